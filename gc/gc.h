@@ -1,0 +1,75 @@
+/* What the VM may ask of the heap. Unless a function says otherwise, its caller is a running mutator. */
+#pragma once
+
+#include "gc/compiler.h"
+#include "gc/mutator.h"
+#include "gc/ref.h"
+
+/* The largest heap that 32-bit references serve. */
+#define GC_MAX_HEAP_BYTES ((size_t)12 << 30)
+
+typedef struct {
+    size_t min_bytes; /* 0 for no floor. */
+    size_t max_bytes;
+    const uint8_t *layout_base;
+    unsigned processors;
+    bool log;    /* A line for each cycle and stop, through gc_host_log. */
+    bool verify; /* Check the heap after each phase and poison what is freed. */
+    bool stress; /* Collect very often and move everything. */
+} GcConfig;
+
+/* Byte offsets in java.lang.ref.Reference and SoftReference. `next` and `discovered` are in the runs. */
+typedef struct {
+    uint32_t referent, next, discovered, timestamp;
+} GcReferenceFields;
+
+typedef struct {
+    size_t used_bytes, committed_bytes, max_bytes;
+    uint64_t cycles, cycle_nanos, allocated_bytes;
+} GcStats;
+
+/* Once, before any mutator attaches. Returns null, or the reason for failing. */
+MUST_USE const char *gc_init(const GcConfig *config);
+/* Before the first reference object is allocated. */
+void gc_set_reference_fields(GcReferenceFields fields);
+/* From any thread. */
+GcStats gc_stats(void);
+
+/* Takes `words` zeroed words from the buffer, or returns null. The caller writes the header before it polls.
+ * `words` is at most 2^28. */
+static ALWAYS_INLINE Ref gc_try_allocate(Mutator *m, uint32_t words)
+{
+    Ref ref = m->cursor;
+    if (unlikely(words > m->buffer_end - ref))
+        return REF_NULL;
+    m->cursor = ref + words;
+    return ref;
+}
+
+/* Returns a zeroed object with its class id set, and `length` too if the layout is an array's. Returns null
+ * only if a full collection left no room. `size_bytes` is a multiple of 8. May collect. */
+MUST_USE Ref gc_allocate(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_t length);
+/* The same for an object whose Ref and address never change. For GC_EXTENDED, `length` is `extra_refs`. */
+MUST_USE Ref gc_allocate_pinned(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_t length);
+
+/* Keeps an object at its address until gc_unpin. Pins nest. The caller keeps the object alive. May collect,
+ * so it returns the current reference. */
+Ref gc_pin(Mutator *m, Ref ref);
+void gc_unpin(Mutator *m, Ref ref);
+
+/* Global roots. Read a strong one with gc_load. A weak one, read with gc_load_weak, is cleared when a
+ * phantom reference would be. None of these collects. */
+RefSlot *gc_root_new(Mutator *m, Ref ref);
+void gc_root_set(Mutator *m, RefSlot *root, Ref ref);
+void gc_root_free(Mutator *m, RefSlot *root);
+RefSlot *gc_weak_root_new(Mutator *m, Ref ref);
+void gc_weak_root_free(Mutator *m, RefSlot *root);
+
+/* Returns after a full collection that began after the call. */
+void gc_collect(Mutator *m);
+
+/* The reference objects that were cleared or are to be finalized, chained through `discovered`. */
+bool gc_has_pending_references(void);
+/* Waits in native state until there are some. May collect. */
+void gc_await_pending_references(Mutator *m);
+Ref gc_take_pending_references(Mutator *m);

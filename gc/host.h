@@ -1,0 +1,18 @@
+/* What the collector asks of its host: the only calls from `gc` upward. The VM defines them in
+ * runtime/gc_host.c, and the collector's tests define them for toy objects. Any thread may call them. */
+#pragma once
+
+#include "gc/mutator.h"
+#include "gc/ref.h"
+
+/* May replace `*root`, which is not null. A root may be visited twice. */
+typedef void (*GcRootVisitor)(Ref *root, void *context);
+
+/* Visits the references that one mutator holds: frames, handles, locks. It is polling or in native state. */
+void gc_host_visit_roots(Mutator *m, GcRootVisitor visit, void *context);
+
+/* Sets the clock that soft references copy into their timestamps, and returns its previous value. */
+int64_t gc_host_swap_soft_clock(int64_t millis);
+
+/* `text` is one line, without time, tags or newline. */
+void gc_host_log(const char *text);

@@ -1,0 +1,47 @@
+/* A thread as the collector sees it.
+ *
+ * A mutator is either running or in native state. Only a running one may touch the heap or its own roots,
+ * and it must poll often. In native state (foreign code, or any wait that may be long) it holds nobody up,
+ * and the collector may scan and update its roots. */
+#pragma once
+
+#include "gc/compiler.h"
+#include "gc/ref.h"
+
+typedef struct Mutator {
+    /* `stack_limit`, or 0 while a poll is wanted. So one compare is both stack check and poll. */
+    _Atomic uintptr_t poll_limit;
+    /* The allocation buffer, which is zeroed: the next object's Ref and the end, in words. */
+    Ref cursor;
+    Ref buffer_end;
+    bool marking; /* Changes only while this mutator polls or is in native state. */
+    uintptr_t stack_limit;
+    struct MutatorState *state; /* Private to gc. */
+} Mutator;
+
+/* Registers the calling thread, whose Mutator is zeroed. It is running on return. */
+void gc_mutator_attach(Mutator *m, uintptr_t stack_limit);
+/* The calling thread is running, and never touches the heap again. */
+void gc_mutator_detach(Mutator *m);
+/* By the owner. `stack_limit` is not 0. A wanted poll stays wanted. */
+void gc_mutator_set_stack_limit(Mutator *m, uintptr_t stack_limit);
+
+void gc_enter_native(Mutator *m);
+/* Waits for any stop to end. May collect. */
+void gc_leave_native(Mutator *m);
+bool gc_is_running(const Mutator *m);
+
+void gc_poll_slow(Mutator *m);
+
+/* May collect. */
+static inline void gc_poll(Mutator *m)
+{
+    if (unlikely(atomic_load_explicit(&m->poll_limit, memory_order_relaxed) == 0))
+        gc_poll_slow(m);
+}
+
+/* Returns when every other mutator is stopped at a poll or in native state, with its roots current, so that
+ * the caller may read their stacks. May collect. Until gc_world_resume the caller must not allocate, poll or
+ * take a lock that a stopped thread may hold. */
+void gc_world_stop(Mutator *m);
+void gc_world_resume(Mutator *m);

@@ -1,0 +1,40 @@
+project('weft', 'c', version: '0.1.0', meson_version: '>=1.0',
+        default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=true', 'b_ndebug=true'])
+
+cc = meson.get_compiler('c')
+python = find_program('python3')
+fs = import('fs')
+
+jdk = get_option('jdk')
+if jdk == ''
+  jdk = fs.parent(fs.parent(run_command('realpath', find_program('javac').full_path(), check: true).stdout().strip()))
+endif
+
+add_project_arguments(
+  '-D_GNU_SOURCE', '-DWEFT_VERSION="@0@"'.format(meson.project_version()),
+  '-fvisibility=hidden', '-fno-plt',
+  '-fno-strict-aliasing', # The heap and threaded code are read under many types.
+  '-ffp-contract=off',    # Java rounds after every operation.
+  '-fno-math-errno',
+  '-Wshadow', '-Wno-missing-field-initializers', '-Wno-format-zero-length',
+  '-isystem', jdk / 'include', '-isystem', jdk / 'include/linux',
+  language: 'c')
+
+root = include_directories('.')
+system_libraries = [dependency('threads'), dependency('dl'), cc.find_library('m'), dependency('libffi')]
+# libzip is opened at its first use, so only its header is needed here.
+system_libraries += dependency('libzip').partial_dependency(compile_args: true)
+
+subdir('gc')
+subdir('runtime')
+subdir('loader')
+subdir('vm')
+
+libjvm = shared_library('jvm', link_whole: [vm_library, engine_library, loader_library, runtime_library, gc_library],
+                        dependencies: system_libraries,
+                        link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'vm/exports.map',
+                        link_depends: 'vm/exports.map')
+
+subdir('vm/launcher')
+subdir('tests')
+subdir('bench')

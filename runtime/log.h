@@ -1,0 +1,7 @@
+/* The lines that -Xlog and -verbose ask for. */
+#pragma once
+
+#include "gc/compiler.h"
+
+/* Writes "[1.234s][tags] text" as one line. The caller has checked the option. From any thread. */
+void log_line(const char *tags, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,43 @@
+/* The VM's options. They are parsed once, before any thread starts, and then only read. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "runtime/util.h"
+
+typedef struct {
+    char *key, *value;
+} Property;
+
+typedef struct {
+    char *name; /* A class, or a package without its "..."; with dots. */
+    bool is_package, enabled;
+} AssertionRule;
+
+typedef enum {
+    VERIFY_NONE,
+    VERIFY_REMOTE,
+    VERIFY_ALL,
+} VerifyMode;
+
+typedef struct {
+    const char *java_home;
+    VECTOR(Property) properties;           /* Every system property that the VM supplies; no key twice. */
+    VECTOR(char *) arguments;              /* As RuntimeMXBean.getInputArguments reports them. */
+    VECTOR(AssertionRule) assertion_rules; /* In command-line order. */
+    bool user_assertions, system_assertions;
+    size_t min_heap_bytes, max_heap_bytes, stack_bytes;
+    unsigned processors;
+    VerifyMode verify;
+    bool enable_preview, helpful_npe_messages, reduce_signals, disable_explicit_gc;
+    bool log_gc, log_class_load, log_class_init, log_class_unload;
+    bool gc_verify, gc_stress; /* -Xgc:verify, -Xgc:stress */
+    bool decode_eager;         /* -Xdecode:eager */
+    const char *print_code;    /* The text after -Xprint:code=, or null. */
+    const char *passes;        /* The text after -Xopt:, or null. */
+} Options;
+
+extern Options options;
+
+/* Null if the VM supplies no such property. */
+const char *options_property(const char *key);

@@ -1,0 +1,76 @@
+/* A Java thread: a pthread that owns a PC register, a Java stack and a native-method stack.
+ *
+ * A function that takes `Thread *t` first is called by that thread, in running state (gc/mutator.h). If it
+ * can throw, it returns false or null with the exception pending in `t->exception`, and it may collect. */
+#pragma once
+
+#include "gc/mutator.h"
+#include "runtime/class.h"
+#include "runtime/value.h"
+
+/* A call checks only that the callee's frame starts below the limit, so this much lies beyond it. Frames
+ * that are larger check for themselves. */
+#define JAVA_STACK_SLACK_SLOTS 1024
+/* Beyond the slack, lent while a StackOverflowError is built. */
+#define JAVA_STACK_RESERVE_SLOTS 8192
+
+/* Frames grow upward; runtime/frame.h gives their format. The mutator's stack limit is `limit`. */
+typedef struct {
+    Value *base, *limit;
+    Value *fp; /* Of the top frame, saved with the PC register. */
+} JavaStack;
+
+typedef struct {
+    uintptr_t low, high;     /* The C stack's bounds. */
+    uintptr_t limit;         /* Below this, recursion through C throws StackOverflowError. */
+    struct NativeFrame *top; /* vm/jni's: the running native methods, innermost first. */
+} NativeMethodStack;
+
+/* Roots for C code and JNI local references: a stack that never moves. Null entries are allowed. */
+typedef struct {
+    Ref *base, *top, *end;
+} HandleStack;
+
+/* The objects whose locks this thread holds, once for each entry, oldest first. Roots. */
+typedef struct {
+    Ref *base, *top, *end;
+} LockStack;
+
+struct Thread {
+    Mutator mutator;
+    /* The PC register: the instruction that the top frame is at. It is saved at every call out of the engine,
+     * and is null while there is no frame. */
+    const uint8_t *pc;
+    JavaStack java_stack;
+    NativeMethodStack native_stack;
+    HandleStack handles;
+    LockStack locks;
+    Ref exception;           /* Pending, or null. A root. */
+    Ref object;              /* Its java.lang.Thread. A root. */
+    const void *jni_env;     /* The JNI function table: the address of this member is the JNIEnv pointer. */
+    bool overflowing;        /* The stacks' reserves are in use. */
+    struct ThreadLife *life; /* Private to runtime: identity, parking, status. */
+};
+
+/* Null on a thread that is not attached. */
+Thread *thread_current(void);
+
+static inline void thread_enter_native(Thread *t)
+{
+    gc_enter_native(&t->mutator);
+}
+
+/* May collect. */
+static inline void thread_leave_native(Thread *t)
+{
+    gc_leave_native(&t->mutator);
+}
+
+/* May collect. */
+static inline void thread_poll(Thread *t)
+{
+    gc_poll(&t->mutator);
+}
+
+/* For C code that recurses: throws StackOverflowError when the native-method stack is nearly full. */
+MUST_USE bool thread_check_native_stack(Thread *t);

@@ -1,0 +1,47 @@
+/* The life of threads: the list of them, starting and attaching, waiting and waking. */
+#pragma once
+
+#include <pthread.h>
+
+#include "runtime/handle.h"
+#include "runtime/thread.h"
+
+/* Gives the calling pthread a running Thread with no java.lang.Thread yet. `stack_bytes` is the size of the
+ * Java stack as -Xss means it, or 0 for the default. Null if memory is short. */
+Thread *thread_attach(size_t stack_bytes);
+/* Makes its java.lang.Thread. `name` may be null, and so may `group`, for the main group. */
+MUST_USE bool thread_create_object(Thread *t, const char *name, Handle group, bool daemon);
+/* Ends the thread as Java sees it (uncaught-exception handler, Thread.exit, held locks, joiners), if it has
+ * an object, and frees `t`. */
+void thread_detach(Thread *t);
+
+/* Thread.start0 */
+MUST_USE bool thread_start(Thread *t, Handle object);
+/* Starts a daemon thread that runs `body`. With `visible` it has a java.lang.Thread in the system group;
+ * without, it has none and must not run Java. */
+MUST_USE bool thread_start_service(Thread *t, const char *name, bool visible, void (*body)(Thread *));
+/* Waits until `t` is the only thread that is not a daemon. */
+void thread_await_non_daemons(Thread *t);
+
+/* Calls `visit` for each thread that has a java.lang.Thread, with the world stopped (see gc_world_stop), so
+ * it may read their stacks and make handles of `t`. May collect first. */
+void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), void *context);
+
+typedef struct {
+    uint64_t started, live, peak, daemons;
+} ThreadCounts;
+ThreadCounts thread_counts(void);
+
+/* Throws InterruptedException. */
+MUST_USE bool thread_sleep(Thread *t, int64_t millis);
+/* Unsafe.park. May collect. */
+void thread_park(Thread *t, bool absolute, int64_t time);
+/* Both take a java.lang.Thread in any state, and do not collect. */
+void thread_unpark(Thread *t, Ref object);
+void thread_interrupt(Thread *t, Ref object);
+
+/* Locks a mutex that its holder may keep across a collection; waits in native state. May collect. A mutex
+ * that is only ever held briefly, with no poll, allocation or Java call, is locked directly. */
+void thread_lock(Thread *t, pthread_mutex_t *mutex);
+/* pthread_cond_wait, in native state, for such a mutex. May collect. */
+void thread_wait(Thread *t, pthread_cond_t *condition, pthread_mutex_t *mutex);

@@ -1,0 +1,27 @@
+/* What `runtime` and `loader` ask of the layers above them: their only calls upward. */
+#pragma once
+
+#include "runtime/class.h"
+
+/* Defined in loader. */
+
+/* A class or array class that the boot loader has loaded, or null. Does not collect. */
+Class *loader_find_boot_class(const Symbol *name);
+/* Loads it if need be. Throws NoClassDefFoundError. */
+MUST_USE Class *loader_load_boot_class(Thread *t, const Symbol *name);
+/* The class of arrays of `component`. Can throw. */
+MUST_USE Class *class_array_of(Thread *t, Class *component);
+/* Links and initialises (JVMS 5.5). True also while `t` itself is initialising the class. */
+MUST_USE bool class_initialize(Thread *t, Class *class);
+
+/* Defined in vm. */
+
+/* Runs exactly `method`, with no selection and no initialisation, on `method->argument_count` values. They
+ * are copied to the Java stack before anything can collect. `result` may be null. No exception is pending. */
+MUST_USE bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *result);
+/* The last step of linking a class. Can throw. */
+MUST_USE bool engine_class_linked(Thread *t, Class *class);
+/* Drops the code that relied on `method` not being overridden. The caller holds no lock. May collect. */
+void engine_method_overridden(Thread *t, Method *method);
+/* Computes the live slots of first-level code, at the first need. From any thread; does not collect. */
+const struct Liveness *engine_liveness(struct Code *code);

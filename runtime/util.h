@@ -1,0 +1,58 @@
+/* Small utilities: fatal errors, checked allocation, growable arrays and text, time. */
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "gc/compiler.h"
+
+/* For broken invariants and failures that Java cannot be told about. Prints to stderr and aborts. */
+_Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1) COLD;
+
+/* These never return null: running out of C heap for the VM's own records is fatal. */
+void *xmalloc(size_t size_bytes) __attribute__((returns_nonnull, malloc));
+void *xcalloc(size_t count, size_t size_bytes) __attribute__((returns_nonnull, malloc));
+void *xrealloc(void *block, size_t size_bytes) __attribute__((returns_nonnull));
+char *xstrdup(const char *text) __attribute__((returns_nonnull));
+char *xasprintf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+
+/* Frees a local pointer when it goes out of scope. */
+#define AUTO_FREE __attribute__((cleanup(auto_free)))
+void auto_free(void *pointer_to_pointer);
+
+/* A growable array, empty when zeroed. Release it with free(vector.items). */
+#define VECTOR(Type)              \
+    struct {                      \
+        Type *items;              \
+        uint32_t count, capacity; \
+    }
+#define VECTOR_PUSH(vector, ...)                                                                           \
+    do {                                                                                                   \
+        if ((vector)->count == (vector)->capacity)                                                         \
+            (vector)->items = vector_grow((vector)->items, &(vector)->capacity, sizeof(*(vector)->items)); \
+        (vector)->items[(vector)->count] = __VA_ARGS__;                                                    \
+        (vector)->count++;                                                                                 \
+    } while (0)
+void *vector_grow(void *items, uint32_t *capacity, size_t item_bytes) __attribute__((returns_nonnull));
+
+/* Growable bytes, empty when zeroed, and NUL-terminated after any append. Release with free(buffer.bytes). */
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+} Buffer;
+void buffer_append(Buffer *buffer, const void *bytes, size_t length);
+void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+
+int64_t monotonic_nanos(void);
+
+/* Class files are big-endian. */
+static inline uint16_t read_u16(const uint8_t *bytes)
+{
+    return (uint16_t)(bytes[0] << 8 | bytes[1]);
+}
+
+static inline uint32_t read_u32(const uint8_t *bytes)
+{
+    return (uint32_t)read_u16(bytes) << 16 | read_u16(bytes + 2);
+}

@@ -1,0 +1,1 @@
+engine_library = static_library('engine', files(), include_directories: root)

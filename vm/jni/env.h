@@ -1,0 +1,51 @@
+/* The crossing from native code into the VM, for JNI functions and the JVM_ entry points alike. */
+#pragma once
+
+#include <jni.h>
+
+#include "runtime/handle.h"
+#include "runtime/mirror.h"
+
+extern const struct JNINativeInterface_ jni_functions;
+
+static inline Thread *jni_thread(JNIEnv *env)
+{
+    return (Thread *)((uint8_t *)env - offsetof(Thread, jni_env));
+}
+
+static inline JNIEnv *jni_env(Thread *t)
+{
+    return (JNIEnv *)&t->jni_env;
+}
+
+static inline Thread *jni_enter(JNIEnv *env)
+{
+    Thread *t = jni_thread(env);
+    thread_leave_native(t);
+    return t;
+}
+
+static inline void jni_leave(Thread **t)
+{
+    thread_enter_native(*t);
+}
+
+/* Declares `t`, which is running until the block ends. It opens no handle scope, since local references are
+ * handles too: do the work in a function that has one, and pass its result to jni_local. */
+#define JNI_ENTER(env) __attribute__((cleanup(jni_leave))) Thread *t = jni_enter(env)
+
+/* A local, global or weak reference, or null. Does not collect. */
+Ref jni_ref(Thread *t, jobject object);
+/* A new local reference; null for null. Does not collect. */
+jobject jni_local(Thread *t, Ref ref);
+
+/* `class` is not null. */
+static inline Class *jni_class(Thread *t, jclass class)
+{
+    return mirror_class(jni_ref(t, class));
+}
+
+/* The process's one JavaVM. */
+JavaVM *jni_java_vm(void);
+/* Whether the VM serves that JNI version. */
+bool jni_version_is_supported(jint version);

@@ -1,0 +1,16 @@
+/* Between the VM's members and java.lang.reflect's. A reflected member's `slot` is its index in its class. */
+#pragma once
+
+#include "runtime/class.h"
+#include "runtime/handle.h"
+
+/* A new Method, or Constructor for <init>. */
+MUST_USE Ref reflect_new_executable(Thread *t, Method *method);
+MUST_USE Ref reflect_new_field(Thread *t, Field *field);
+
+/* Neither collects. */
+Method *reflect_method_of(Ref executable);
+Field *reflect_field_of(Ref field);
+
+/* The parameter types of a method descriptor as a Class[], loaded by `loader`. */
+MUST_USE Ref reflect_parameter_types(Thread *t, Loader *loader, const Symbol *descriptor);

@@ -1,0 +1,9 @@
+/* Signals that Java code handles. */
+#pragma once
+
+#include "runtime/thread.h"
+
+/* Before any other thread exists: sets the dispositions that the JDK expects. */
+void signals_init(void);
+/* After the first phase of the JDK's start-up: starts the thread that runs Java's handlers. */
+MUST_USE bool signals_start_dispatcher(Thread *t);
