@@ -3,6 +3,7 @@
 
 #include "runtime/class.h"
 #include "runtime/thread.h"
+#include "vm/jni/native.h"
 
 /* A linked site is a plain call of `target`, whose class is initialised, on the site's arguments and then the
  * appendix, which the target need not declare. */
@@ -38,3 +39,6 @@ typedef enum {
 
 /* Which of them a method of MethodHandle with that name is. */
 Linker link_linker_named(const Symbol *name);
+
+/* The builtin behind a native method of a class that linking generated; null for any other method. */
+Builtin link_generated_builtin(const Method *method);

@@ -1,0 +1,12 @@
+/* java.lang.invoke.MemberName objects, whose injected vmTarget names a Method or a Field. */
+#pragma once
+
+#include "runtime/class.h"
+#include "runtime/handle.h"
+
+/* Makes `*member_name` stand for `method`: sets its class, flags and target. MethodHandleNatives.expand adds
+ * the name and type when Java asks for them. */
+MUST_USE bool member_name_init_method(Thread *t, Handle member_name, Method *method);
+
+/* The target of a resolved MemberName of a method or constructor. Does not collect. */
+Method *member_name_method(Ref member_name);
