@@ -1,5 +1,6 @@
-project('weft', 'c', version: '0.1.0', meson_version: '>=1.0',
-        default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=true', 'b_ndebug=true'])
+project('weft', 'c', 'cpp', version: '0.1.0', meson_version: '>=1.0',
+        default_options: ['c_std=gnu11', 'cpp_std=gnu++17', 'warning_level=2', 'optimization=2', 'debug=true',
+                          'b_ndebug=true'])
 
 cc = meson.get_compiler('c')
 python = find_program('python3')
@@ -18,7 +19,7 @@ add_project_arguments(
   '-fno-math-errno',
   '-Wshadow', '-Wno-missing-field-initializers', '-Wno-format-zero-length',
   '-isystem', jdk / 'include', '-isystem', jdk / 'include/linux',
-  language: 'c')
+  language: ['c', 'cpp'])
 
 root = include_directories('.')
 system_libraries = [dependency('threads'), dependency('dl'), cc.find_library('m'), dependency('libffi')]
@@ -35,6 +36,10 @@ libjvm = shared_library('jvm', link_whole: [vm_library, engine_library, loader_l
                         link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'vm/exports.map',
                         link_depends: 'vm/exports.map')
 
+# Declared here so that it lands beside libjvm.so, where it looks for it.
 subdir('vm/launcher')
+weft = executable('weft', launcher_sources, include_directories: root, dependencies: launcher_libraries,
+                  export_dynamic: true, link_args: '-static-libgcc')
+
 subdir('tests')
 subdir('bench')

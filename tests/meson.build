@@ -1,0 +1,7 @@
+criterion = dependency('criterion')
+
+foreach folder : ['unit/gc', 'unit/runtime', 'unit/loader', 'unit/engine', 'translate']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach

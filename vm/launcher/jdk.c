@@ -1,0 +1,77 @@
+#include "vm/launcher/jdk.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "vm/launcher/support.h"
+
+enum {
+    SUPPORTED_RELEASE = 17,
+};
+
+/* Null if PATH holds no `java`. Follows links, since /usr/bin/java is usually one. */
+static char *home_of_java_on_path(void)
+{
+    const char *entry = getenv("PATH");
+    while (entry && *entry) {
+        int length = (int)strcspn(entry, ":");
+        char *candidate = launcher_format("%.*s/java", length, entry);
+        char *java = access(candidate, X_OK) == 0 ? realpath(candidate, NULL) : NULL;
+        free(candidate);
+        if (java) {
+            char *home = launcher_format("%s", dirname(dirname(java)));
+            free(java);
+            return home;
+        }
+        entry += length + (entry[length] == ':');
+    }
+    return NULL;
+}
+
+/* `origin` says where `home` came from, for the message. */
+static void require_supported(const char *home, const char *origin)
+{
+    char *path = launcher_format("%s/release", home);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        launcher_fail("%s (from %s) is not a JDK: %s: %s", home, origin, path, strerror(errno));
+    char line[256], version[64] = "";
+    while (!version[0] && fgets(line, sizeof line, file))
+        sscanf(line, "JAVA_VERSION=\"%63[^\"]", version);
+    fclose(file);
+    if (!version[0])
+        launcher_fail("%s (from %s) is not a JDK: %s has no JAVA_VERSION", home, origin, path);
+    if (strtol(version, NULL, 10) != SUPPORTED_RELEASE)
+        launcher_fail("%s (from %s) is Java %s, which is not supported; set WEFT_JDK to an OpenJDK %d", home,
+                      origin, version, SUPPORTED_RELEASE);
+    free(path);
+}
+
+char *jdk_find(void)
+{
+    static const char *const variables[] = {"WEFT_JDK", "JAVA_HOME"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        if (!value || !*value)
+            continue;
+        require_supported(value, variables[i]);
+        if (value[0] == '/')
+            return launcher_format("%s", value);
+        /* libjli and the VM derive java.home from this path, and both need it absolute. */
+        char *absolute = realpath(value, NULL);
+        if (!absolute)
+            launcher_fail("%s (from %s): %s", value, variables[i], strerror(errno));
+        return absolute;
+    }
+    char *home = home_of_java_on_path();
+    if (!home)
+        launcher_fail(
+            "no JDK found: install OpenJDK %d, then set WEFT_JDK or JAVA_HOME or put `java` on PATH",
+            SUPPORTED_RELEASE);
+    require_supported(home, "the `java` on PATH");
+    return home;
+}

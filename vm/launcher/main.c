@@ -1,0 +1,137 @@
+/* The `weft` command. The JDK's own launcher library, libjli, reads the command line as `java` would; this
+ * file only makes it load the libjvm.so that lies beside this executable. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <jni.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "vm/launcher/jdk.h"
+#include "vm/launcher/support.h"
+
+#ifdef __SANITIZE_ADDRESS__
+/* Neither libjli nor the class library frees its memory before the process ends. */
+EXPORT const char *__asan_default_options(void)
+{
+    return "detect_leaks=0";
+}
+
+EXPORT const char *__ubsan_default_options(void)
+{
+    return "halt_on_error=1:print_stacktrace=1";
+}
+#endif
+
+/* The JDK ships no header for libjli. This is its list of strings. */
+typedef struct {
+    char **items;
+    size_t count, capacity;
+} JliList;
+
+typedef struct {
+    void (*init_argument_processing)(jboolean is_tool, jboolean disable_argument_files);
+    JliList *(*list_new)(size_t capacity);
+    void (*list_add)(JliList *list, char *item);
+    jboolean (*add_arguments_from_variable)(JliList *list, const char *name);
+    /* Null if the argument stands for itself. */
+    JliList *(*expand_argument)(const char *argument, jboolean expand_source_option);
+    /* Where the program's own arguments begin; negative if no program has been named. */
+    int (*program_arguments_index)(void);
+    int (*launch)(int argc, char **argv, int tool_argc, const char **tool_argv, int class_path_count,
+                  const char **class_path, const char *full_version, const char *dot_version,
+                  const char *program_name, const char *launcher_name, jboolean is_tool,
+                  jboolean expand_class_path_wildcards, jboolean is_javaw, jint ergonomics);
+} Jli;
+
+static void *require_symbol(void *library, const char *name)
+{
+    void *address = dlsym(library, name);
+    if (!address)
+        launcher_fail("the JDK's launcher library is not supported: %s", dlerror());
+    return address;
+}
+
+static Jli jli_open(const char *home)
+{
+    char *path = launcher_format("%s/lib/libjli.so", home);
+    /* Global, because the VM derives java.home from the address of JLI_Launch. */
+    void *library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
+    if (!library)
+        launcher_fail("cannot load the JDK's launcher library: %s", dlerror());
+    free(path);
+    return (Jli){
+        .init_argument_processing = require_symbol(library, "JLI_InitArgProcessing"),
+        .list_new = require_symbol(library, "JLI_List_new"),
+        .list_add = require_symbol(library, "JLI_List_add"),
+        .add_arguments_from_variable = require_symbol(library, "JLI_AddArgsFromEnvVar"),
+        .expand_argument = require_symbol(library, "JLI_PreprocessArg"),
+        .program_arguments_index = require_symbol(library, "JLI_GetAppArgIndex"),
+        .launch = require_symbol(library, "JLI_Launch"),
+    };
+}
+
+/* The command line with JDK_JAVA_OPTIONS in front and every @file replaced by its contents. */
+static JliList *expand_arguments(const Jli *jli, int argc, char **argv)
+{
+    jli->init_argument_processing(JNI_FALSE, JNI_FALSE);
+    JliList *arguments = jli->list_new((size_t)argc + 1);
+    jli->list_add(arguments, argv[0]);
+    jli->add_arguments_from_variable(arguments, "JDK_JAVA_OPTIONS");
+    for (int i = 1; i < argc; i++) {
+        JliList *expansion = jli->expand_argument(argv[i], JNI_TRUE);
+        if (!expansion)
+            jli->list_add(arguments, argv[i]);
+        for (size_t j = 0; expansion && j < expansion->count; j++)
+            jli->list_add(arguments, expansion->items[j]);
+    }
+    return arguments;
+}
+
+static char *option_selecting_weft(void)
+{
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
+    if (length < 0)
+        launcher_fail("cannot find libjvm.so: /proc/self/exe: %s", strerror(errno));
+    path[length] = '\0';
+    return launcher_format("-XXaltjvm=%s/", dirname(path));
+}
+
+/* libjli obeys the last option that names a VM, so any such option would quietly run HotSpot. Scripts pass
+ * -server and -client out of habit, and those are dropped. */
+static bool keeps_option(const char *option)
+{
+    if (strcmp(option, "-zero") == 0 || strcmp(option, "-dcevm") == 0)
+        launcher_fail("%s selects another VM; use `java` for that", option);
+    return strcmp(option, "-server") != 0 && strcmp(option, "-client") != 0;
+}
+
+static JliList *select_weft(const Jli *jli, const JliList *given)
+{
+    int program_index = jli->program_arguments_index();
+    size_t options_end = program_index < 0 ? given->count : (size_t)program_index;
+    JliList *arguments = jli->list_new(given->count + 2);
+    jli->list_add(arguments, given->items[0]);
+    jli->list_add(arguments, option_selecting_weft());
+    for (size_t i = 1; i < given->count; i++) {
+        if (i >= options_end || keeps_option(given->items[i]))
+            jli->list_add(arguments, given->items[i]);
+    }
+    return arguments;
+}
+
+int main(int argc, char **argv)
+{
+    char *home = jdk_find();
+    Jli jli = jli_open(home);
+    free(home);
+    JliList *arguments = select_weft(&jli, expand_arguments(&jli, argc, argv));
+    int count = (int)arguments->count;
+    jli.list_add(arguments, NULL);
+    return jli.launch(count, arguments->items, 0, NULL, 0, NULL, WEFT_VERSION, "0.0", "weft", "weft",
+                      JNI_FALSE, JNI_TRUE, JNI_FALSE, 0);
+}
