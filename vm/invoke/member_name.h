@@ -1,6 +1,7 @@
 /* java.lang.invoke.MemberName objects, whose injected vmTarget names a Method or a Field. */
 #pragma once
 
+#include "loader/resolve.h"
 #include "runtime/class.h"
 #include "runtime/handle.h"
 
@@ -10,3 +11,7 @@ MUST_USE bool member_name_init_method(Thread *t, Handle member_name, Method *met
 
 /* The target of a resolved MemberName of a method or constructor. Does not collect. */
 Method *member_name_method(Ref member_name);
+
+/* The class that a method handle reveals as declaring `method`, which was found through `named`. An
+ * interface's method that is called virtually counts as a member of the class that inherits it. */
+const Class *member_name_reported_class(const Class *named, const Method *method, MemberUse use);

@@ -1,0 +1,8 @@
+/* The Methods that stand for the primitives of lambda forms. */
+#pragma once
+
+#include "runtime/thread.h"
+
+/* The primitive `declared`, for which link_linker_named answers, as a method of that descriptor. Throws
+ * OutOfMemoryError. */
+MUST_USE Method *linker_method(Thread *t, const Method *declared, const Symbol *descriptor);
