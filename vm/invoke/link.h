@@ -40,5 +40,7 @@ typedef enum {
 /* Which of them a method of MethodHandle with that name is. */
 Linker link_linker_named(const Symbol *name);
 
+/* Whether linking added this method to a generated class for its own use. Reflection leaves it out. */
+bool link_is_generated_helper(const Method *method);
 /* The builtin behind a native method of a class that linking generated; null for any other method. */
 Builtin link_generated_builtin(const Method *method);
