@@ -1,1 +1,20 @@
-vm_sources += files()
+vm_sources += files(
+  'access_controller.c',
+  'accessor.c',
+  'array.c',
+  'assertions.c',
+  'caller.c',
+  'class.c',
+  'class_loader.c',
+  'class_nesting.c',
+  'constant_pool.c',
+  'member.c',
+  'module.c',
+  'null_message.c',
+  'operand_sources.c',
+  'record_component.c',
+  'stack_trace.c',
+  'stack_walker.c',
+  'support.c',
+  'tables.c',
+)

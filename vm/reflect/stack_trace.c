@@ -1,0 +1,115 @@
+/* java.lang.Throwable, NullPointerException and StackTraceElement: what a backtrace tells. */
+#include "vm/reflect/stack_trace.h"
+
+#include <string.h>
+
+#include "loader/loader.h"
+#include "loader/module.h"
+#include "runtime/backtrace.h"
+#include "runtime/exception.h"
+#include "runtime/jstring.h"
+#include "runtime/options.h"
+#include "vm/invoke/member_name.h"
+#include "vm/reflect/null_message.h"
+#include "vm/reflect/support.h"
+#include "vm/reflect/tables.h"
+
+#define ELEMENT "java/lang/StackTraceElement"
+#define THROWABLE "java/lang/Throwable"
+#define FRAME_INFO "java/lang/StackFrameInfo"
+
+static Ref loader_name(Thread *t, const Class *class)
+{
+    Ref loader = loader_object(t, class->loader);
+    return loader ? object_get_ref(loader, KNOWN_OFFSET("java/lang/ClassLoader", "name")) : REF_NULL;
+}
+
+static Ref intern_optional(Thread *t, const char *text)
+{
+    return text ? string_intern_utf8(t, text, strlen(text)) : REF_NULL;
+}
+
+static bool fill_element(Thread *t, Handle element, const Method *method, uint32_t bci)
+{
+    const Class *class = method->holder;
+    OBJECT_FIELD(int32_t, *element, KNOWN_OFFSET(ELEMENT, "lineNumber")) = method_line_number(method, bci);
+    return reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "declaringClassObject"), class->mirror) &&
+           reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "declaringClass"), reflect_class_name(t, class)) &&
+           reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "methodName"), reflect_intern(t, method->name)) &&
+           reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "fileName"),
+                         reflect_intern(t, class_source_file(class))) &&
+           reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "classLoaderName"), loader_name(t, class)) &&
+           reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "moduleName"),
+                         intern_optional(t, module_name_of(class))) &&
+           reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "moduleVersion"),
+                         intern_optional(t, module_version_of(class)));
+}
+
+Ref stack_trace_element_new(Thread *t, Method *method, uint32_t bci)
+{
+    HANDLE_SCOPE(t);
+    Handle element = handle_new(t, reflect_new_object(t, KNOWN_CLASS(t, ELEMENT)));
+    return *element && fill_element(t, element, method, bci) ? *element : REF_NULL;
+}
+
+static Ref throwable_backtrace(Ref throwable)
+{
+    return object_get_ref(throwable, KNOWN_OFFSET(THROWABLE, "backtrace"));
+}
+
+static int32_t throwable_depth(Ref throwable)
+{
+    return OBJECT_FIELD(int32_t, throwable, KNOWN_OFFSET(THROWABLE, "depth"));
+}
+
+BUILTIN(fill_in_stack_trace)
+{
+    backtrace_fill(t, &args[0].ref);
+    result->ref = args[0].ref;
+    return true;
+}
+
+/* (StackTraceElement[] elements, Throwable throwable). The caller holds the throwable's lock, so its
+ * backtrace stays the same. */
+BUILTIN(init_elements)
+{
+    int32_t depth = throwable_depth(args[1].ref);
+    if (array_length(args[0].ref) != depth)
+        return throw_new(t, "java/lang/IndexOutOfBoundsException", NULL);
+    Handle element = handle_new(t, REF_NULL);
+    for (int32_t i = 0; i < depth; i++) {
+        BacktraceFrame frame = backtrace_frame(throwable_backtrace(args[1].ref), i);
+        *element = array_get_ref(args[0].ref, i);
+        if (!fill_element(t, element, frame.method, frame.bci))
+            return false;
+    }
+    return true;
+}
+
+/* (StackTraceElement element, StackFrameInfo frame) */
+BUILTIN(init_element)
+{
+    Ref frame = args[1].ref;
+    const Method *method = member_name_method(object_get_ref(frame, KNOWN_OFFSET(FRAME_INFO, "memberName")));
+    return fill_element(t, &args[0].ref, method,
+                        OBJECT_FIELD(uint32_t, frame, KNOWN_OFFSET(FRAME_INFO, "bci")));
+}
+
+BUILTIN(get_extended_npe_message)
+{
+    Ref backtrace = throwable_backtrace(args[0].ref);
+    if (!options.helpful_npe_messages || throwable_depth(args[0].ref) == 0 ||
+        backtrace_top_is_hidden(backtrace))
+        return reflect_return(t, result, REF_NULL);
+    BacktraceFrame top = backtrace_frame(backtrace, 0);
+    AUTO_FREE char *message = null_message(top.method, top.bci);
+    return reflect_return(t, result, message ? string_from_utf8(t, message) : REF_NULL);
+}
+
+const BuiltinEntry stack_trace_builtins[] = {
+    {THROWABLE, "fillInStackTrace", NULL, fill_in_stack_trace},
+    {ELEMENT, "initStackTraceElements", NULL, init_elements},
+    {ELEMENT, "initStackTraceElement", NULL, init_element},
+    {"java/lang/NullPointerException", "getExtendedNPEMessage", NULL, get_extended_npe_message},
+    {NULL},
+};
