@@ -49,3 +49,6 @@ static inline Class *jni_class(Thread *t, jclass class)
 JavaVM *jni_java_vm(void);
 /* Whether the VM serves that JNI version. */
 bool jni_version_is_supported(jint version);
+
+/* Releases the local frames that an attached thread has left open. Call it before thread_detach. */
+void jni_release_frames(Thread *t);

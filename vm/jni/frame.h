@@ -1,0 +1,23 @@
+/* The records of the native-method stack. Each owns the local references from its `base` up to the next
+ * record's, or to the top of the handle stack. */
+#pragma once
+
+#include "runtime/thread.h"
+#include "runtime/util.h"
+
+typedef enum {
+    FRAME_OF_METHOD, /* A running native method's, on the C stack. */
+    FRAME_PUSHED,    /* From PushLocalFrame, on the C heap. */
+    FRAME_OF_THREAD, /* For JNI calls outside any native method; on the C heap, made at the first need. */
+} NativeFrameKind;
+
+typedef struct NativeFrame {
+    struct NativeFrame *previous;
+    Method *method; /* The innermost native method, or null. */
+    Ref *base;
+    VECTOR(Ref *) deleted; /* Null entries of this frame, to be used again. */
+    NativeFrameKind kind;
+} NativeFrame;
+
+/* Ends every frame above `keep`, which may be null, with its local references. */
+void native_frames_unwind(Thread *t, NativeFrame *keep);

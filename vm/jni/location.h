@@ -1,0 +1,21 @@
+/* Memory as JNI and Unsafe address it: an offset in an object, or with a null object an absolute address. */
+#pragma once
+
+#include "runtime/object.h"
+
+/* Valid until the next possible collection. */
+static inline void *location_address(Ref base, uint64_t offset)
+{
+    return base ? object_at(base, offset) : (void *)(uintptr_t)offset;
+}
+
+/* Reads any reference slot, which may be the referent of a java.lang.ref.Reference. Does not collect. */
+Ref location_load_ref(Thread *t, Ref base, uint64_t offset);
+
+/* These work on memory that holds no references, and poll between slices. They may collect. */
+
+/* Like memmove. */
+void location_copy(Thread *t, Ref to, uint64_t to_offset, Ref from, uint64_t from_offset, size_t size_bytes);
+void location_fill(Thread *t, Ref base, uint64_t offset, size_t size_bytes, uint8_t byte);
+/* Reverses the bytes of each element; `element_bytes` is 2, 4 or 8. */
+void location_swap_bytes(Thread *t, Ref base, uint64_t offset, size_t size_bytes, size_t element_bytes);
