@@ -1,0 +1,13 @@
+/* Time as the services report it. */
+#pragma once
+
+#include <stdint.h>
+
+#define NANOS_PER_MILLI 1000000
+#define NANOS_PER_SECOND 1000000000
+
+/* When the VM's library was loaded, in milliseconds since the epoch, and how long ago that was. */
+int64_t clock_start_millis(void);
+int64_t clock_uptime_nanos(void);
+/* Since the epoch. */
+int64_t clock_wall_nanos(void);

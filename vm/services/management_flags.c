@@ -1,0 +1,87 @@
+/* The options that HotSpotDiagnosticMXBean reports, under the names that libraries ask for. None can be
+ * changed while the VM runs. */
+#include <string.h>
+
+#include "runtime/exception.h"
+#include "runtime/jstring.h"
+#include "runtime/options.h"
+#include "vm/jni/env.h"
+#include "vm/services/management.h"
+
+enum {
+    FLAG_BOOLEAN = 1,
+    FLAG_NUMBER = 3,
+};
+
+enum {
+    ORIGIN_DEFAULT = 1,
+    ORIGIN_OTHER = 99, /* The command line or the VM's own choice: the options do not record which. */
+};
+
+#define ATTRIBUTE_EXTERNAL 2U
+
+/* X(name, type, origin, value) */
+#define FLAGS(X)                                                                                      \
+    X("DisableExplicitGC", FLAG_BOOLEAN, ORIGIN_OTHER, options.disable_explicit_gc)                   \
+    X("MaxHeapSize", FLAG_NUMBER, ORIGIN_OTHER, options.max_heap_bytes)                               \
+    X("MinHeapSize", FLAG_NUMBER, ORIGIN_OTHER, options.min_heap_bytes)                               \
+    X("ObjectAlignmentInBytes", FLAG_NUMBER, ORIGIN_DEFAULT, 8)                                       \
+    X("ReduceSignalUsage", FLAG_BOOLEAN, ORIGIN_OTHER, options.reduce_signals)                        \
+    X("ShowCodeDetailsInExceptionMessages", FLAG_BOOLEAN, ORIGIN_OTHER, options.helpful_npe_messages) \
+    X("ThreadStackSize", FLAG_NUMBER, ORIGIN_OTHER, options.stack_bytes >> 10)                        \
+    X("UseCompressedClassPointers", FLAG_BOOLEAN, ORIGIN_DEFAULT, true)                               \
+    X("UseCompressedOops", FLAG_BOOLEAN, ORIGIN_DEFAULT, true)
+
+#define NAME(name, type, origin, value) name,
+static const char *const names[] = {FLAGS(NAME)};
+
+#define FLAG_COUNT ((jint)COUNT_OF(names))
+
+jint management_flag_count(void)
+{
+    return FLAG_COUNT;
+}
+
+jobjectArray management_flag_names(JNIEnv *env)
+{
+    JNI_ENTER(env);
+    return jni_local(t, string_array_new(t, names, FLAG_COUNT));
+}
+
+/* Returns -1 if there is no such option. */
+static jint index_named(Ref name)
+{
+    AUTO_FREE char *text = name ? string_to_utf8(name) : NULL;
+    for (jint i = 0; text && i < FLAG_COUNT; i++)
+        if (strcmp(names[i], text) == 0)
+            return i;
+    return -1;
+}
+
+/* A boolean is the low byte of the number. */
+static bool describe(Thread *t, jint index, ManagedFlag *flag)
+{
+#define DESCRIPTION(name, type, origin, value) \
+    {NULL, {.j = (jlong)(value)}, type, origin, ATTRIBUTE_EXTERNAL},
+    const ManagedFlag descriptions[] = {FLAGS(DESCRIPTION)};
+    *flag = descriptions[index];
+    flag->name = jni_local(t, string_from_utf8(t, names[index]));
+    return flag->name != NULL;
+}
+
+jint management_flags(JNIEnv *env, jobjectArray wanted, ManagedFlag *flags, jint capacity)
+{
+    JNI_ENTER(env);
+    jint count = wanted ? array_length(jni_ref(t, wanted)) : FLAG_COUNT;
+    jint found = 0;
+    for (jint i = 0; i < count && i < capacity; i++) {
+        jint index = wanted ? index_named(array_get_ref(jni_ref(t, wanted), i)) : i;
+        flags[i].name = NULL;
+        if (index < 0)
+            continue;
+        if (!describe(t, index, &flags[i]))
+            return 0;
+        found++;
+    }
+    return found;
+}

@@ -1,0 +1,45 @@
+/* java.lang.Runtime */
+#include "gc/gc.h"
+#include "runtime/options.h"
+#include "vm/jni/env.h"
+#include "vm/services/clock.h"
+
+/* The uptime at which the last collection that a program asked for began. */
+static _Atomic int64_t last_request_nanos;
+
+EXPORT void JVM_GC(void)
+{
+    if (options.disable_explicit_gc)
+        return;
+    JNI_ENTER(jni_env(thread_current()));
+    atomic_store_explicit(&last_request_nanos, clock_uptime_nanos(), memory_order_relaxed);
+    gc_collect(&t->mutator);
+}
+
+/* An upper bound, in milliseconds, on how long any object has gone without being examined. */
+EXPORT jlong JVM_MaxObjectInspectionAge(void)
+{
+    int64_t since = atomic_load_explicit(&last_request_nanos, memory_order_relaxed);
+    return (clock_uptime_nanos() - since) / NANOS_PER_MILLI;
+}
+
+EXPORT jlong JVM_TotalMemory(void)
+{
+    return (jlong)gc_stats().committed_bytes;
+}
+
+EXPORT jlong JVM_FreeMemory(void)
+{
+    GcStats stats = gc_stats();
+    return stats.used_bytes < stats.committed_bytes ? (jlong)(stats.committed_bytes - stats.used_bytes) : 0;
+}
+
+EXPORT jlong JVM_MaxMemory(void)
+{
+    return (jlong)gc_stats().max_bytes;
+}
+
+EXPORT jint JVM_ActiveProcessorCount(void)
+{
+    return (jint)options.processors;
+}

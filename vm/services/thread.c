@@ -1,0 +1,78 @@
+/* java.lang.Thread, but for the views of other threads, which are in thread_dump.c. */
+#include <sched.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "runtime/exception.h"
+#include "runtime/jstring.h"
+#include "runtime/monitor.h"
+#include "runtime/threads.h"
+#include "vm/services/builtins.h"
+#include "vm/services/unimplemented.h"
+
+#define THREAD "java/lang/Thread"
+
+BUILTIN(current_thread)
+{
+    result->ref = t->object;
+    return true;
+}
+
+BUILTIN(start)
+{
+    return thread_start(t, &args[0].ref);
+}
+
+BUILTIN(yield)
+{
+    thread_enter_native(t);
+    sched_yield();
+    thread_leave_native(t);
+    return true;
+}
+
+BUILTIN(sleep_millis)
+{
+    return thread_sleep(t, args[0].j);
+}
+
+BUILTIN(interrupt)
+{
+    thread_interrupt(t, args[0].ref);
+    return true;
+}
+
+BUILTIN(holds_lock)
+{
+    if (!args[0].ref)
+        return throw_null_pointer(t);
+    result->i = monitor_is_held(t, args[0].ref);
+    return true;
+}
+
+/* A thread renames only itself, and never the process's first, whose name is the process's. */
+BUILTIN(set_native_name)
+{
+    if (args[0].ref == t->object && gettid() != getpid()) {
+        AUTO_FREE char *name = string_to_utf8(args[1].ref);
+        prctl(PR_SET_NAME, name);
+    }
+    return true;
+}
+
+const BuiltinEntry thread_builtins[] = {
+    {THREAD, "currentThread", NULL, current_thread},
+    {THREAD, "start0", NULL, start},
+    {THREAD, "yield", NULL, yield},
+    {THREAD, "sleep", "(J)V", sleep_millis},
+    {THREAD, "interrupt0", NULL, interrupt},
+    {THREAD, "holdsLock", NULL, holds_lock},
+    {THREAD, "setNativeName", NULL, set_native_name},
+    /* Java keeps the number. The kernel schedules every thread alike. */
+    {THREAD, "setPriority0", NULL, builtin_no_work},
+    {0},
+};
+
+EXPORT_UNIMPLEMENTED(JVM_StopThread);
+EXPORT_UNIMPLEMENTED(JVM_SuspendThread);
+EXPORT_UNIMPLEMENTED(JVM_ResumeThread);

@@ -1,0 +1,41 @@
+/* jdk.internal.misc.VM, and the JDK's other questions about the VM. */
+#include "runtime/jstring.h"
+#include "runtime/options.h"
+#include "vm/jni/env.h"
+#include "vm/services/builtins.h"
+#include "vm/services/clock.h"
+
+/* The nanoseconds from a given second to now, or -1 if that is 2^32 seconds away or more. */
+BUILTIN(nano_time_adjustment)
+{
+    const int64_t limit_seconds = (int64_t)1 << 32;
+    int64_t now = clock_wall_nanos();
+    int64_t seconds = now / NANOS_PER_SECOND;
+    bool near = args[0].j > seconds - limit_seconds && args[0].j < seconds + limit_seconds;
+    result->j = near ? now - args[0].j * NANOS_PER_SECOND : -1;
+    return true;
+}
+
+const BuiltinEntry vm_builtins[] = {
+    {"jdk/internal/misc/VM", "getNanoTimeAdjustment", NULL, nano_time_adjustment},
+    {0},
+};
+
+EXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env)
+{
+    JNI_ENTER(env);
+    const char *const *arguments = (const char *const *)options.arguments.items;
+    return jni_local(t, string_array_new(t, arguments, (int32_t)options.arguments.count));
+}
+
+/* Whether a long can be compared and swapped without a lock. */
+EXPORT jboolean JVM_SupportsCX8(void)
+{
+    return ATOMIC_LLONG_LOCK_FREE == 2;
+}
+
+/* Lets the JDK read a container's limits for its own metrics. */
+EXPORT jboolean JVM_IsUseContainerSupport(void)
+{
+    return JNI_TRUE;
+}
