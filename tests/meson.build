@@ -5,3 +5,6 @@ foreach folder : ['unit/gc', 'unit/runtime', 'unit/loader', 'unit/engine', 'tran
     subdir(folder)
   endif
 endforeach
+
+subdir('java')
+subdir('process')

@@ -1,0 +1,3 @@
+executable('embed', 'embed.c', dependencies: [dependency('dl'), dependency('threads')])
+executable('refuse_exec_gain', 'refuse_exec_gain.c')
+shared_module('probe', 'probe.c', c_args: '-Wno-unused-parameter')

@@ -1,0 +1,82 @@
+"""Runs Weft's tests in parallel. tests/README.md describes them."""
+import argparse
+import os
+import sys
+import textwrap
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+from runner import process, programs, random_methods, structure, units
+from runner.core import ROOT, Context, Failure, Skipped, Test
+
+SUITES = [structure, units, process, programs, random_methods]
+
+
+def seed_range(text: str) -> range:
+    first, _, last = text.partition("-")
+    return range(int(first), int(last or first) + 1)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev test", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="run only the tests whose names contain one of these")
+    add("--skip", action="append", default=[], metavar="NAME", help="leave out the tests whose names contain this")
+    add("--list", action="store_true", help="print the names and run nothing")
+    add("--sanitize", action="store_true", help="test a build with ASan, UBSan and assertions, in build-sanitize/")
+    add("--hotspot", action="store_true", help="check the tests themselves, by running them on `java -Xint`")
+    add("--record", action="store_true", help="like --hotspot, and write the .out files of the Java programs")
+    add("--seeds", type=seed_range, default="1-16", metavar="A-B", help="of random methods (default: %(default)s)")
+    add("--jobs", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="tests to run at once")
+    add("--timeout", type=float, metavar="S", help="for one process (default: 180, or 900 with --sanitize)")
+    add("--build", type=Path, default=ROOT / "build", metavar="FOLDER", help="test this build as it is")
+    return parser.parse_intermixed_args()
+
+
+def execute(test: Test) -> tuple[str, str]:
+    """Returns the verdict and the report."""
+    start = time.monotonic()
+    verdict, detail = "ok", ""
+    try:
+        test.run()
+    except Skipped as reason:
+        verdict, detail = "skip", str(reason)
+    except (Failure, OSError) as problem:
+        verdict, detail = "FAIL", str(problem)
+    heading = f"{verdict:4} {test.name} ({time.monotonic() - start:.1f} s)"
+    return verdict, f"{heading}\n{textwrap.indent(detail, '     ')}".rstrip()
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    context = Context(arguments.build.resolve(), arguments.hotspot or arguments.record, arguments.record,
+                      arguments.seeds, arguments.timeout or (900 if arguments.sanitize else 180))
+    tests = [test for suite in SUITES for test in suite.tests(context)
+             if any(name in test.name for name in arguments.names or [""])
+             and not any(name in test.name for name in arguments.skip)]
+    if not tests:
+        sys.exit("no test has such a name; --list prints them all")
+    if arguments.list:
+        print("\n".join(test.name for test in tests))
+        return 0
+
+    verdicts: Counter[str] = Counter()
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        try:
+            for future in as_completed([pool.submit(execute, test) for test in tests]):
+                verdict, report = future.result()
+                verdicts[verdict] += 1
+                print(report, flush=True)
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)
+            context.stop_all()
+            raise
+    skipped = f", {verdicts['skip']} skipped" if verdicts["skip"] else ""
+    print(f"{verdicts['ok']} passed, {verdicts['FAIL']} failed{skipped}")
+    return 1 if verdicts["FAIL"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,156 @@
+"""What every suite uses: running a process, proving that it was Weft, and caching what is built for tests."""
+import difflib
+import hashlib
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import threading
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable, Iterable, Optional, Sequence, Union
+
+TESTS = Path(__file__).resolve().parent.parent
+ROOT = TESTS.parent
+ASM = Path("/usr/share/java/asm.jar")
+MODES = {
+    "default": [],
+    "stress": ["-Xgc:stress", "-Xgc:verify"],
+    "eager": ["-Xdecode:eager"],
+    "plain": ["-Xopt:none"],
+    "hot": ["-Xopt:hot"],
+}
+HIDDEN_VARIABLES = ("CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "JDK_ALTERNATE_VM")
+
+Command = Sequence[Union[str, Path]]
+
+
+class Failure(Exception):
+    """Says why a test failed."""
+
+
+class Skipped(Exception):
+    """Says what this system lacks."""
+
+
+@dataclass
+class Test:
+    name: str
+    run: Callable[[], None]
+
+
+@dataclass
+class Result:
+    command: Command
+    status: int
+    stdout: str
+    stderr: str
+    libraries: set[Path]  # Every libjvm.so that the process or its children loaded.
+
+    def require(self, holds: object, problem: str) -> None:
+        if not holds:
+            raise Failure("\n".join([problem, f"command: {shlex.join(map(str, self.command))}",
+                                     f"status: {self.status}", *shorten(self.stderr.splitlines(), "stderr: ")]))
+
+    def require_success(self) -> "Result":
+        self.require(self.status == 0, "\n".join(shorten(self.stdout.splitlines(), "stdout: ")))
+        return self
+
+    def require_text(self, actual: str, expected: str) -> None:
+        lines = list(difflib.unified_diff(expected.split("\n"), actual.split("\n"), n=0, lineterm=""))[2:]
+        self.require(not lines, "\n".join(shorten([line for line in lines if not line.startswith("@@")])))
+
+
+def shorten(lines: list[str], prefix: str = "") -> list[str]:
+    if len(lines) > 30:
+        lines = [*lines[:22], f"... {len(lines) - 28} more lines", *lines[-6:]]
+    return [prefix + line[:240] for line in lines]
+
+
+class Context:
+    def __init__(self, build: Path, on_hotspot: bool, record: bool, seeds: range, timeout_s: float) -> None:
+        self.build, self.on_hotspot, self.record, self.seeds, self.timeout_s = \
+            build, on_hotspot, record, seeds, timeout_s
+        home = os.environ.get("WEFT_JDK") or os.environ.get("JAVA_HOME")
+        self.jdk = Path(home or Path(shutil.which("javac") or "").resolve().parent.parent).resolve()
+        self.java = self.jdk / "bin/java"
+        self.vm: Command = [self.java, "-Xint"] if on_hotspot else [build / "weft"]
+        self.libjvm = (self.jdk / "lib/server" if on_hotspot else build) / "libjvm.so"
+        self.modes = {"default": []} if on_hotspot else MODES
+        self._cache = build / "test-cache"
+        self._cache.mkdir(exist_ok=True)
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._running: set[int] = set()
+
+    def run(self, command: Command, variables: Optional[dict[str, str]] = None, cwd: Optional[str] = None) -> Result:
+        """Runs the command to its end, by default in an empty folder."""
+        with tempfile.TemporaryDirectory(prefix="weft-test-") as name:
+            scratch = Path(name)
+            (scratch / "cwd").mkdir()
+            environment = {key: value for key, value in os.environ.items() if key not in HIDDEN_VARIABLES}
+            # The dynamic linker logs what each process loads, so no VM is trusted to say what it is.
+            environment.update(LC_ALL="C.UTF-8", JAVA_HOME=str(self.jdk), WEFT_JDK="", LD_DEBUG="files",
+                               LD_DEBUG_OUTPUT=str(scratch / "loaded"))
+            environment.update(variables or {})
+            with open(scratch / "out", "wb") as out, open(scratch / "err", "wb") as err:
+                process = subprocess.Popen(command, cwd=cwd or scratch / "cwd", env=environment, stdout=out,
+                                           stderr=err, stdin=subprocess.DEVNULL, start_new_session=True)
+            finished = self._wait(process)
+            log = "".join(path.read_text(errors="replace") for path in scratch.glob("loaded.*"))
+            libraries = {Path(path).resolve() for path in re.findall(r"calling init: (.*/libjvm\.so)$", log, re.M)}
+            result = Result(command, process.returncode, read_start(scratch / "out"), read_start(scratch / "err"),
+                            libraries)
+        result.require(finished, f"timed out after {self.timeout_s:g} s; its output ends {result.stdout[-200:]!r}")
+        return result
+
+    def _wait(self, process: subprocess.Popen) -> bool:
+        self._running.add(process.pid)
+        try:
+            process.wait(self.timeout_s)
+            return True
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+            return False
+        finally:
+            self._running.discard(process.pid)
+
+    def stop_all(self) -> None:
+        for pid in list(self._running):
+            os.killpg(pid, signal.SIGKILL)
+
+    def run_vm(self, command: Command, variables: Optional[dict[str, str]] = None) -> Result:
+        """Like `run`, for a command that must start the VM under test and no other."""
+        result = self.run(command, variables)
+        result.require(result.libraries == {self.libjvm.resolve()},
+                       f"expected {self.libjvm} alone, but loaded: {', '.join(map(str, result.libraries)) or 'none'}")
+        return result
+
+    def cached(self, name: str, inputs: Iterable[Path], make: Callable[[Path], object]) -> Path:
+        """A folder that `make` fills, and fills again only when an input or the JDK has changed."""
+        digest = hashlib.sha256()
+        for path in sorted([*inputs, self.jdk / "release"]):
+            digest.update(path.name.encode() + path.read_bytes())
+        folder = self._cache / name / digest.hexdigest()[:12]
+        with self._locks[name]:
+            if not folder.exists():
+                shutil.rmtree(folder.parent, ignore_errors=True)
+                partial = folder.with_suffix(".partial")
+                partial.mkdir(parents=True)
+                make(partial)
+                partial.rename(folder)
+        return folder
+
+    def compile(self, name: str, sources: list[Path]) -> Path:
+        return self.cached(name, sources, lambda out: self.run(
+            [self.jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-g", "-cp", ASM, "-d", out, *sources]
+        ).require_success())
+
+
+def read_start(path: Path) -> str:
+    with open(path, "rb") as file:
+        return file.read(1 << 20).decode(errors="replace")
