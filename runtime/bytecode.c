@@ -1,5 +1,7 @@
 #include "runtime/bytecode.h"
 
+#include <stdbool.h>
+
 static const struct {
     char name[16];
     int8_t length, pops, pushes;

@@ -11,10 +11,10 @@ typedef struct {
     uint32_t bci; /* 0 in a native method. */
 
     /* Private. */
-    const uint8_t *pc;
-    Value *fp;
     const struct Scope *scope;
-    bool returning, started;
+    const Value *slots;
+    const uint8_t *pc; /* Of the next frame, and so is `fp`. */
+    Value *fp;
 } StackWalk;
 
 /* `thread` is the caller, or is stopped. Use as: for (StackWalk w = stack_walk_begin(t);

@@ -1,1 +1,1 @@
-vm_sources += files()
+vm_sources += files('tier.c')

@@ -1,0 +1,70 @@
+#include "vm/engine/call.h"
+
+#include <pthread.h>
+
+#include "loader/resolve.h"
+#include "runtime/exception.h"
+#include "vm/engine/decoder.h"
+
+#define FIRST_TABLE_SIZE 8
+
+static pthread_mutex_t interface_table_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void insert_locked(InterfaceTable *table, uint64_t entry)
+{
+    uint32_t i = interface_table_hash((uint32_t)entry);
+    while (table->entries[i & table->mask])
+        i++;
+    atomic_store_explicit(&table->entries[i & table->mask], entry, memory_order_release);
+    table->count++;
+}
+
+static InterfaceTable *grow_locked(InterfaceTable *old)
+{
+    uint32_t size = old ? 2 * (old->mask + 1) : FIRST_TABLE_SIZE;
+    InterfaceTable *table = xcalloc(1, sizeof *table + size * sizeof table->entries[0]);
+    table->mask = size - 1;
+    table->replaced = old;
+    for (uint32_t i = 0; old && i <= old->mask; i++)
+        if (old->entries[i])
+            insert_locked(table, old->entries[i]);
+    return table;
+}
+
+static void remember_selection(Class *class, const Method *resolved, const Method *selected)
+{
+    pthread_mutex_lock(&interface_table_lock);
+    if (!interface_table_find(class, method_area_offset(resolved))) {
+        InterfaceTable *table = class->interface_table;
+        /* Kept sparse, since each collision is a mispredicted branch. */
+        if (!table || table->count * 3 > table->mask)
+            table = grow_locked(table);
+        insert_locked(table, (uint64_t)method_area_offset(selected) << 32 | method_area_offset(resolved));
+        atomic_store_explicit(&class->interface_table, table, memory_order_release);
+    }
+    pthread_mutex_unlock(&interface_table_lock);
+}
+
+Method *call_prepare(Thread *t, Class *class, Method *resolved)
+{
+    if (!class_is_subtype(class, resolved->holder)) {
+        throw_new(t, "java/lang/IncompatibleClassChangeError",
+                  "Class %s does not implement the requested interface %s", class_external_name(class),
+                  class_external_name(resolved->holder));
+        return NULL;
+    }
+    bool overridable = !(resolved->access & ACC_PRIVATE) &&
+                       (resolved->vtable_index != NO_VTABLE_INDEX || class_is_interface(resolved->holder));
+    Method *selected = overridable ? select_method(t, class, resolved) : resolved;
+    if (!selected || !decode_method(t, selected))
+        return NULL;
+    if (resolved->vtable_index == NO_VTABLE_INDEX)
+        remember_selection(class, resolved, selected);
+    return selected;
+}
+
+bool call_check_stack(Thread *t, const Value *destination)
+{
+    thread_poll(t);
+    return destination <= t->java_stack.limit || throw_stack_overflow(t);
+}

@@ -1,0 +1,110 @@
+/* The first-level decoder's state, and its model of the operand stack.
+ *
+ * Every local and every depth of the stack has a fixed slot. Loads and constants emit nothing: the model
+ * remembers where the value is until an instruction needs it. An entry refers to a local, or to the home of
+ * an entry at or below its own depth that is at home itself. Between blocks, every entry is at home. */
+#pragma once
+
+#include "vm/engine/assembler.h"
+
+typedef enum {
+    ENTRY_SLOT,
+    ENTRY_CONSTANT,
+    ENTRY_FILLER, /* The upper half of a long or double. */
+} EntryKind;
+
+typedef struct {
+    EntryKind kind;
+    uint32_t slot;
+    int64_t constant;
+} StackEntry;
+
+enum {
+    MARK_BLOCK = 1,
+    MARK_LOOP = 2, /* The target of a backward branch. */
+    MARK_HANDLER = 4,
+    MARK_RANGE_EDGE = 8, /* The set of handlers may change here. */
+    MARK_REACHED = 16,
+    MARK_DECODED = 32,
+};
+
+/* For each bci. A handler's `catch` has the label after its block's. */
+typedef struct {
+    Label label;
+    uint16_t depth;
+    uint8_t marks;
+} Position;
+
+/* A jsr, or a ret. */
+typedef struct {
+    uint32_t bci;
+    uint32_t depth; /* Without the return address. */
+    int32_t local;  /* That holds the return address; -1 if a jsr's subroutine does not store it at once. */
+    uint32_t table_index; /* A ret's targets, in Assembler.tables. */
+} Subroutine;
+
+typedef struct {
+    Assembler assembler;
+    Method *method;
+    Class *holder;
+    MethodBody body;
+    bool counting; /* The code gathers a profile. */
+
+    Position *positions;
+    uint32_t lowest_pending; /* No block below this bci awaits decoding. */
+    /* For each local, its slot plus 1 when it holds a primitive and when it holds a reference. Keeping the
+     * two apart lets a subroutine pass a local through whatever its type. */
+    uint32_t *local_slots;
+    uint32_t lock_slot, first_stack_slot, slot_count;
+
+    StackEntry *stack;
+    uint32_t depth;
+    bool result_is_last; /* The last instruction has a result, and no label follows it. */
+
+    VECTOR(Catch) catches; /* With Labels for offsets, plus 1. */
+    Label unlock_label;    /* Of a synchronized method's own handler. */
+    uint32_t jsr_count;
+    VECTOR(Subroutine) jsrs, rets;
+} Decoder;
+
+/* The home of the entry at `depth`. */
+uint16_t stack_home(Decoder *d, uint32_t depth);
+/* `width` is in entries: 2 for a long or double. */
+void stack_push_slot(Decoder *d, uint32_t slot, unsigned width);
+void stack_push_constant(Decoder *d, int64_t value, unsigned width);
+/* The slot of the entry at `depth`, which may have been popped; a constant is put at its home. */
+uint16_t stack_slot(Decoder *d, uint32_t depth);
+/* Brings every entry home. */
+void stack_flush(Decoder *d);
+/* Starts a block, with `depth` entries at home. */
+void stack_reset(Decoder *d, uint32_t depth);
+/* Call before writing a local's slot. */
+void stack_release_local(Decoder *d, uint32_t slot);
+void stack_store_local(Decoder *d, uint32_t slot, unsigned width);
+/* Pops `count` entries and pushes those that the digits of `order` name. */
+void stack_shuffle(Decoder *d, unsigned count, const char *order);
+/* Pops the inputs of `instruction.op` by their kinds, emits it in its best form, and pushes its result. */
+void stack_apply(Decoder *d, Instruction instruction);
+
+void decoder_emit(Decoder *d, const Instruction *instruction);
+/* Notes that the block at `bci` is entered with `depth` entries, and returns its label. */
+Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth);
+uint32_t decoder_local_slot(Decoder *d, uint32_t local, bool is_ref);
+/* Returns the top of the stack, or nothing, from the method. */
+void decoder_emit_return(Decoder *d);
+
+/* Decodes the bytecode at `*bci` and moves that on. Returns whether control can reach the next one. */
+bool decode_bytecode(Decoder *d, uint32_t *bci);
+
+typedef struct {
+    uint8_t opcode; /* With short forms turned into general ones: iload for iload_1. */
+    uint32_t index;
+} LocalAccess;
+
+/* False unless the bytecode loads, stores, increments or returns through a local. */
+bool bytecode_local_access(const uint8_t *bytecode, LocalAccess *access);
+
+static inline unsigned type_width(BasicType type)
+{
+    return type == TYPE_VOID ? 0 : type == TYPE_LONG || type == TYPE_DOUBLE ? 2 : 1;
+}

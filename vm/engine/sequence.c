@@ -1,0 +1,18 @@
+#include "vm/engine/sequence.h"
+
+#include "gc/compiler.h"
+
+const Sequence sequences[] = {
+#include "vm/engine/sequences.inc"
+};
+
+const size_t sequence_count = COUNT_OF(sequences);
+
+const Sequence *sequence_extend(const Sequence *sequence, Form next)
+{
+    const Sequence *child = &sequences[sequence->first_child];
+    for (const Sequence *end = child + sequence->child_count; child < end && child->last <= next; child++)
+        if (child->last == next)
+            return child;
+    return NULL;
+}

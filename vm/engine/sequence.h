@@ -1,0 +1,39 @@
+/* The sequences of instructions that have handlers, as a tree. A fused handler stands in the cell of its
+ * first part only and steps over the cells of the others, so each part keeps its own pc and can be jumped to.
+ */
+#pragma once
+
+#include "vm/engine/op.h"
+#include "vm/engine/run.h"
+
+/* An instruction together with the input, if any, that it takes from an accumulator. */
+typedef uint16_t Form;
+
+typedef struct {
+    Form last;
+    uint16_t first_child, child_count; /* Sorted by `last`. */
+    uint16_t first_handler, handler_count;
+} Sequence;
+
+/* A Form indexes the sequence of itself alone. */
+extern const Sequence sequences[] __attribute__((visibility("hidden")));
+extern const size_t sequence_count;
+
+/* Null if no handler starts that way. */
+const Sequence *sequence_extend(const Sequence *sequence, Form next);
+
+static inline uint32_t op_cell(Op op)
+{
+    return engine_cells[sequences[op_infos[op].first_form].first_handler];
+}
+
+/* Operands are written first. Pairs with the acquire in each dispatch. */
+static inline void cell_publish(const uint8_t *pc, uint32_t cell)
+{
+    __atomic_store_n((uint32_t *)pc, cell, __ATOMIC_RELEASE);
+}
+
+static inline uint32_t cell_at(const uint8_t *pc)
+{
+    return __atomic_load_n((const uint32_t *)pc, __ATOMIC_ACQUIRE);
+}

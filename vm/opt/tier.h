@@ -1,0 +1,18 @@
+/* Moving between the two levels of code: when to optimise, how to get in, and how to get out again. The
+ * functions that take only a thread act on the instruction at its PC register. */
+#pragma once
+
+#include "runtime/thread.h"
+#include "vm/engine/op.h"
+
+/* The count at which a new count_entry or count_loop first calls here. */
+uint32_t tier_first_trigger(Op counter);
+
+/* Each returns true if it moved the thread into optimised code. May collect. */
+bool tier_up_entry(Thread *t);
+bool tier_up_loop(Thread *t);
+
+/* From the start of superseded code to the method's present entry. */
+void tier_forward(Thread *t);
+/* From optimised code to first-level frames. May collect. */
+void tier_exit(Thread *t);
