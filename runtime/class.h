@@ -5,6 +5,7 @@
 #include "gc/ref.h"
 #include "runtime/method_area.h"
 #include "runtime/symbol.h"
+#include "runtime/util.h"
 #include "runtime/value.h"
 
 typedef struct Class Class;
@@ -32,6 +33,22 @@ enum {
     ACC_ANNOTATION = 0x2000,
     ACC_ENUM = 0x4000,
     ACC_MODULE = 0x8000,
+};
+
+/* Class-file major versions. */
+enum {
+    VERSION_JAVA_1 = 45,
+    VERSION_JAVA_4 = 48,
+    VERSION_JAVA_5,
+    VERSION_JAVA_6,
+    VERSION_JAVA_7,
+    VERSION_JAVA_8,
+    VERSION_JAVA_9,
+    VERSION_JAVA_11 = 55,
+    VERSION_JAVA_12,
+    VERSION_JAVA_16 = 60,
+    VERSION_JAVA_17,
+    VERSION_NEWEST = VERSION_JAVA_17,
 };
 
 /* A stretch of the class file, which lives as long as its class. `bytes` is null for an absent one. */
@@ -145,8 +162,13 @@ struct Class {
     struct ConstantPool *pool; /* Null for arrays and primitives. */
     const uint8_t *attributes; /* At attributes_count; null for arrays and primitives. */
     Class *_Atomic array_class;
-    struct ClassLife *life; /* Private to loader. */
-    Method *vtable[];       /* Methods of classes only: those of interfaces are selected on demand. */
+    /* Open addressing over `methods`, for class_declared_method: each is a position plus one, or 0. */
+    uint16_t *method_index;
+    uint32_t method_index_size;
+    uint32_t constants_used;     /* mirror_keep's, under its lock. */
+    char *_Atomic external_name; /* class_external_name's; null until asked for. */
+    struct ClassLife *life;      /* Private to loader. */
+    Method *vtable[];            /* Methods of classes only: those of interfaces are selected on demand. */
 };
 
 static inline Class *class_from_id(uint32_t id)
@@ -197,19 +219,67 @@ static inline bool class_is_subtype(const Class *class, const Class *of)
     return false;
 }
 
+/* The innermost component of an array; any other class itself. */
+static inline const Class *class_element(const Class *class)
+{
+    while (class->component)
+        class = class->component;
+    return class;
+}
+
+/* How many entries `method_index` needs. */
+uint32_t class_method_index_size(uint16_t method_count);
+/* Fills the zeroed `method_index`, before the class is published. */
+void class_index_methods(Class *class);
+
 /* Among declared members only; null if absent. A null descriptor matches any. */
 Field *class_declared_field(const Class *class, const Symbol *name, const Symbol *descriptor);
 Method *class_declared_method(const Class *class, const Symbol *name, const Symbol *descriptor);
 
-/* Finds an attribute's body in a table of `class` that starts at `attributes`, which may be null. */
+/* Use as: for (AttributeWalk walk = attribute_walk_begin(attributes); attribute_walk_next(&walk);) */
+typedef struct {
+    uint16_t name_index;
+    Span body;
+    const uint8_t *next; /* After the last attribute, the end of the table. */
+    uint32_t remaining;
+} AttributeWalk;
+
+/* `attributes` is at the attributes_count of a table whose lengths are checked, or is null. */
+static inline AttributeWalk attribute_walk_begin(const uint8_t *attributes)
+{
+    return attributes ? (AttributeWalk){.next = attributes + 2, .remaining = read_u16(attributes)}
+                      : (AttributeWalk){0};
+}
+
+static inline bool attribute_walk_next(AttributeWalk *walk)
+{
+    if (walk->remaining == 0)
+        return false;
+    walk->remaining--;
+    walk->name_index = read_u16(walk->next);
+    walk->body = (Span){walk->next + 6, read_u32(walk->next + 2)};
+    walk->next = walk->body.bytes + walk->body.length;
+    return true;
+}
+
+/* An attribute means nothing, and is not checked, in a class file older than itself (JVMS 4.7). */
+bool attribute_exists_in(const char *name, unsigned major_version);
+/* Finds an attribute's body in a table of `class` that starts at `attributes`, which may be null. One that
+ * does not exist in the class's version is absent. */
 Span class_find_attribute(const Class *class, const uint8_t *attributes, const char *name);
 /* The SourceFile attribute, or null. */
 const Symbol *class_source_file(const Class *class);
 
+/* Turns slashes into dots, in place. */
+void name_to_external(char *name);
+/* "int", "void": for any type but TYPE_REF. */
+const char *type_keyword(BasicType type);
 /* As Class.getName gives it: "java.lang.String", "[I", "p.Hidden/0x...". Lives as long as the class. */
 const char *class_external_name(const Class *class);
 /* As HotSpot's messages give it: "int p.C.m(java.lang.String, int[])". The caller frees it. */
 char *method_external_name(const Method *method);
+/* The same for a method that need not exist. With a null `class` the name is not qualified. */
+char *method_external_name_of(const Class *class, const Symbol *name, const Symbol *descriptor);
 
 /* Whether nothing may change the field after construction: static finals, and finals of records and hidden
  * classes. */

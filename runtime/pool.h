@@ -2,7 +2,10 @@
  * the known attributes hold, so these take a valid index of the right tag. Nothing here collects. */
 #pragma once
 
+#include <string.h>
+
 #include "runtime/class.h"
+#include "runtime/util.h"
 
 typedef enum {
     POOL_INVALID = 0, /* Index 0, and the second half of a long or double. */
@@ -29,21 +32,47 @@ typedef struct ConstantPool {
     /* What each entry came to, null until then: the Symbol of a Utf8, and otherwise whatever its resolver
      * keeps there. The first to be stored stays. vm/invoke resolves tags 15 to 18, and loader the others. */
     void *_Atomic *resolved;
+    const uint8_t **_Atomic bootstrap_methods; /* pool_bootstrap_method's; null until asked for. */
     uint32_t count;
 } ConstantPool;
+
+/* The `_in` forms serve the parser, which has a pool before there is a class. */
+static inline PoolTag pool_tag_in(const ConstantPool *pool, uint32_t index)
+{
+    return index < pool->count && pool->offsets[index] ? (PoolTag)pool->file[pool->offsets[index]]
+                                                       : POOL_INVALID;
+}
+
+static inline const uint8_t *pool_entry_in(const ConstantPool *pool, uint32_t index)
+{
+    return pool->file + pool->offsets[index] + 1;
+}
+
+static inline Span pool_text_in(const ConstantPool *pool, uint32_t index)
+{
+    const uint8_t *entry = pool_entry_in(pool, index);
+    return (Span){entry + 2, read_u16(entry)};
+}
+
+const Symbol *pool_symbol_in(const ConstantPool *pool, uint32_t index);
+
+static inline bool span_equals(Span span, const char *text, size_t length)
+{
+    return span.length == length && memcmp(span.bytes, text, length) == 0;
+}
+
+#define SPAN_IS(span, literal) span_equals(span, "" literal, sizeof(literal) - 1)
 
 /* Any index is allowed here. */
 static inline PoolTag pool_tag(const Class *class, uint32_t index)
 {
-    const ConstantPool *pool = class->pool;
-    return index < pool->count && pool->offsets[index] ? (PoolTag)pool->file[pool->offsets[index]]
-                                                       : POOL_INVALID;
+    return pool_tag_in(class->pool, index);
 }
 
 /* The bytes after the tag. */
 static inline const uint8_t *pool_entry(const Class *class, uint32_t index)
 {
-    return class->pool->file + class->pool->offsets[index] + 1;
+    return pool_entry_in(class->pool, index);
 }
 
 /* A Utf8 entry, interned at its first use. */

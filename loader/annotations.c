@@ -1,0 +1,92 @@
+#include "loader/annotations.h"
+
+enum {
+    MAX_NESTING = 32,
+};
+
+typedef struct {
+    const char *type;
+    size_t length;
+    uint16_t flag;
+} Meaning;
+
+#define MEANING(name, flag)                  \
+    {                                        \
+        "L" name ";", sizeof(name) + 1, flag \
+    }
+
+static const Meaning method_meanings[] = {
+    MEANING("jdk/internal/vm/annotation/ForceInline", METHOD_FORCE_INLINE),
+    MEANING("jdk/internal/vm/annotation/DontInline", METHOD_DONT_INLINE),
+    MEANING("jdk/internal/vm/annotation/Hidden", METHOD_HIDDEN),
+    MEANING("jdk/internal/vm/annotation/ReservedStackAccess", METHOD_RESERVED_STACK),
+    MEANING("jdk/internal/reflect/CallerSensitive", METHOD_CALLER_SENSITIVE),
+    MEANING("java/lang/invoke/LambdaForm$Compiled", METHOD_LAMBDA_FORM),
+    MEANING("jdk/internal/misc/ScopedMemoryAccess$Scoped", METHOD_SCOPED),
+    {0},
+};
+
+static const Meaning field_meanings[] = {
+    MEANING("jdk/internal/vm/annotation/Stable", FIELD_STABLE),
+    {0},
+};
+
+typedef struct {
+    Span body;
+    size_t at; /* Past the end once the body is found to be malformed. */
+} Reader;
+
+static bool reader_is_good(const Reader *reader)
+{
+    return reader->at <= reader->body.length;
+}
+
+static uint32_t reader_next(Reader *reader, size_t bytes)
+{
+    reader->at += bytes;
+    if (!reader_is_good(reader))
+        return 0;
+    const uint8_t *p = reader->body.bytes + reader->at - bytes;
+    return bytes == 1 ? *p : read_u16(p);
+}
+
+/* Skips a count and that many element values, each after its name if `named`. */
+static void skip_values(Reader *reader, bool named, unsigned depth)
+{
+    if (depth == MAX_NESTING)
+        reader->at = (size_t)reader->body.length + 1;
+    for (uint32_t count = reader_next(reader, 2); count > 0 && reader_is_good(reader); count--) {
+        reader->at += named ? 2 : 0;
+        uint32_t tag = reader_next(reader, 1);
+        if (tag != '[')
+            reader->at += tag == 'e' ? 4 : 2;
+        if (tag == '[' || tag == '@')
+            skip_values(reader, tag == '@', depth + 1);
+    }
+}
+
+static uint16_t collect_flags(const ConstantPool *pool, Span body, const Meaning *meanings)
+{
+    uint16_t flags = 0;
+    Reader reader = {body};
+    for (uint32_t count = reader_next(&reader, 2); count > 0; count--) {
+        uint32_t type = reader_next(&reader, 2);
+        if (pool_tag_in(pool, type) != POOL_UTF8)
+            break;
+        for (const Meaning *meaning = meanings; meaning->type; meaning++)
+            if (span_equals(pool_text_in(pool, type), meaning->type, meaning->length))
+                flags |= meaning->flag;
+        skip_values(&reader, true, 0);
+    }
+    return flags;
+}
+
+uint16_t annotations_method_flags(const ConstantPool *pool, Span body)
+{
+    return collect_flags(pool, body, method_meanings);
+}
+
+uint8_t annotations_field_flags(const ConstantPool *pool, Span body)
+{
+    return (uint8_t)collect_flags(pool, body, field_meanings);
+}

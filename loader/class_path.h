@@ -1,0 +1,15 @@
+/* A list of directories and jars that the VM reads itself. Each is opened at its first use. */
+#pragma once
+
+#include "runtime/class.h"
+
+typedef struct ClassPath ClassPath;
+
+/* `paths` are separated by colons. */
+ClassPath *class_path_new(const char *paths);
+void class_path_free(ClassPath *class_path);
+
+/* The first class file of `name` ("p/C"), whose bytes the caller frees; absent if there is none. `*source` is
+ * set to its directory or jar. An entry that does not exist is passed over, and so is a damaged one, with a
+ * warning on stderr. From any thread; may wait for the disk. */
+Span class_path_read(ClassPath *class_path, const char *name, const char **source);

@@ -1,0 +1,326 @@
+/* No lock is held while a class is derived, so loaders cannot deadlock here. Threads that race to define one
+ * name each build a class, and the first to publish wins. */
+#include "loader/define.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "loader/access.h"
+#include "loader/build.h"
+#include "loader/constraints.h"
+#include "loader/errors.h"
+#include "loader/resolve.h"
+#include "runtime/known.h"
+#include "runtime/log.h"
+#include "runtime/object.h"
+#include "runtime/options.h"
+
+typedef struct Derivation {
+    const ClassDefinition *definition;
+    ClassOrigin origin;
+    ClassFile file; /* Its pool passes to the class once that is allocated, and so does `owned`. */
+    uint8_t *owned;
+    const Symbol *name;
+    Class *super;
+    Class **interfaces;
+    const struct Derivation *outer;
+} Derivation;
+
+/* The classes whose supertypes this thread is loading, innermost first. */
+static _Thread_local const Derivation *deriving;
+
+static _Atomic uint64_t loaded_count;
+
+ClassCounts loader_class_counts(void)
+{
+    return (ClassCounts){.loaded = atomic_load_explicit(&loaded_count, memory_order_relaxed)};
+}
+
+static bool is_verifiable(const ClassDefinition *definition)
+{
+    if (definition->generated || options.verify == VERIFY_NONE)
+        return false;
+    return options.verify == VERIFY_ALL || definition->loader->kind != LOADER_BOOT;
+}
+
+static CheckLevel check_level(const Derivation *derivation)
+{
+    const ClassDefinition *definition = derivation->definition;
+    LoaderKind kind = definition->loader->kind;
+    /* Like HotSpot, let the JDK's own loaders define classes with any names. */
+    if (is_verifiable(definition))
+        return options.verify == VERIFY_ALL || kind > LOADER_APPLICATION ? CHECK_NAMES : CHECK_RULES;
+    bool sound = derivation->origin == ORIGIN_IMAGE || definition->generated;
+    return sound ? CHECK_OUTLINE : CHECK_STRUCTURE;
+}
+
+static bool parse(Thread *t, Derivation *derivation)
+{
+    const ClassDefinition *definition = derivation->definition;
+    ParseOptions parse_options = {definition->name, check_level(derivation), options.enable_preview};
+    Span bytes = {definition->bytes, (uint32_t)definition->length};
+    ParseError error = class_file_parse(&derivation->file, bytes, &parse_options);
+    AUTO_FREE char *message = error.message;
+    return !error.error_class || loader_throw(t, error.error_class, "%s", message);
+}
+
+static const Symbol *class_name_at(const ClassFile *file, uint32_t index)
+{
+    return pool_symbol_in(file->pool, read_u16(pool_entry_in(file->pool, index)));
+}
+
+static bool choose_name(Thread *t, Derivation *derivation)
+{
+    const ClassDefinition *definition = derivation->definition;
+    const Symbol *name = class_name_at(&derivation->file, derivation->file.this_index);
+    if (definition->name && strcmp(definition->name, name->text) != 0) {
+        if (!definition->hidden)
+            return loader_throw(t, NO_CLASS_DEF_ERROR, "%s (wrong name: %s)", definition->name, name->text);
+        name = symbol_from(definition->name);
+    }
+    derivation->name = name;
+    if (loader_may_define(definition->loader, name->text))
+        return true;
+    AUTO_FREE char *package = xasprintf("%.*s", (int)(strrchr(name->text, '/') - name->text), name->text);
+    name_to_external(package);
+    return throw_new(t, "java/lang/SecurityException", "Prohibited package name: %s", package);
+}
+
+static Class *load_supertype(Thread *t, const Derivation *derivation, uint32_t index)
+{
+    return loader_load(t, derivation->definition->loader, class_name_at(&derivation->file, index));
+}
+
+static bool load_each_supertype(Thread *t, Derivation *derivation)
+{
+    const ClassFile *file = &derivation->file;
+    if (file->interface_count > 0)
+        derivation->interfaces = xmalloc(file->interface_count * sizeof(Class *));
+    for (size_t i = 0; i < file->interface_count; i++) {
+        derivation->interfaces[i] = load_supertype(t, derivation, read_u16(file->interfaces + i * 2));
+        if (!derivation->interfaces[i])
+            return false;
+    }
+    if (file->super_index == 0)
+        return true;
+    derivation->super = load_supertype(t, derivation, file->super_index);
+    return derivation->super != NULL;
+}
+
+static bool is_being_derived(const Loader *loader, const Symbol *name)
+{
+    for (const Derivation *outer = deriving; outer; outer = outer->outer)
+        if (outer->name == name && outer->definition->loader == loader)
+            return true;
+    return false;
+}
+
+static bool load_supertypes(Thread *t, Derivation *derivation)
+{
+    /* Nothing can name a hidden class, so it is in no cycle. */
+    if (derivation->definition->hidden)
+        return load_each_supertype(t, derivation);
+    if (is_being_derived(derivation->definition->loader, derivation->name))
+        return loader_throw(t, "java/lang/ClassCircularityError", "%s", derivation->name->text);
+    /* The JDK's hierarchies are shallow, and it may be StackOverflowError that is being loaded. */
+    if (derivation->origin != ORIGIN_IMAGE && !thread_check_native_stack(t))
+        return false;
+    derivation->outer = deriving;
+    deriving = derivation;
+    bool loaded = load_each_supertype(t, derivation);
+    deriving = derivation->outer;
+    return loaded;
+}
+
+static uint16_t class_flags(const Class *class, const ClassDefinition *definition)
+{
+    LoaderKind kind = class->loader->kind;
+    unsigned inherited = class->super ? class->super->flags : 0;
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        inherited |= class->interfaces[i]->flags & CLASS_CLONEABLE;
+
+    unsigned flags = inherited & CLASS_CLONEABLE;
+    if (class->name == SYMBOL("java/lang/Cloneable"))
+        flags |= CLASS_CLONEABLE;
+    if (definition->hidden)
+        flags |= CLASS_HIDDEN;
+    if (definition->trusted || kind <= LOADER_PLATFORM)
+        flags |= CLASS_TRUSTED;
+    if (kind == LOADER_BOOT || kind == LOADER_REFLECTION)
+        flags |= inherited & CLASS_MAGIC_ACCESSOR;
+    if (kind == LOADER_BOOT && class->name == SYMBOL("jdk/internal/reflect/MagicAccessorImpl"))
+        flags |= CLASS_MAGIC_ACCESSOR;
+    if (class->super && class->super->name == SYMBOL("java/lang/Record") && (class->access & ACC_FINAL) &&
+        class_find_attribute(class, class->attributes, "Record").bytes)
+        flags |= CLASS_RECORD;
+    return (uint16_t)flags;
+}
+
+static const Symbol *hidden_name(const Class *class, const Symbol *base)
+{
+    AUTO_FREE char *name = xasprintf("%s+0x%016" PRIxPTR, base->text, (uintptr_t) class);
+    return symbol_from(name);
+}
+
+/* The record with all that the header of the class file says. */
+static Class *create_record(Thread *t, Derivation *derivation)
+{
+    const ClassDefinition *definition = derivation->definition;
+    ClassFile *file = &derivation->file;
+    bool is_interface = file->access & ACC_INTERFACE;
+    uint32_t inherited_slots = derivation->super ? derivation->super->vtable_length : 0;
+    Class *class = class_allocate(
+        t, (ClassShape){
+               .vtable_capacity = is_interface ? 0 : inherited_slots + file->method_count,
+               .field_count =
+                   file->field_count + (definition->hidden ? 0 : members_injected_count(derivation->name)),
+               .method_count = file->method_count,
+               .interface_count = file->interface_count,
+           });
+    if (!class)
+        return NULL;
+    class->pool = file->pool;
+    class->life->file = derivation->owned;
+    class->pool->resolved[file->this_index] = class;
+    class->name = definition->hidden ? hidden_name(class, derivation->name) : derivation->name;
+    class->access = file->access;
+    class->major_version = file->major_version;
+    class->minor_version = file->minor_version;
+    class->attributes = file->attributes;
+    class->loader = definition->loader;
+    class->package = package_of_name(class->loader, derivation->name->text, derivation->name->length);
+    class->super = derivation->super;
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        class->interfaces[i] = derivation->interfaces[i];
+    class->flags = class_flags(class, definition);
+    class->life->verifiable = is_verifiable(definition) && !(class->flags & CLASS_MAGIC_ACCESSOR);
+    class->life->bound = !definition->hidden || definition->strong;
+    return class;
+}
+
+static bool build_tables(Thread *t, Class *class, const ClassFile *file)
+{
+    members_build(class, file);
+    hierarchy_build(class);
+    const Method *final = vtable_build(class);
+    if (final)
+        return loader_throw(t, INCOMPATIBLE_CHANGE_ERROR, "class %s overrides final method %s.%s%s",
+                            class_external_name(class), class_external_name(final->holder), final->name->text,
+                            final->descriptor->text);
+    return layout_instance(class) ||
+           loader_throw_out_of_memory(t, "Requested instance size exceeds VM limit");
+}
+
+static bool join_nest(Thread *t, Class *class, const ClassDefinition *definition)
+{
+    if (!definition->hidden)
+        return true;
+    class->life->nest_host = definition->nestmate_of ? class_nest_host(t, definition->nestmate_of) : class;
+    return class->life->nest_host != NULL;
+}
+
+static bool complete(Thread *t, Class *class, const Derivation *derivation)
+{
+    const ClassDefinition *definition = derivation->definition;
+    if (derivation->origin != ORIGIN_IMAGE && !access_check_supertypes(t, class))
+        return false;
+    if (!build_tables(t, class, &derivation->file) || !join_nest(t, class, definition) ||
+        !class_create_mirror(t, class))
+        return false;
+    if (definition->protection_domain)
+        object_set_ref(t, class->mirror, KNOWN_OFFSET("java/lang/Class", "vmProtectionDomain"),
+                       *definition->protection_domain);
+    if (definition->class_data)
+        object_set_ref(t, class->mirror, KNOWN_OFFSET("java/lang/Class", "classData"),
+                       *definition->class_data);
+    vtable_announce(t, class);
+    return true;
+}
+
+static void throw_duplicate(Thread *t, const Class *earlier, const Loader *loader)
+{
+    AUTO_FREE char *loader_name = describe_loader(loader);
+    AUTO_FREE char *place = describe_place_with_parent(earlier);
+    throw_new(t, LINKAGE_ERROR, "loader %s attempted duplicate %s definition for %s. (%s)", loader_name,
+              describe_kind(earlier), class_external_name(earlier), place);
+}
+
+/* Returns `class`, or the boot loader's earlier class of that name, or null. */
+static Class *publish(Thread *t, Class *class)
+{
+    Loader *loader = class->loader;
+    Class *rival = NULL;
+    pthread_mutex_lock(&records_lock);
+    Class *earlier = class->flags & CLASS_HIDDEN ? NULL : table_get(&loader->classes, class->name);
+    bool allowed =
+        (class->flags & CLASS_HIDDEN) || (!earlier && constraints_admit_locked(loader, class, &rival));
+    if (allowed) {
+        class_enlist_locked(t, class);
+        if (!(class->flags & CLASS_HIDDEN))
+            table_add_locked(&loader->classes, class->name, class);
+    }
+    pthread_mutex_unlock(&records_lock);
+
+    if (allowed)
+        return class;
+    if (!earlier)
+        constraints_throw_rival(t, loader, class, rival);
+    else if (loader->kind != LOADER_BOOT)
+        throw_duplicate(t, earlier, loader);
+    else
+        return earlier;
+    return NULL;
+}
+
+static void log_load(const Class *class, const char *source)
+{
+    AUTO_FREE char *loader = describe_loader(class->loader);
+    log_line("class,load", "%s source: %s loader: %s", class_external_name(class),
+             source ? source : "__JVM_DefineClass__", loader);
+}
+
+/* A loader written in Java keeps its classes reachable. */
+static bool add_to_loader(Thread *t, const Class *class)
+{
+    if (class->loader->kind == LOADER_BOOT || !class->life->bound)
+        return true;
+    Method *add_class = KNOWN_METHOD(t, "java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V");
+    if (!add_class)
+        return false;
+    Value arguments[] = {{.ref = loader_object(t, class->loader)}, {.ref = class->mirror}};
+    return engine_invoke(t, add_class, arguments, NULL);
+}
+
+Class *define_class(Thread *t, const ClassDefinition *definition, ClassOrigin origin, uint8_t *owned)
+{
+    Derivation derivation = {.definition = definition, .origin = origin, .owned = owned};
+    Class *class = NULL;
+    if (parse(t, &derivation) && choose_name(t, &derivation) && load_supertypes(t, &derivation))
+        class = create_record(t, &derivation);
+    free(derivation.interfaces);
+    if (!class) {
+        free(derivation.file.pool);
+        free(owned);
+        return NULL;
+    }
+
+    Class *published = complete(t, class, &derivation) ? publish(t, class) : NULL;
+    if (published != class) {
+        class_free(t, class);
+        return published;
+    }
+    atomic_fetch_add_explicit(&loaded_count, 1, memory_order_relaxed);
+    if (options.log_class_load)
+        log_load(class, definition->source);
+    return add_to_loader(t, class) ? class : NULL;
+}
+
+Class *loader_define(Thread *t, const ClassDefinition *definition)
+{
+    uint8_t *copy = xmalloc(definition->length + 1);
+    if (definition->length > 0)
+        memcpy(copy, definition->bytes, definition->length);
+    ClassDefinition copied = *definition;
+    copied.bytes = copy;
+    return define_class(t, &copied, ORIGIN_PROGRAM, copy);
+}

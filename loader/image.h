@@ -1,0 +1,14 @@
+/* The JDK's run-time image, lib/modules, mapped so that classes are parsed where they lie. */
+#pragma once
+
+#include "runtime/class.h"
+
+typedef struct Image Image;
+
+/* Null on failure, with `*error` set to a message that the caller frees. */
+Image *image_open(const char *java_home, char **error);
+void image_close(Image *image);
+
+/* The class file of `name` ("java/lang/Object") in `module`; absent if there is none. It lies in the mapping
+ * unless the image is compressed: then `*copy` is set to it, and the caller frees it. From any thread. */
+Span image_find_class(Image *image, const char *module, const char *name, uint8_t **copy);

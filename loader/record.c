@@ -1,0 +1,114 @@
+/* The memory of a class: its block in the method area, and its mirror. */
+#include <stdlib.h>
+
+#include "gc/gc.h"
+#include "loader/build.h"
+#include "loader/errors.h"
+#include "loader/loader.h"
+#include "runtime/known.h"
+#include "runtime/mirror.h"
+
+/* Set during loader_init, before there is a second thread. */
+static Class *mirror_type;
+
+/* Reserves `bytes` at the end of a block of `*size` bytes, and returns their offset. */
+static size_t reserve(size_t *size, size_t bytes)
+{
+    size_t offset = *size;
+    *size += ALIGN_UP(bytes, 8);
+    return offset;
+}
+
+Class *class_allocate(Thread *t, ClassShape shape)
+{
+    uint32_t index_size = class_method_index_size(shape.method_count);
+    size_t size = sizeof(Class) + shape.vtable_capacity * sizeof(Method *);
+    size_t methods = reserve(&size, shape.method_count * sizeof(Method));
+    size_t fields = reserve(&size, shape.field_count * sizeof(Field));
+    size_t interfaces = reserve(&size, shape.interface_count * sizeof(Class *));
+    size_t index = reserve(&size, index_size * sizeof(uint16_t));
+    size_t life = reserve(&size, sizeof(ClassLife));
+    uint8_t *block = method_area_allocate(size);
+    if (!block) {
+        loader_throw_out_of_memory(t, "Metaspace");
+        return NULL;
+    }
+    Class *class = (Class *)block;
+    class->methods = (Method *)(block + methods);
+    class->method_count = shape.method_count;
+    class->fields = (Field *)(block + fields);
+    class->field_count = shape.field_count;
+    class->interfaces = (Class **)(block + interfaces);
+    class->interface_count = shape.interface_count;
+    class->method_index = (uint16_t *)(block + index);
+    class->method_index_size = index_size;
+    class->life = (ClassLife *)(block + life);
+    class->life->block_bytes = size;
+    return class;
+}
+
+void class_free(Thread *t, Class *class)
+{
+    /* A class that adds nothing to these two lists shares its superclass's. */
+    if (!class->super || class->layout.runs != class->super->layout.runs)
+        free((void *)class->layout.runs);
+    if (!class->super || class->secondaries != class->super->secondaries)
+        free((void *)class->secondaries);
+    if (class->life->root)
+        gc_root_free(&t->mutator, class->life->root);
+    if (class->pool)
+        free(class->pool->bootstrap_methods);
+    free(class->pool);
+    free(class->external_name);
+    free(class->life->file);
+    method_area_free(class, class->life->block_bytes);
+}
+
+bool class_create_mirror(Thread *t, Class *class)
+{
+    if (!mirror_type)
+        return true;
+    StaticLayout statics = layout_statics(class, mirror_type->layout.size_bytes);
+    Ref mirror =
+        gc_allocate_pinned(&t->mutator, class_id(mirror_type), statics.size_bytes, statics.ref_count);
+    if (!mirror)
+        return loader_throw_out_of_memory(t, "Java heap space");
+    class->mirror = mirror;
+    class->life->root = gc_root_new(&t->mutator, mirror);
+    OBJECT_FIELD(Class *, mirror, MIRROR_CLASS_OFFSET) = class;
+    object_set_ref(t, mirror, KNOWN_OFFSET("java/lang/Class", "classLoader"),
+                   loader_object(t, class->loader));
+    if (class->component)
+        object_set_ref(t, mirror, KNOWN_OFFSET("java/lang/Class", "componentType"), class->component->mirror);
+    return true;
+}
+
+bool class_create_first_mirrors(Thread *t, Class *class_class)
+{
+    mirror_type = class_class;
+    for (Class *class = loader_boot()->newest; class; class = class->life->older)
+        if (!class_create_mirror(t, class))
+            return false;
+    return true;
+}
+
+static void store_module_locked(Thread *t, const Class *class)
+{
+    Ref module = module_object_locked(class->package->module);
+    if (module)
+        object_set_ref(t, class->mirror, KNOWN_OFFSET("java/lang/Class", "module"), module);
+}
+
+void class_enlist_locked(Thread *t, Class *class)
+{
+    class->life->older = class->loader->newest;
+    class->loader->newest = class;
+    store_module_locked(t, class);
+}
+
+void class_update_module_locked(Thread *t, const Module *module)
+{
+    for (const Class *class = loader_boot()->newest; class; class = class->life->older)
+        if (class->package->module == module)
+            store_module_locked(t, class);
+}
