@@ -169,14 +169,14 @@ static Class *create_record(Thread *t, Derivation *derivation)
     ClassFile *file = &derivation->file;
     bool is_interface = file->access & ACC_INTERFACE;
     uint32_t inherited_slots = derivation->super ? derivation->super->vtable_length : 0;
-    Class *class = class_allocate(
-        t, (ClassShape){
-               .vtable_capacity = is_interface ? 0 : inherited_slots + file->method_count,
-               .field_count =
-                   file->field_count + (definition->hidden ? 0 : members_injected_count(derivation->name)),
-               .method_count = file->method_count,
-               .interface_count = file->interface_count,
-           });
+    uint32_t injected_count = definition->hidden ? 0 : members_injected_count(derivation->name);
+    Class *class =
+        class_allocate(t, (ClassShape){
+                              .vtable_capacity = is_interface ? 0 : inherited_slots + file->method_count,
+                              .field_count = file->field_count + injected_count,
+                              .method_count = file->method_count,
+                              .interface_count = file->interface_count,
+                          });
     if (!class)
         return NULL;
     class->pool = file->pool;

@@ -111,16 +111,25 @@ static Selection selection_of(Method *method)
                        method};
 }
 
+/* The nearest method of a class or its superclasses that could implement `resolved`. */
+static Method *instance_method_of_classes(const Class *class, const Method *resolved)
+{
+    do {
+        Method *method = class_declared_method(class, resolved->name, resolved->descriptor);
+        if (method && !(method->access & (ACC_STATIC | ACC_PRIVATE)))
+            return method;
+        class = class->super;
+    } while (class);
+    return NULL;
+}
+
 static Selection select_for_interface(const Class *receiver, const Method *resolved)
 {
     if (!class_is_subtype(receiver, resolved->holder))
         return (Selection){SELECTION_NOT_IMPLEMENTED};
-    for (const Class *class = receiver; class; class = class->super) {
-        Method *method = class_declared_method(class, resolved->name, resolved->descriptor);
-        if (method && !(method->access & (ACC_STATIC | ACC_PRIVATE)))
-            return method->access & ACC_PUBLIC ? selection_of(method)
-                                               : (Selection){SELECTION_NOT_PUBLIC, method};
-    }
+    Method *method = instance_method_of_classes(receiver, resolved);
+    if (method)
+        return method->access & ACC_PUBLIC ? selection_of(method) : (Selection){SELECTION_NOT_PUBLIC, method};
     Candidates candidates = find_candidates(receiver, resolved->name, resolved->descriptor);
     if (candidates.rival)
         return (Selection){SELECTION_AMBIGUOUS, candidates.concrete, candidates.rival};

@@ -138,8 +138,9 @@ void members_build(Class *class, const ClassFile *file)
     const uint8_t *at = file->fields;
     for (uint32_t i = 0; i < file->field_count; i++)
         at = build_field(class, &class->fields[i], at);
-    for (uint32_t i = file->field_count; i < class->field_count; i++)
-        inject_field(class, &class->fields[i], &injected_fields(class->name)[i - file->field_count]);
+    const InjectedField *injected = injected_fields(class->name);
+    for (Field *field = class->fields + file->field_count; injected->name; injected++)
+        inject_field(class, field++, injected);
 
     at = file->methods;
     for (uint32_t i = 0; i < file->method_count; i++)
