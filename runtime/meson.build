@@ -1,2 +1,31 @@
-runtime_sources = files()
-runtime_library = static_library('runtime', runtime_sources, include_directories: root, dependencies: system_libraries)
+runtime_sources = files(
+  'array_copy.c',
+  'backtrace.c',
+  'box.c',
+  'bytecode.c',
+  'class.c',
+  'code.c',
+  'exception.c',
+  'gc_host.c',
+  'hotspot_flags.c',
+  'intern.c',
+  'jstring.c',
+  'known.c',
+  'log.c',
+  'machine.c',
+  'method_area.c',
+  'mirror.c',
+  'monitor.c',
+  'object.c',
+  'options.c',
+  'parking.c',
+  'pool.c',
+  'properties.c',
+  'stack_walk.c',
+  'symbol.c',
+  'thread.c',
+  'threads.c',
+  'util.c',
+)
+runtime_library = static_library('runtime', runtime_sources, include_directories: root, dependencies: system_libraries,
+                                 c_args: '-DWEFT_MULTIARCH="@0@-linux-gnu"'.format(host_machine.cpu_family()))

@@ -5,6 +5,8 @@
 
 #include "runtime/util.h"
 
+#define DEFAULT_STACK_BYTES ((size_t)1 << 20)
+
 typedef struct {
     char *key, *value;
 } Property;
@@ -26,6 +28,7 @@ typedef struct {
     VECTOR(char *) arguments;              /* As RuntimeMXBean.getInputArguments reports them. */
     VECTOR(AssertionRule) assertion_rules; /* In command-line order. */
     bool user_assertions, system_assertions;
+    const char *log_path; /* Where log lines go: "stdout", "stderr" or a file. */
     size_t min_heap_bytes, max_heap_bytes, stack_bytes;
     unsigned processors;
     VerifyMode verify;
@@ -38,6 +41,12 @@ typedef struct {
 } Options;
 
 extern Options options;
+
+/* Fills `options` from JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS. With `lenient`, unknown
+ * options that start with -X or _ are skipped. Returns null, or what is wrong. */
+MUST_USE const char *options_parse(const char *const *arguments, size_t count, bool lenient);
+/* Records the JDK's place, and the properties that follow from it. */
+void options_set_java_home(const char *path);
 
 /* Null if the VM supplies no such property. */
 const char *options_property(const char *key);

@@ -31,6 +31,9 @@ typedef struct {
     Ref *base, *top, *end;
 } HandleStack;
 
+/* The null entries that lie below a lock stack's base, so that its top two can always be read. */
+#define LOCK_STACK_FLOOR 2
+
 /* The objects whose locks this thread holds, once for each entry, oldest first. Roots. */
 typedef struct {
     Ref *base, *top, *end;

@@ -6,6 +6,11 @@
 #include "runtime/handle.h"
 #include "runtime/thread.h"
 
+/* Once, before any thread attaches. Every Thread gets `jni_table` as its `jni_env`. */
+void threads_init(const void *jni_table);
+/* Makes the system and main thread groups, and the first thread's java.lang.Thread. */
+MUST_USE bool threads_create_main(Thread *t);
+
 /* Gives the calling pthread a running Thread with no java.lang.Thread yet. `stack_bytes` is the size of the
  * Java stack as -Xss means it, or 0 for the default. Null if memory is short. */
 Thread *thread_attach(size_t stack_bytes);

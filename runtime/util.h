@@ -16,6 +16,8 @@ void *xcalloc(size_t count, size_t size_bytes) __attribute__((returns_nonnull, m
 void *xrealloc(void *block, size_t size_bytes) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+char *xvasprintf(const char *format, va_list arguments)
+    __attribute__((returns_nonnull, format(printf, 1, 0)));
 
 /* Frees a local pointer when it goes out of scope. */
 #define AUTO_FREE __attribute__((cleanup(auto_free)))
@@ -45,6 +47,12 @@ void buffer_append(Buffer *buffer, const void *bytes, size_t length);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
 int64_t monotonic_nanos(void);
+
+/* For tables in memory only: the value depends on the machine's byte order. */
+uint32_t hash_bytes(const void *bytes, size_t length);
+
+/* What follows `prefix` in `text`, or null if `text` does not start with it. */
+const char *text_after(const char *text, const char *prefix);
 
 /* Class files are big-endian. */
 static inline uint16_t read_u16(const uint8_t *bytes)

@@ -1,1 +1,1 @@
-vm_sources += files()
+vm_sources += files('boot.c', 'invocation.c', 'java_home.c')

@@ -1,0 +1,104 @@
+/* A backtrace is an Object[]. Its first element is a byte[] holding a Record; the others are mirrors, one for
+ * each run of frames from one loader, which keep that loader and so all of its classes alive. Hidden classes,
+ * which die apart from their loaders, are never recorded. */
+#include "runtime/backtrace.h"
+
+#include "runtime/exception.h"
+#include "runtime/known.h"
+#include "runtime/object.h"
+#include "runtime/stack_walk.h"
+
+#define MAX_DEPTH 1024
+
+typedef struct {
+    uint32_t method; /* Its offset in the method area. */
+    uint32_t bci;
+} RecordedFrame;
+
+/* The byte[] ends after the last frame in use. */
+typedef struct {
+    bool top_is_hidden;
+    RecordedFrame frames[MAX_DEPTH];
+} Record;
+
+static bool builds_throwable(const Method *method, const Symbol *name, const Class *throwable_class)
+{
+    return method->name == name && class_is_subtype(throwable_class, method->holder);
+}
+
+/* Returns the depth. */
+static int32_t record_frames(Thread *t, const Class *throwable_class, Record *record)
+{
+    StackWalk walk = stack_walk_begin(t);
+    bool more = stack_walk_next(&walk);
+    while (more && builds_throwable(walk.method, SYMBOL("fillInStackTrace"), throwable_class))
+        more = stack_walk_next(&walk);
+    while (more && builds_throwable(walk.method, SYMBOL("<init>"), throwable_class))
+        more = stack_walk_next(&walk);
+
+    record->top_is_hidden = more && walk.method->flags & METHOD_HIDDEN;
+    int32_t depth = 0;
+    for (; more && depth < MAX_DEPTH; more = stack_walk_next(&walk))
+        if (!(walk.method->flags & METHOD_HIDDEN))
+            record->frames[depth++] = (RecordedFrame){method_area_offset(walk.method), walk.bci};
+    return depth;
+}
+
+/* Returns the length that the backtrace needs, and fills in its mirrors unless it is null. */
+static int32_t keep_classes(Thread *t, const Record *record, int32_t depth, Ref backtrace)
+{
+    const Loader *boot = KNOWN_LOADED_CLASS("java/lang/Object")->loader, *kept = boot;
+    int32_t length = 1;
+    for (int32_t i = 0; i < depth; i++) {
+        const Class *class = ((Method *)method_area_at(record->frames[i].method))->holder;
+        if (class->loader == boot || class->loader == kept)
+            continue;
+        kept = class->loader;
+        if (backtrace)
+            array_set_ref(t, backtrace, length, class->mirror);
+        length++;
+    }
+    return length;
+}
+
+static Ref backtrace_new(Thread *t, const Record *record, int32_t depth)
+{
+    HANDLE_SCOPE(t);
+    size_t size_bytes = offsetof(Record, frames) + (size_t)depth * sizeof(RecordedFrame);
+    Handle bytes = handle_new(t, array_from_bytes(t, record, (int32_t)size_bytes));
+    Class *class = *bytes ? KNOWN_CLASS(t, "[Ljava/lang/Object;") : NULL;
+    Ref backtrace = class ? array_new(t, class, keep_classes(t, record, depth, REF_NULL)) : REF_NULL;
+    if (backtrace) {
+        array_set_ref(t, backtrace, 0, *bytes);
+        if (array_length(backtrace) > 1)
+            keep_classes(t, record, depth, backtrace);
+    }
+    return backtrace;
+}
+
+void backtrace_fill(Thread *t, Handle throwable)
+{
+    Record record;
+    int32_t depth = record_frames(t, object_class(*throwable), &record);
+    Ref backtrace = backtrace_new(t, &record, depth);
+    if (!backtrace)
+        exception_take(t);
+    object_set_ref(t, *throwable, KNOWN_OFFSET("java/lang/Throwable", "backtrace"), backtrace);
+    OBJECT_FIELD(int32_t, *throwable, KNOWN_OFFSET("java/lang/Throwable", "depth")) = backtrace ? depth : 0;
+}
+
+static const Record *record_of(Ref backtrace)
+{
+    return array_data(array_get_ref(backtrace, 0));
+}
+
+BacktraceFrame backtrace_frame(Ref backtrace, int32_t index)
+{
+    RecordedFrame frame = record_of(backtrace)->frames[index];
+    return (BacktraceFrame){method_area_at(frame.method), frame.bci};
+}
+
+bool backtrace_top_is_hidden(Ref backtrace)
+{
+    return record_of(backtrace)->top_is_hidden;
+}

@@ -1,0 +1,221 @@
+#include "runtime/exception.h"
+
+#include <stdio.h>
+
+#include "gc/gc.h"
+#include "runtime/backtrace.h"
+#include "runtime/jstring.h"
+#include "runtime/known.h"
+#include "runtime/thread_life.h"
+
+#define THROWABLE_OFFSET(field_name) KNOWN_OFFSET("java/lang/Throwable", field_name)
+#define MAX_PRINTED_CAUSES 16 /* A chain of causes may be a cycle. */
+
+/* Thrown when there is no room for a new one. Its null fields make Throwable treat it as immutable. */
+static RefSlot *shared_out_of_memory;
+static Class *stack_overflow_class;
+
+static Method *find_constructor(const Class *class, const Symbol *descriptor)
+{
+    return class_declared_method(class, SYMBOL("<init>"), descriptor);
+}
+
+/* `message` and `*cause` may be null. */
+static bool construct(Thread *t, Handle exception, const char *message, Handle cause)
+{
+    const Class *class = object_class(*exception);
+    Ref text = message ? string_from_utf8(t, message) : REF_NULL;
+    if (message && !text)
+        return false;
+    /* InvocationTargetException keeps its cause in a field of its own. */
+    Method *constructor =
+        *cause ? find_constructor(class, SYMBOL("(Ljava/lang/Throwable;Ljava/lang/String;)V")) : NULL;
+    if (constructor)
+        return engine_invoke(t, constructor, (Value[]){{.ref = *exception}, {.ref = *cause}, {.ref = text}},
+                             NULL);
+
+    const Symbol *descriptor = SYMBOL("(Ljava/lang/String;)V");
+    constructor = message ? NULL : find_constructor(class, SYMBOL("()V"));
+    if (!constructor)
+        constructor = find_constructor(class, descriptor);
+    if (!constructor)
+        return throw_new(t, "java/lang/NoSuchMethodError",
+                         "%s: method 'void <init>(java.lang.String)' not found", class_external_name(class));
+    if (!engine_invoke(t, constructor, (Value[]){{.ref = *exception}, {.ref = text}}, NULL))
+        return false;
+    if (*cause)
+        object_set_ref(t, *exception, THROWABLE_OFFSET("cause"), *cause);
+    return true;
+}
+
+static bool throw_with_cause(Thread *t, Class *class, const char *message, Handle cause)
+{
+    HANDLE_SCOPE(t);
+    if (!known_initialized(t, class))
+        return false;
+    Handle exception = handle_new(t, object_new(t, class));
+    if (*exception && construct(t, exception, message, cause))
+        t->exception = *exception;
+    return false;
+}
+
+bool throw_class(Thread *t, Class *class, const char *message)
+{
+    Ref no_cause = REF_NULL;
+    exception_take(t);
+    return throw_with_cause(t, class, message, &no_cause);
+}
+
+static void throw_formatted(Thread *t, const char *class_name, Ref cause, const char *format,
+                            va_list arguments)
+{
+    HANDLE_SCOPE(t);
+    Handle kept_cause = handle_new(t, cause);
+    AUTO_FREE char *message = format ? xvasprintf(format, arguments) : NULL;
+    exception_take(t);
+    throw_with_cause(t, loader_load_boot_class(t, symbol_from(class_name)), message, kept_cause);
+}
+
+bool throw_new(Thread *t, const char *class_name, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    throw_formatted(t, class_name, REF_NULL, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool throw_wrapping(Thread *t, const char *class_name, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    throw_formatted(t, class_name, t->exception, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool throw_null_pointer(Thread *t)
+{
+    exception_take(t);
+    Class *class = KNOWN_CLASS(t, "java/lang/NullPointerException");
+    return class && throw_class(t, class, NULL);
+}
+
+bool throw_array_index(Thread *t, int32_t index, int32_t length)
+{
+    return throw_new(t, "java/lang/ArrayIndexOutOfBoundsException", "Index %d out of bounds for length %d",
+                     index, length);
+}
+
+bool throw_unimplemented(Thread *t, const char *what)
+{
+    return throw_new(t, "java/lang/InternalError", "Weft does not implement %s", what);
+}
+
+/* Makes an error without running Java. It has no cause, takes no suppressed exceptions, and has no trace. */
+static Ref bare_error_new(Thread *t, Class *class, const char *message)
+{
+    HANDLE_SCOPE(t);
+    Handle text = handle_new(t, message ? string_from_utf8(t, message) : REF_NULL);
+    Ref error = message && !*text ? REF_NULL : object_new(t, class);
+    if (error)
+        object_set_ref(t, error, THROWABLE_OFFSET("detailMessage"), *text);
+    return error;
+}
+
+static void throw_bare_error(Thread *t, Class *class, const char *message)
+{
+    HANDLE_SCOPE(t);
+    exception_take(t);
+    Handle error = handle_new(t, bare_error_new(t, class, message));
+    if (*error) {
+        backtrace_fill(t, error);
+        t->exception = *error;
+    }
+}
+
+bool throw_out_of_memory(Thread *t, const char *message)
+{
+    if (!shared_out_of_memory)
+        fatal("out of memory during start-up: %s", message);
+    Ref shared = gc_load(shared_out_of_memory);
+    if (t->life->building_out_of_memory) {
+        t->exception = shared;
+        return false;
+    }
+    t->life->building_out_of_memory = true;
+    throw_bare_error(t, object_class(shared), message);
+    t->life->building_out_of_memory = false;
+    return false;
+}
+
+bool throw_stack_overflow(Thread *t)
+{
+    if (!stack_overflow_class)
+        fatal("a stack overflowed during start-up");
+    if (t->overflowing) {
+        throw_bare_error(t, stack_overflow_class, NULL);
+        return false;
+    }
+    thread_set_overflowing(t, true);
+    throw_class(t, stack_overflow_class, NULL);
+    thread_set_overflowing(t, false);
+    return false;
+}
+
+bool exception_preallocate(Thread *t)
+{
+    Class *out_of_memory = KNOWN_CLASS(t, "java/lang/OutOfMemoryError");
+    Ref error = out_of_memory ? bare_error_new(t, out_of_memory, "Java heap space") : REF_NULL;
+    if (!error)
+        return false;
+    shared_out_of_memory = gc_root_new(&t->mutator, error);
+    stack_overflow_class = KNOWN_CLASS(t, "java/lang/StackOverflowError");
+    /* Backtraces are made of this. */
+    return stack_overflow_class && KNOWN_CLASS(t, "[Ljava/lang/Object;");
+}
+
+bool exception_is(Thread *t, const char *class_name)
+{
+    const Class *class = loader_find_boot_class(symbol_from(class_name));
+    return class && object_is_instance(t->exception, class);
+}
+
+static void print_frame(BacktraceFrame frame)
+{
+    const Class *class = frame.method->holder;
+    const Symbol *file = class_source_file(class);
+    int32_t line = method_line_number(frame.method, frame.bci);
+    fprintf(stderr, "\tat %s.%s(", class_external_name(class), frame.method->name->text);
+    if (frame.method->access & ACC_NATIVE)
+        fputs("Native Method", stderr);
+    else
+        fputs(file ? file->text : "Unknown Source", stderr);
+    if (file && line >= 0)
+        fprintf(stderr, ":%d", line);
+    fputs(")\n", stderr);
+}
+
+static void print_one(Ref exception)
+{
+    Ref message = object_get_ref(exception, THROWABLE_OFFSET("detailMessage"));
+    AUTO_FREE char *text = message ? string_to_utf8(message) : NULL;
+    fprintf(stderr, "%s%s%s\n", class_external_name(object_class(exception)), text ? ": " : "",
+            text ? text : "");
+    Ref backtrace = object_get_ref(exception, THROWABLE_OFFSET("backtrace"));
+    for (int32_t i = 0; backtrace && i < OBJECT_FIELD(int32_t, exception, THROWABLE_OFFSET("depth")); i++)
+        print_frame(backtrace_frame(backtrace, i));
+}
+
+void exception_print(Ref exception)
+{
+    print_one(exception);
+    for (int i = 0; i < MAX_PRINTED_CAUSES; i++) {
+        Ref cause = object_get_ref(exception, THROWABLE_OFFSET("cause"));
+        if (!cause || cause == exception)
+            return;
+        fputs("Caused by: ", stderr);
+        print_one(cause);
+        exception = cause;
+    }
+}

@@ -1,0 +1,121 @@
+/* The reservation has three parts: classes and methods, threaded code, and a table that gives for each
+ * granule of code the offset of its block. Pages are touched only as blocks are handed out. Freed blocks wait
+ * in lists by size class. */
+#include "runtime/method_area.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define METADATA_BYTES ((size_t)1 << 30)
+#define CODE_BYTES ((size_t)768 << 20)
+#define METADATA_GRANULE_SHIFT 3
+#define CODE_GRANULE_SHIFT 5
+#define BLOCK_TABLE_BYTES ((CODE_BYTES >> CODE_GRANULE_SHIFT) * sizeof(uint32_t))
+
+/* Each doubling of size is split into 2^STEP_BITS classes, so rounding wastes at most a sixteenth. */
+#define STEP_BITS 4
+#define SIZE_CLASS_COUNT (32 << STEP_BITS)
+
+typedef struct {
+    pthread_mutex_t lock;
+    unsigned granule_shift;
+    size_t top, end;                       /* Offsets. Memory from `top` on was never used. */
+    uint32_t free_lists[SIZE_CLASS_COUNT]; /* Offsets, linked through each block's first word. */
+} Part;
+
+typedef struct {
+    unsigned index;
+    size_t size_bytes;
+} SizeClass;
+
+uint8_t *method_area_base;
+
+static Part metadata = {PTHREAD_MUTEX_INITIALIZER, METADATA_GRANULE_SHIFT};
+static Part code = {PTHREAD_MUTEX_INITIALIZER, CODE_GRANULE_SHIFT};
+
+bool method_area_init(void)
+{
+    void *base = mmap(NULL, METADATA_BYTES + CODE_BYTES + BLOCK_TABLE_BYTES, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (base == MAP_FAILED)
+        return false;
+    method_area_base = base;
+    metadata.top = 64; /* Offset 0 names nothing. */
+    metadata.end = code.top = METADATA_BYTES;
+    code.end = METADATA_BYTES + CODE_BYTES;
+    return true;
+}
+
+static SizeClass size_class(const Part *part, size_t size_bytes)
+{
+    size_t last_granule = size_bytes ? (size_bytes - 1) >> part->granule_shift : 0;
+    unsigned shift = 63 - STEP_BITS - (unsigned)__builtin_clzll(last_granule | 1U << STEP_BITS);
+    size_t step = last_granule >> shift;
+    return (SizeClass){(shift << STEP_BITS) + (unsigned)step, (step + 1) << shift << part->granule_shift};
+}
+
+static void *allocate(Part *part, size_t size_bytes)
+{
+    if (size_bytes > part->end)
+        return NULL;
+    SizeClass class = size_class(part, size_bytes);
+    void *block = NULL;
+    pthread_mutex_lock(&part->lock);
+    uint32_t reused = part->free_lists[class.index];
+    if (reused) {
+        block = method_area_at(reused);
+        part->free_lists[class.index] = *(uint32_t *)block;
+    } else if (class.size_bytes <= part->end - part->top) {
+        block = method_area_base + part->top;
+        part->top += class.size_bytes;
+    }
+    pthread_mutex_unlock(&part->lock);
+    return reused ? memset(block, 0, size_bytes) : block;
+}
+
+static void release(Part *part, void *block, size_t size_bytes)
+{
+    if (!block)
+        return;
+    uint32_t *list = &part->free_lists[size_class(part, size_bytes).index];
+    pthread_mutex_lock(&part->lock);
+    *(uint32_t *)block = *list;
+    *list = method_area_offset(block);
+    pthread_mutex_unlock(&part->lock);
+}
+
+void *method_area_allocate(size_t size_bytes)
+{
+    return allocate(&metadata, size_bytes);
+}
+
+void method_area_free(void *block, size_t size_bytes)
+{
+    release(&metadata, block, size_bytes);
+}
+
+static uint32_t *block_entry(const void *address)
+{
+    uint32_t *table = (uint32_t *)(method_area_base + METADATA_BYTES + CODE_BYTES);
+    return &table[(method_area_offset(address) - METADATA_BYTES) >> CODE_GRANULE_SHIFT];
+}
+
+void *method_area_allocate_code(size_t size_bytes)
+{
+    uint8_t *block = allocate(&code, size_bytes);
+    if (block)
+        for (size_t offset = 0; offset < size_bytes; offset += 1U << CODE_GRANULE_SHIFT)
+            *block_entry(block + offset) = method_area_offset(block);
+    return block;
+}
+
+void method_area_free_code(void *block, size_t size_bytes)
+{
+    release(&code, block, size_bytes);
+}
+
+void *method_area_code_block(const void *address)
+{
+    return method_area_at(*block_entry(address));
+}

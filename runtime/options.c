@@ -1,0 +1,479 @@
+/* The command line. Each option is a row of one table; what the table lacks is either one of HotSpot's tuning
+ * flags or an error. */
+#include "runtime/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gc/gc.h"
+#include "runtime/hotspot_flags.h"
+#include "runtime/machine.h"
+#include "runtime/properties.h"
+#include "runtime/thread_life.h"
+
+#define MIN_HEAP_BYTES ((size_t)2 << 20)
+
+Options options;
+
+/* Settings that only go into working out others. */
+static struct {
+    size_t memory_bytes;
+    double max_heap_percent, min_heap_percent;
+    bool in_container, ignore_unrecognized;
+} inputs;
+
+/* Takes the text after the option's name, and the row's target. Returns null, or what is wrong with it. */
+typedef const char *(*OptionParser)(const char *value, void *target);
+
+static const char *turn_on(__attribute__((unused)) const char *value, void *target)
+{
+    *(bool *)target = true;
+    return NULL;
+}
+
+static const char *turn_off(__attribute__((unused)) const char *value, void *target)
+{
+    *(bool *)target = false;
+    return NULL;
+}
+
+static const char *parse_text(const char *value, void *target)
+{
+    *(const char **)target = xstrdup(value);
+    return NULL;
+}
+
+static const char *parse_size(const char *value, void *target)
+{
+    static const char units[] = "kmgt";
+    const char *problem = "expected a size, such as 512k, 64m or 2g";
+    if (!isdigit((unsigned char)*value))
+        return problem;
+    char *end;
+    errno = 0;
+    size_t number = strtoull(value, &end, 10);
+    const char *unit = *end ? strchr(units, tolower((unsigned char)*end)) : NULL;
+    if (end[unit != NULL] != '\0')
+        return problem;
+    unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
+    if (errno || number > (size_t)INT64_MAX >> shift)
+        return "the size is too large";
+    *(size_t *)target = number << shift;
+    return NULL;
+}
+
+static const char *parse_max_heap(const char *value, void *target)
+{
+    const char *problem = parse_size(value, target);
+    if (problem)
+        return problem;
+    if (*(size_t *)target > GC_MAX_HEAP_BYTES)
+        return xasprintf("the heap can be at most %zug", GC_MAX_HEAP_BYTES >> 30);
+    return *(size_t *)target < MIN_HEAP_BYTES
+               ? xasprintf("the heap must be at least %zum", MIN_HEAP_BYTES >> 20)
+               : NULL;
+}
+
+static const char *parse_stack_size(const char *value, void *target)
+{
+    size_t *bytes = target;
+    const char *problem = parse_size(value, bytes);
+    if (problem)
+        return problem;
+    if (*bytes == 0)
+        *bytes = DEFAULT_STACK_BYTES;
+    if (*bytes < THREAD_MIN_STACK_BYTES || *bytes > THREAD_MAX_STACK_BYTES)
+        return xasprintf("a stack must be between %zuk and %zug", THREAD_MIN_STACK_BYTES >> 10,
+                         THREAD_MAX_STACK_BYTES >> 30);
+    return NULL;
+}
+
+static const char *parse_stack_kilobytes(const char *value, void *target)
+{
+    AUTO_FREE char *size = xasprintf("%sk", value);
+    return parse_stack_size(size, target);
+}
+
+static const char *parse_percentage(const char *value, void *target)
+{
+    char *end;
+    double percent = strtod(value, &end);
+    if (end == value || *end || !(percent >= 0 && percent <= 100))
+        return "expected a percentage between 0 and 100";
+    *(double *)target = percent;
+    return NULL;
+}
+
+/* -1 and 0 leave it to the machine. */
+static const char *parse_processors(const char *value, void *target)
+{
+    char *end;
+    long count = strtol(value, &end, 10);
+    if (end == value || *end || count < -1 || count > INT32_MAX)
+        return "expected a number of processors";
+    *(unsigned *)target = count < 0 ? 0 : (unsigned)count;
+    return NULL;
+}
+
+static const char *parse_verify(const char *value, void *target)
+{
+    static const char *const modes[] = {
+        [VERIFY_NONE] = ":none", [VERIFY_REMOTE] = ":remote", [VERIFY_ALL] = ":all"};
+    for (VerifyMode mode = VERIFY_NONE; mode <= VERIFY_ALL; mode++) {
+        if (strcmp(*value ? value : ":all", modes[mode]) == 0) {
+            *(VerifyMode *)target = mode;
+            return NULL;
+        }
+    }
+    return "expected none, remote or all";
+}
+
+static const char *parse_property(const char *value, __attribute__((unused)) void *target)
+{
+    AUTO_FREE char *key = xstrdup(value);
+    char *rest = key;
+    strsep(&rest, "=");
+    properties_set(key, rest ? rest : "");
+    return NULL;
+}
+
+/* For these four, the target is the name of a property. */
+static const char *set_property(const char *value, void *target)
+{
+    properties_set(target, value);
+    return NULL;
+}
+
+static const char *add_numbered_property(const char *value, void *target)
+{
+    properties_add_numbered(target, value);
+    return NULL;
+}
+
+static const char *extend_path_property(const char *value, void *target)
+{
+    properties_extend_path(target, value);
+    return NULL;
+}
+
+static const char *set_size_property(const char *value, void *target)
+{
+    size_t bytes;
+    const char *problem = parse_size(value, &bytes);
+    if (problem)
+        return problem;
+    AUTO_FREE char *digits = xasprintf("%zu", bytes);
+    return set_property(digits, target);
+}
+
+static const char *parse_patch(const char *value, void *target)
+{
+    return strchr(value, '=') ? add_numbered_property(value, target) : "expected module=path";
+}
+
+static const char *add_assertion_rule(const char *value, bool enabled)
+{
+    AssertionRule rule = {.name = xstrdup(value), .enabled = enabled};
+    size_t length = strlen(value);
+    rule.is_package = length >= 3 && strcmp(value + length - 3, "...") == 0;
+    if (rule.is_package)
+        rule.name[length - 3] = '\0';
+    VECTOR_PUSH(&options.assertion_rules, rule);
+    return NULL;
+}
+
+static const char *enable_assertions(const char *value, __attribute__((unused)) void *target)
+{
+    return add_assertion_rule(value, true);
+}
+
+static const char *disable_assertions(const char *value, __attribute__((unused)) void *target)
+{
+    return add_assertion_rule(value, false);
+}
+
+static const struct {
+    const char *tags;
+    bool *enabled;
+} logs[] = {
+    {"gc", &options.log_gc},
+    {"class+load", &options.log_class_load},
+    {"class+init", &options.log_class_init},
+    {"class+unload", &options.log_class_unload},
+};
+
+/* `selection` is tags[*][=level]. Everything that Weft logs is at the level "info". */
+static const char *select_logs(char *selection)
+{
+    char *tags = strsep(&selection, "=");
+    const char *level = selection ? selection : "info";
+    bool enabled = !strcmp(level, "info") || !strcmp(level, "debug") || !strcmp(level, "trace");
+    if (!enabled && strcmp(level, "off") != 0 && strcmp(level, "warning") != 0 && strcmp(level, "error") != 0)
+        return xasprintf("there is no log level '%s'", level);
+    char *star = strchr(tags, '*');
+    if (star && !star[1])
+        *star = '\0';
+    bool all = strcmp(tags, "all") == 0, found = false;
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        const char *rest = text_after(logs[i].tags, tags);
+        if (all || (rest && (*rest == '\0' || (star && *rest == '+')))) {
+            *logs[i].enabled = enabled;
+            found = true;
+        }
+    }
+    /* A log that does not exist is as quiet as was asked. */
+    return found || !enabled
+               ? NULL
+               : xasprintf("there is no log '%s', only gc, class+load, class+init and class+unload", tags);
+}
+
+/* selection[,selection...][:output] */
+static const char *parse_log(const char *value, __attribute__((unused)) void *target)
+{
+    AUTO_FREE char *copy = xstrdup(strcmp(value, "disable") == 0 ? "all=off" : value);
+    char *rest = copy;
+    char *selections = strsep(&rest, ":");
+    const char *output = strsep(&rest, ":");
+    if (rest && *rest)
+        return "log decorators and output options are not supported";
+    if (output && *output)
+        options.log_path = xstrdup(text_after(output, "file=") ?: output);
+    while (selections) {
+        const char *problem = select_logs(strsep(&selections, ","));
+        if (problem)
+            return problem;
+    }
+    return NULL;
+}
+
+/* The target is the -Xlog selection that the option stands for. */
+static const char *log_selection(__attribute__((unused)) const char *value, void *target)
+{
+    return parse_log(target, NULL);
+}
+
+static const char *log_gc_to_file(const char *value, void *target)
+{
+    options.log_gc = true;
+    return parse_text(value, target);
+}
+
+static const char *skip_verification(__attribute__((unused)) const char *value, void *target)
+{
+    return parse_verify(":none", target);
+}
+
+static const char *refuse_agent(__attribute__((unused)) const char *value,
+                                __attribute__((unused)) void *target)
+{
+    return "Weft does not support agents";
+}
+
+typedef struct {
+    const char *name; /* With a final '*', a value follows. */
+    OptionParser parse;
+    void *target;
+} OptionRow;
+
+#define SWITCH(name, target)           \
+    {"-XX:+" name, turn_on, target},   \
+    {                                  \
+        "-XX:-" name, turn_off, target \
+    }
+
+static const OptionRow rows[] = {
+    {"-D*", parse_property},
+
+    {"-Xms*", parse_size, &options.min_heap_bytes},
+    {"-Xmx*", parse_max_heap, &options.max_heap_bytes},
+    {"-Xss*", parse_stack_size, &options.stack_bytes},
+    {"-XX:InitialHeapSize=*", parse_size, &options.min_heap_bytes},
+    {"-XX:MinHeapSize=*", parse_size, &options.min_heap_bytes},
+    {"-XX:MaxHeapSize=*", parse_max_heap, &options.max_heap_bytes},
+    {"-XX:ThreadStackSize=*", parse_stack_kilobytes, &options.stack_bytes},
+    {"-XX:MaxRAM=*", parse_size, &inputs.memory_bytes},
+    {"-XX:InitialRAMPercentage=*", parse_percentage, &inputs.min_heap_percent},
+    {"-XX:MaxRAMPercentage=*", parse_percentage, &inputs.max_heap_percent},
+    {"-XX:MaxDirectMemorySize=*", set_size_property, "sun.nio.MaxDirectMemorySize"},
+    {"-XX:ActiveProcessorCount=*", parse_processors, &options.processors},
+    SWITCH("UseContainerSupport", &inputs.in_container),
+
+    {"--module-path=*", set_property, "jdk.module.path"},
+    {"--upgrade-module-path=*", set_property, "jdk.module.upgrade.path"},
+    {"--limit-modules=*", set_property, "jdk.module.limitmods"},
+    {"--add-modules=*", add_numbered_property, "jdk.module.addmods"},
+    {"--add-opens=*", add_numbered_property, "jdk.module.addopens"},
+    {"--add-exports=*", add_numbered_property, "jdk.module.addexports"},
+    {"--add-reads=*", add_numbered_property, "jdk.module.addreads"},
+    {"--enable-native-access=*", add_numbered_property, "jdk.module.enable.native.access"},
+    {"--patch-module=*", parse_patch, "jdk.module.patch"},
+    {"-Xbootclasspath/a:*", extend_path_property, "jdk.boot.class.path.append"},
+
+    {"-ea", turn_on, &options.user_assertions},
+    {"-enableassertions", turn_on, &options.user_assertions},
+    {"-da", turn_off, &options.user_assertions},
+    {"-disableassertions", turn_off, &options.user_assertions},
+    {"-ea:*", enable_assertions},
+    {"-enableassertions:*", enable_assertions},
+    {"-da:*", disable_assertions},
+    {"-disableassertions:*", disable_assertions},
+    {"-esa", turn_on, &options.system_assertions},
+    {"-enablesystemassertions", turn_on, &options.system_assertions},
+    {"-dsa", turn_off, &options.system_assertions},
+    {"-disablesystemassertions", turn_off, &options.system_assertions},
+
+    {"--enable-preview", turn_on, &options.enable_preview},
+    {"-Xverify*", parse_verify, &options.verify},
+    {"-noverify", skip_verification, &options.verify},
+    {"-Xrs", turn_on, &options.reduce_signals},
+    SWITCH("ReduceSignalUsage", &options.reduce_signals),
+    SWITCH("DisableExplicitGC", &options.disable_explicit_gc),
+    SWITCH("ShowCodeDetailsInExceptionMessages", &options.helpful_npe_messages),
+    SWITCH("IgnoreUnrecognizedVMOptions", &inputs.ignore_unrecognized),
+
+    {"-Xlog", log_selection, "all"},
+    {"-Xlog:*", parse_log},
+    {"-Xloggc:*", log_gc_to_file, &options.log_path},
+    {"-verbose", log_selection, "class+load,class+unload"},
+    {"-verbose:class", log_selection, "class+load,class+unload"},
+    {"-verbose:gc", log_selection, "gc"},
+
+    {"-Xgc:stress", turn_on, &options.gc_stress},
+    {"-Xgc:verify", turn_on, &options.gc_verify},
+    {"-Xdecode:eager", turn_on, &options.decode_eager},
+    {"-Xdecode:lazy", turn_off, &options.decode_eager},
+    {"-Xprint:code=*", parse_text, &options.print_code},
+    {"-Xopt:*", parse_text, &options.passes},
+
+    {"-agentlib:*", refuse_agent},
+    {"-agentpath:*", refuse_agent},
+    {"-javaagent:*", refuse_agent},
+};
+
+/* The option's value if `row` is its row, else null. */
+static const char *match(const OptionRow *row, const char *option)
+{
+    size_t length = strcspn(row->name, "*");
+    if (strncmp(option, row->name, length) != 0)
+        return NULL;
+    return row->name[length] == '*' || option[length] == '\0' ? option + length : NULL;
+}
+
+static const char *parse_option(const char *option, bool lenient)
+{
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *value = match(&rows[i], option);
+        if (value) {
+            const char *problem = rows[i].parse(value, rows[i].target);
+            return problem ? xasprintf("Invalid option %s: %s", option, problem) : NULL;
+        }
+    }
+    if (hotspot_flag_only_tunes(option))
+        return NULL;
+    if ((lenient || inputs.ignore_unrecognized) && (text_after(option, "-X") || *option == '_'))
+        return NULL;
+    return xasprintf("Unrecognized option: %s", option);
+}
+
+typedef VECTOR(char *) Words;
+
+/* Splits a variable's value at white space outside quotes. */
+static const char *add_from_environment(Words *words, const char *variable)
+{
+    const char *text = secure_getenv(variable);
+    if (!text || !*text)
+        return NULL;
+    fprintf(stderr, "Picked up %s: %s\n", variable, text);
+    Buffer word = {0};
+    for (char quote = '\0';; text++) {
+        if (*text && (quote ? *text == quote : *text == '"' || *text == '\'')) {
+            quote = quote ? '\0' : *text;
+        } else if (*text && (quote || !isspace((unsigned char)*text))) {
+            buffer_append(&word, text, 1);
+        } else if (word.bytes) {
+            VECTOR_PUSH(words, word.bytes);
+            word = (Buffer){0};
+        }
+        if (!*text)
+            return quote ? xasprintf("Unmatched quote in %s", variable) : NULL;
+    }
+}
+
+static size_t share_of_memory(double percent)
+{
+    if (!inputs.memory_bytes)
+        inputs.memory_bytes = machine_memory_bytes(inputs.in_container);
+    double bytes = (double)inputs.memory_bytes * percent / 100;
+    return bytes < (double)GC_MAX_HEAP_BYTES ? (size_t)bytes : GC_MAX_HEAP_BYTES;
+}
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static const char *size_heap(void)
+{
+    if (options.min_heap_bytes > GC_MAX_HEAP_BYTES)
+        return xasprintf("Invalid initial heap size: the heap can be at most %zug", GC_MAX_HEAP_BYTES >> 30);
+    if (!options.max_heap_bytes)
+        options.max_heap_bytes =
+            larger(share_of_memory(inputs.max_heap_percent), larger(options.min_heap_bytes, MIN_HEAP_BYTES));
+    if (options.min_heap_bytes > options.max_heap_bytes)
+        return "Initial heap size set to a larger value than the maximum heap size";
+    if (!options.min_heap_bytes && inputs.min_heap_percent > 0) {
+        size_t share = share_of_memory(inputs.min_heap_percent);
+        options.min_heap_bytes = share < options.max_heap_bytes ? share : options.max_heap_bytes;
+    }
+    return NULL;
+}
+
+/* The launcher's own ways of passing on the class path and the program's arguments. */
+static bool comes_from_launcher(const char *option)
+{
+    return text_after(option, "-Djava.class.path=") || text_after(option, "-Dsun.java.command=") ||
+           text_after(option, "-Dsun.java.launcher");
+}
+
+static const char *parse_words(const Words *words, bool lenient)
+{
+    /* It covers the options before it too. */
+    for (uint32_t i = 0; i < words->count; i++)
+        inputs.ignore_unrecognized |= strcmp(words->items[i], "-XX:+IgnoreUnrecognizedVMOptions") == 0;
+    for (uint32_t i = 0; i < words->count; i++) {
+        const char *problem = parse_option(words->items[i], lenient);
+        if (problem)
+            return problem;
+        if (!comes_from_launcher(words->items[i]))
+            VECTOR_PUSH(&options.arguments, xstrdup(words->items[i]));
+    }
+    return NULL;
+}
+
+const char *options_parse(const char *const *arguments, size_t count, bool lenient)
+{
+    options = (Options){.stack_bytes = DEFAULT_STACK_BYTES,
+                        .verify = VERIFY_REMOTE,
+                        .helpful_npe_messages = true,
+                        .log_path = "stdout"};
+    inputs = (__typeof__(inputs)){.max_heap_percent = 25, .in_container = true};
+
+    Words words = {0};
+    const char *problem = add_from_environment(&words, "JAVA_TOOL_OPTIONS");
+    for (size_t i = 0; i < count; i++)
+        VECTOR_PUSH(&words, xstrdup(arguments[i]));
+    problem = problem ?: add_from_environment(&words, "_JAVA_OPTIONS") ?: parse_words(&words, lenient);
+    for (uint32_t i = 0; i < words.count; i++)
+        free(words.items[i]);
+    free(words.items);
+    if (problem)
+        return problem;
+
+    properties_describe_vm();
+    if (!options.processors)
+        options.processors = machine_processors(inputs.in_container);
+    return size_heap();
+}

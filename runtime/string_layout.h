@@ -1,0 +1,25 @@
+/* How a java.lang.String holds its text. */
+#pragma once
+
+#include "runtime/known.h"
+#include "runtime/object.h"
+
+typedef enum {
+    CODER_LATIN1,
+    CODER_UTF16, /* In the machine's byte order. */
+} StringCoder;
+
+#define STRING_VALUE_OFFSET KNOWN_OFFSET("java/lang/String", "value")
+#define STRING_CODER_OFFSET KNOWN_OFFSET("java/lang/String", "coder")
+
+/* Its byte[]. */
+static inline Ref string_value(Ref string)
+{
+    return object_get_ref(string, STRING_VALUE_OFFSET);
+}
+
+/* Also log2 of the bytes in each char. */
+static inline StringCoder string_coder(Ref string)
+{
+    return OBJECT_FIELD(uint8_t, string, STRING_CODER_OFFSET);
+}

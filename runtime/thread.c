@@ -1,0 +1,206 @@
+/* A thread's record and its stacks. The Java stack and the handle stack share one mapping, whose pages are
+ * touched only as they are used. A few mappings are kept for the next threads to start. */
+#include "runtime/thread.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "runtime/exception.h"
+#include "runtime/options.h"
+#include "runtime/thread_life.h"
+#include "runtime/threads.h"
+
+#define HANDLE_STACK_BYTES ((size_t)16 << 20)
+#define STACK_ALIGNMENT ((size_t)64 << 10) /* A multiple of any page size. */
+#define MAX_SPARE_MAPPINGS 16
+#define FIRST_LOCK_CAPACITY 14
+
+/* `thread` comes first, so a Thread's address is its record's. */
+typedef struct {
+    Thread thread;
+    ThreadLife life;
+} Record;
+
+static _Thread_local Thread *current;
+static const void *jni_functions;
+
+static struct {
+    pthread_mutex_t lock;
+    Thread *mapped, *unmapped; /* Linked through `next_spare`. The mapped ones have the default size. */
+    unsigned mapped_count;
+} spares = {PTHREAD_MUTEX_INITIALIZER};
+
+void threads_init(const void *jni_table)
+{
+    jni_functions = jni_table;
+}
+
+Thread *thread_current(void)
+{
+    return current;
+}
+
+static size_t rounded_stack_bytes(size_t requested)
+{
+    size_t bytes = requested ? requested : options.stack_bytes;
+    if (bytes < THREAD_MIN_STACK_BYTES)
+        return THREAD_MIN_STACK_BYTES;
+    return bytes > THREAD_MAX_STACK_BYTES ? THREAD_MAX_STACK_BYTES : ALIGN_UP(bytes, STACK_ALIGNMENT);
+}
+
+static size_t handles_offset(size_t stack_bytes)
+{
+    /* The slack is needed twice: beyond the limit, and beyond the limit that lends the reserve. */
+    size_t beyond_bytes = (2 * JAVA_STACK_SLACK_SLOTS + JAVA_STACK_RESERVE_SLOTS) * sizeof(Value);
+    return ALIGN_UP(stack_bytes + beyond_bytes, STACK_ALIGNMENT);
+}
+
+static size_t mapping_bytes(size_t stack_bytes)
+{
+    return handles_offset(stack_bytes) + HANDLE_STACK_BYTES;
+}
+
+static Thread *pop(Thread **list)
+{
+    Thread *t = *list;
+    if (t)
+        *list = t->life->next_spare;
+    return t;
+}
+
+static void push(Thread **list, Thread *t)
+{
+    t->life->next_spare = *list;
+    *list = t;
+}
+
+static Thread *take_record(size_t stack_bytes)
+{
+    pthread_mutex_lock(&spares.lock);
+    Thread *t = stack_bytes == rounded_stack_bytes(0) ? pop(&spares.mapped) : NULL;
+    if (t)
+        spares.mapped_count--;
+    else
+        t = pop(&spares.unmapped);
+    pthread_mutex_unlock(&spares.lock);
+    if (t)
+        return t;
+
+    Record *record = xcalloc(1, sizeof(Record));
+    t = &record->thread;
+    t->life = &record->life;
+    t->locks.base = (Ref *)xcalloc(LOCK_STACK_FLOOR + FIRST_LOCK_CAPACITY, sizeof(Ref)) + LOCK_STACK_FLOOR;
+    t->locks.end = t->locks.base + FIRST_LOCK_CAPACITY;
+    return t;
+}
+
+static bool map_stacks(Thread *t, size_t stack_bytes)
+{
+    void *mapping = mmap(NULL, mapping_bytes(stack_bytes), PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (mapping == MAP_FAILED)
+        return false;
+    /* One huge page would cost more than most threads ever use. */
+    madvise(mapping, mapping_bytes(stack_bytes), MADV_NOHUGEPAGE);
+    t->java_stack.base = mapping;
+    t->life->stack_bytes = stack_bytes;
+    return true;
+}
+
+static uint32_t next_hash_seed(void)
+{
+    static _Atomic uint32_t threads_seeded;
+    uint32_t number = atomic_fetch_add_explicit(&threads_seeded, 1, memory_order_relaxed);
+    return hash_bytes(&number, sizeof number) | 1;
+}
+
+Thread *thread_record_new(size_t stack_bytes)
+{
+    stack_bytes = rounded_stack_bytes(stack_bytes);
+    Thread *t = take_record(stack_bytes);
+    if (!t->life->stack_bytes && !map_stacks(t, stack_bytes)) {
+        thread_record_free(t);
+        return NULL;
+    }
+    Value *base = t->java_stack.base;
+    Ref *handles = (Ref *)((uint8_t *)base + handles_offset(stack_bytes));
+    /* `life` and the two futexes in it are all that a late waker reads, so they are left alone. */
+    memset(&t->mutator, 0, sizeof t->mutator);
+    t->pc = NULL;
+    t->java_stack = (JavaStack){.base = base, .limit = base + stack_bytes / sizeof(Value), .fp = base};
+    t->native_stack = (NativeMethodStack){0};
+    t->handles = (HandleStack){handles, handles, handles + HANDLE_STACK_BYTES / sizeof(Ref)};
+    t->locks.top = t->locks.base;
+    t->exception = t->object = REF_NULL;
+    t->jni_env = jni_functions;
+    t->life->hash_seed = next_hash_seed();
+    atomic_store_explicit(&t->life->permit, 0, memory_order_relaxed);
+    return t;
+}
+
+void thread_record_free(Thread *t)
+{
+    ThreadLife *life = t->life;
+    pthread_mutex_lock(&spares.lock);
+    bool keep = life->stack_bytes == rounded_stack_bytes(0) && spares.mapped_count < MAX_SPARE_MAPPINGS;
+    if (keep) {
+        push(&spares.mapped, t);
+        spares.mapped_count++;
+    }
+    pthread_mutex_unlock(&spares.lock);
+    if (keep)
+        return;
+
+    if (life->stack_bytes)
+        munmap(t->java_stack.base, mapping_bytes(life->stack_bytes));
+    life->stack_bytes = 0;
+    pthread_mutex_lock(&spares.lock);
+    push(&spares.unmapped, t);
+    pthread_mutex_unlock(&spares.lock);
+}
+
+static void set_native_limit(Thread *t)
+{
+    NativeMethodStack *stack = &t->native_stack;
+    size_t half = (stack->high - stack->low) / 2;
+    size_t margin = half < NATIVE_STACK_MARGIN_BYTES ? half : NATIVE_STACK_MARGIN_BYTES;
+    stack->limit = stack->low + (t->overflowing ? margin / 2 : margin);
+}
+
+void thread_bind(Thread *t)
+{
+    pthread_attr_t attributes;
+    void *low;
+    size_t size_bytes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0 ||
+        pthread_attr_getstack(&attributes, &low, &size_bytes) != 0)
+        fatal("cannot find the bounds of a thread's stack");
+    pthread_attr_destroy(&attributes);
+    t->native_stack.low = (uintptr_t)low;
+    t->native_stack.high = (uintptr_t)low + size_bytes;
+    set_native_limit(t);
+    current = t;
+    gc_mutator_attach(&t->mutator, (uintptr_t)t->java_stack.limit);
+}
+
+void thread_unbind(Thread *t)
+{
+    gc_mutator_detach(&t->mutator);
+    current = NULL;
+}
+
+void thread_set_overflowing(Thread *t, bool overflowing)
+{
+    t->overflowing = overflowing;
+    t->java_stack.limit = t->java_stack.base + t->life->stack_bytes / sizeof(Value) +
+                          (overflowing ? JAVA_STACK_SLACK_SLOTS + JAVA_STACK_RESERVE_SLOTS : 0);
+    gc_mutator_set_stack_limit(&t->mutator, (uintptr_t)t->java_stack.limit);
+    set_native_limit(t);
+}
+
+bool thread_check_native_stack(Thread *t)
+{
+    return likely((uintptr_t)__builtin_frame_address(0) >= t->native_stack.limit) || throw_stack_overflow(t);
+}

@@ -1,0 +1,88 @@
+/* The part of a thread that only `runtime` sees, and what its files share about threads.
+ *
+ * A thread's record is reused but never freed, so waking a thread that has just ended is harmless: at worst
+ * another one wakes early, which every wait allows for. */
+#pragma once
+
+#include "runtime/thread.h"
+
+/* The range of what -Xss or a Thread's constructor gets. */
+#define THREAD_MIN_STACK_BYTES ((size_t)128 << 10)
+#define THREAD_MAX_STACK_BYTES ((size_t)1 << 30)
+/* The end of the C stack that recursion leaves to native methods and to building a StackOverflowError. */
+#define NATIVE_STACK_MARGIN_BYTES ((size_t)192 << 10)
+
+/* The values of Thread.threadStatus. */
+typedef enum {
+    STATUS_NEW = 0,
+    STATUS_TERMINATED = 0x2,
+    STATUS_RUNNABLE = 0x5,
+    STATUS_SLEEPING = 0xe1,
+    STATUS_WAITING = 0x191,
+    STATUS_WAITING_TIMED = 0x1a1,
+    STATUS_PARKED = 0x291,
+    STATUS_PARKED_TIMED = 0x2a1,
+    STATUS_BLOCKED = 0x401,
+} ThreadStatus;
+
+/* A place in a doubly linked list of threads. */
+typedef struct {
+    Thread *previous, *next;
+} ThreadLinks;
+
+typedef struct ThreadLife {
+    /* Global roots, which unlike the thread's own may be read by others at any time. */
+    RefSlot *object_root;  /* Its java.lang.Thread. */
+    RefSlot *monitor_root; /* The object that it is queued on. */
+
+    _Atomic uint32_t wakeups; /* A futex, counted up by thread_wake. */
+    _Atomic uint32_t permit;  /* A futex: parking.c's. */
+
+    /* monitor.c's, under the lock of the bucket that the thread is queued in. */
+    ThreadLinks queue;
+    _Atomic uint8_t queue_state;
+
+    /* threads.c's, under its lock. */
+    ThreadLinks all;
+    bool counted, daemon;
+
+    /* The owner's, once it runs. */
+    void (*body)(Thread *);
+    char name[16]; /* For the operating system. */
+    uint32_t hash_seed;
+    bool building_out_of_memory;
+
+    /* thread.c's. */
+    size_t stack_bytes; /* Of the mapped Java stack; 0 if there is none. */
+    Thread *next_spare;
+} ThreadLife;
+
+/* A Thread with empty stacks that belongs to no pthread yet. Null if memory is short. */
+Thread *thread_record_new(size_t stack_bytes);
+void thread_record_free(Thread *t);
+/* Makes `t` the calling pthread's, and running. */
+void thread_bind(Thread *t);
+/* Undoes that. */
+void thread_unbind(Thread *t);
+
+/* Starts or ends the loan of both stacks' reserves. */
+void thread_set_overflowing(Thread *t, bool overflowing);
+
+/* The rest are in parking.c. */
+
+/* `thread` need not be the caller. Does nothing if it has no java.lang.Thread. */
+void thread_set_status(Thread *thread, ThreadStatus status);
+/* Clears the interrupt flag and returns what it was. */
+bool thread_take_interrupt(Thread *t);
+bool thread_is_interrupted(Thread *t);
+
+#define NO_DEADLINE INT64_MAX
+/* In monotonic nanoseconds; NO_DEADLINE if that is out of range. */
+int64_t deadline_after_millis(int64_t millis);
+
+/* To wait for a condition: read the count, test the condition, then block on the count. Whoever makes the
+ * condition true calls thread_wake afterwards. */
+uint32_t thread_wakeups(Thread *t);
+/* May return early. False once the deadline has passed. May collect. */
+bool thread_block(Thread *t, uint32_t wakeups, int64_t deadline);
+void thread_wake(Thread *thread);

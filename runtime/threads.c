@@ -1,0 +1,349 @@
+/* The list of threads, and each one's way from start to end. */
+#include "runtime/threads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/exception.h"
+#include "runtime/jstring.h"
+#include "runtime/known.h"
+#include "runtime/monitor.h"
+#include "runtime/thread_life.h"
+
+#define THREAD_CLASS "java/lang/Thread"
+#define GROUP_CLASS "java/lang/ThreadGroup"
+#define NORMAL_PRIORITY 5
+
+/* Nobody polls or leaves native state while holding the lock, so it may be taken with the world stopped. */
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t changed; /* `starting` reached 0, or a thread that is not a daemon ended. */
+    Thread *first;          /* Those that have a java.lang.Thread. */
+    unsigned starting;      /* Of those, the ones whose pthread has not begun to run. */
+    ThreadCounts counts;
+} threads = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+
+static RefSlot *system_group, *main_group;
+
+static void enlist(Thread *thread, bool daemon, bool starting)
+{
+    ThreadLife *life = thread->life;
+    pthread_mutex_lock(&threads.lock);
+    life->counted = true;
+    life->daemon = daemon;
+    life->all = (ThreadLinks){.next = threads.first};
+    if (threads.first)
+        threads.first->life->all.previous = thread;
+    threads.first = thread;
+    threads.starting += starting;
+    threads.counts.started++;
+    threads.counts.daemons += daemon;
+    if (++threads.counts.live > threads.counts.peak)
+        threads.counts.peak = threads.counts.live;
+    pthread_mutex_unlock(&threads.lock);
+}
+
+static void finish_starting(void)
+{
+    pthread_mutex_lock(&threads.lock);
+    if (--threads.starting == 0)
+        pthread_cond_broadcast(&threads.changed);
+    pthread_mutex_unlock(&threads.lock);
+}
+
+static void delist(Thread *thread)
+{
+    ThreadLife *life = thread->life;
+    if (!life->counted)
+        return;
+    pthread_mutex_lock(&threads.lock);
+    life->counted = false;
+    *(life->all.previous ? &life->all.previous->life->all.next : &threads.first) = life->all.next;
+    if (life->all.next)
+        life->all.next->life->all.previous = life->all.previous;
+    threads.counts.live--;
+    threads.counts.daemons -= life->daemon;
+    if (!life->daemon)
+        pthread_cond_broadcast(&threads.changed);
+    pthread_mutex_unlock(&threads.lock);
+}
+
+ThreadCounts thread_counts(void)
+{
+    pthread_mutex_lock(&threads.lock);
+    ThreadCounts counts = threads.counts;
+    pthread_mutex_unlock(&threads.lock);
+    return counts;
+}
+
+void thread_await_non_daemons(Thread *t)
+{
+    uint64_t own = t->life->counted && !t->life->daemon;
+    thread_enter_native(t);
+    pthread_mutex_lock(&threads.lock);
+    while (threads.counts.live - threads.counts.daemons > own)
+        pthread_cond_wait(&threads.changed, &threads.lock);
+    pthread_mutex_unlock(&threads.lock);
+    thread_leave_native(t);
+}
+
+void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), void *context)
+{
+    /* A thread is alive as soon as start() returns, but has no roots to read until it runs. */
+    thread_enter_native(t);
+    pthread_mutex_lock(&threads.lock);
+    while (threads.starting)
+        pthread_cond_wait(&threads.changed, &threads.lock);
+    pthread_mutex_unlock(&threads.lock);
+    thread_leave_native(t);
+
+    gc_world_stop(&t->mutator);
+    /* Only running threads change the list, so it stands still. */
+    Thread *oldest = threads.first;
+    while (oldest && oldest->life->all.next)
+        oldest = oldest->life->all.next;
+    for (Thread *other = oldest; other; other = other->life->all.previous)
+        if (other->object)
+            visit(other, context);
+    gc_world_resume(&t->mutator);
+}
+
+static void create_roots(Thread *t, Thread *thread, Ref object)
+{
+    thread->life->object_root = gc_root_new(&t->mutator, object);
+    thread->life->monitor_root = gc_root_new(&t->mutator, REF_NULL);
+}
+
+static void free_roots(Thread *t, Thread *thread)
+{
+    gc_root_free(&t->mutator, thread->life->object_root);
+    gc_root_free(&t->mutator, thread->life->monitor_root);
+}
+
+/* Thread.isAlive is `eetop != 0`. */
+static void set_eetop(Ref object, Thread *thread)
+{
+    atomic_store((Thread * _Atomic *)object_at(object, KNOWN_OFFSET(THREAD_CLASS, "eetop")), thread);
+}
+
+static uint8_t *daemon_field(Ref object)
+{
+    return object_at(object, KNOWN_OFFSET(THREAD_CLASS, "daemon"));
+}
+
+Thread *thread_attach(size_t stack_bytes)
+{
+    Thread *t = thread_record_new(stack_bytes);
+    if (t) {
+        thread_bind(t);
+        create_roots(t, t, REF_NULL);
+    }
+    return t;
+}
+
+/* Runs a constructor of Thread. Without a name, the class library numbers the thread. */
+static bool construct(Thread *t, Handle object, Handle group, const char *name)
+{
+    Method *constructor =
+        name ? KNOWN_METHOD(t, THREAD_CLASS, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+             : KNOWN_METHOD(t, THREAD_CLASS, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
+    if (!constructor)
+        return false;
+    Ref text = name ? string_from_utf8(t, name) : REF_NULL;
+    if (name && !text)
+        return false;
+    return engine_invoke(t, constructor, (Value[]){{.ref = *object}, {.ref = *group}, {.ref = text}}, NULL);
+}
+
+/* What Thread.start does for the threads that Java starts. */
+static bool add_to_group(Thread *t, Handle object, Handle group)
+{
+    Method *add = KNOWN_METHOD(t, GROUP_CLASS, "add", "(Ljava/lang/Thread;)V");
+    return add && engine_invoke(t, add, (Value[]){{.ref = *group}, {.ref = *object}}, NULL);
+}
+
+static Ref allocate_thread_object(Thread *t)
+{
+    Class *class = KNOWN_CLASS(t, THREAD_CLASS);
+    return class ? object_new(t, class) : REF_NULL;
+}
+
+/* The constructor takes the current thread for the new one's parent, so the object becomes current first. */
+static bool create_own_object(Thread *t, const char *name, Handle group, bool daemon)
+{
+    t->object = allocate_thread_object(t);
+    if (!t->object)
+        return false;
+    gc_root_set(&t->mutator, t->life->object_root, t->object);
+    set_eetop(t->object, t);
+    OBJECT_FIELD(int32_t, t->object, KNOWN_OFFSET(THREAD_CLASS, "priority")) = NORMAL_PRIORITY;
+    *daemon_field(t->object) = daemon;
+    if (!construct(t, &t->object, group, name)) {
+        set_eetop(t->object, NULL);
+        t->object = REF_NULL;
+        return false;
+    }
+    thread_set_status(t, STATUS_RUNNABLE);
+    enlist(t, daemon, false);
+    return true;
+}
+
+bool thread_create_object(Thread *t, const char *name, Handle group, bool daemon)
+{
+    HANDLE_SCOPE(t);
+    if (!group || !*group)
+        group = handle_new(t, gc_load(main_group));
+    return create_own_object(t, name, group, daemon) && add_to_group(t, &t->object, group);
+}
+
+bool threads_create_main(Thread *t)
+{
+    HANDLE_SCOPE(t);
+    Method *system_constructor = KNOWN_METHOD(t, GROUP_CLASS, "<init>", "()V");
+    if (!system_constructor)
+        return false;
+    Method *constructor = KNOWN_METHOD(t, GROUP_CLASS, "<init>",
+                                       "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+    Handle system = handle_new(t, object_new(t, system_constructor->holder));
+    if (!*system || !engine_invoke(t, system_constructor, &(Value){.ref = *system}, NULL))
+        return false;
+    Handle group = handle_new(t, object_new(t, constructor->holder));
+    Ref name = *group ? string_intern_utf8(t, "main", 4) : REF_NULL;
+    if (!name || !engine_invoke(t, constructor,
+                                (Value[]){{.ref = *group}, {0}, {.ref = *system}, {.ref = name}}, NULL))
+        return false;
+    system_group = gc_root_new(&t->mutator, *system);
+    main_group = gc_root_new(&t->mutator, *group);
+    /* System.initPhase1 adds it to its group. */
+    return create_own_object(t, "main", group, false);
+}
+
+/* Nobody is left to hear of an exception from these last steps, apart from stderr. */
+static void dispatch_uncaught_exception(Thread *t)
+{
+    HANDLE_SCOPE(t);
+    Handle exception = handle_new(t, exception_take(t));
+    Method *dispatch = KNOWN_METHOD(t, THREAD_CLASS, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
+    if (engine_invoke(t, dispatch, (Value[]){{.ref = t->object}, {.ref = *exception}}, NULL))
+        return;
+    AUTO_FREE char *name = string_to_utf8(object_get_ref(t->object, KNOWN_OFFSET(THREAD_CLASS, "name")));
+    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+            class_external_name(object_class(exception_take(t))), name);
+}
+
+static void end_object(Thread *t)
+{
+    if (t->exception)
+        dispatch_uncaught_exception(t);
+    if (!engine_invoke(t, KNOWN_METHOD(t, THREAD_CLASS, "exit", "()V"), &(Value){.ref = t->object}, NULL))
+        exception_take(t);
+    monitor_exit_all(t);
+
+    /* Thread.join waits on the object until it is no longer alive, and by then it must not be counted. */
+    monitor_enter(t, t->object);
+    thread_set_status(t, STATUS_TERMINATED);
+    set_eetop(t->object, NULL);
+    delist(t);
+    if (!monitor_notify(t, t->object, true) || !monitor_exit(t, t->object))
+        fatal("an ending thread lost its own lock");
+}
+
+void thread_detach(Thread *t)
+{
+    if (t->object)
+        end_object(t);
+    free_roots(t, t);
+    thread_unbind(t);
+    thread_record_free(t);
+}
+
+static void *thread_main(void *argument)
+{
+    Thread *t = argument;
+    pthread_setname_np(pthread_self(), t->life->name);
+    thread_bind(t);
+    t->object = gc_load(t->life->object_root);
+    if (t->object)
+        finish_starting();
+    t->life->body(t);
+    thread_detach(t);
+    return NULL;
+}
+
+static bool create_pthread(Thread *thread)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, thread->life->stack_bytes + NATIVE_STACK_MARGIN_BYTES);
+    pthread_t id;
+    int error = pthread_create(&id, &attributes, thread_main, thread);
+    pthread_attr_destroy(&attributes);
+    return error == 0;
+}
+
+/* `object` may be null. Does not collect, so the new thread is never seen half made. */
+static bool launch(Thread *t, Ref object, size_t stack_bytes, const char *name, void (*body)(Thread *))
+{
+    Thread *thread = thread_record_new(stack_bytes);
+    if (!thread)
+        return false;
+    thread->life->body = body;
+    snprintf(thread->life->name, sizeof thread->life->name, "%s", name);
+    create_roots(t, thread, object);
+    if (object) {
+        set_eetop(object, thread);
+        thread_set_status(thread, STATUS_RUNNABLE);
+        enlist(thread, *daemon_field(object), true);
+    }
+    if (create_pthread(thread))
+        return true;
+
+    if (object) {
+        set_eetop(object, NULL);
+        thread_set_status(thread, STATUS_NEW);
+        delist(thread);
+        finish_starting();
+    }
+    free_roots(t, thread);
+    thread_record_free(thread);
+    return false;
+}
+
+static bool throw_cannot_start(Thread *t)
+{
+    return throw_out_of_memory(
+        t, "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+static void call_run(Thread *t)
+{
+    Method *declared = KNOWN_METHOD(t, THREAD_CLASS, "run", "()V");
+    Method *run = object_class(t->object)->vtable[declared->vtable_index];
+    /* An exception stays pending for thread_detach. */
+    __attribute__((unused)) bool returned = engine_invoke(t, run, &(Value){.ref = t->object}, NULL);
+}
+
+bool thread_start(Thread *t, Handle object)
+{
+    if (OBJECT_FIELD(int32_t, *object, KNOWN_OFFSET(THREAD_CLASS, "threadStatus")) != STATUS_NEW)
+        return throw_new(t, "java/lang/IllegalThreadStateException", NULL);
+    int64_t stack_bytes = OBJECT_FIELD(int64_t, *object, KNOWN_OFFSET(THREAD_CLASS, "stackSize"));
+    AUTO_FREE char *name = string_to_utf8(object_get_ref(*object, KNOWN_OFFSET(THREAD_CLASS, "name")));
+    return launch(t, *object, stack_bytes > 0 ? (size_t)stack_bytes : 0, name, call_run) ||
+           throw_cannot_start(t);
+}
+
+bool thread_start_service(Thread *t, const char *name, bool visible, void (*body)(Thread *))
+{
+    HANDLE_SCOPE(t);
+    Handle object = handle_new(t, REF_NULL);
+    if (visible) {
+        Handle group = handle_new(t, gc_load(system_group));
+        *object = allocate_thread_object(t);
+        if (!*object || !construct(t, object, group, name) || !add_to_group(t, object, group))
+            return false;
+        *daemon_field(*object) = true;
+    }
+    return launch(t, *object, 0, name, body) || throw_cannot_start(t);
+}

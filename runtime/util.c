@@ -1,0 +1,133 @@
+#include "runtime/util.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+void fatal(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("Weft: fatal error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    abort();
+}
+
+static void *checked(void *block)
+{
+    if (unlikely(!block))
+        fatal("out of native memory");
+    return block;
+}
+
+void *xmalloc(size_t size_bytes)
+{
+    return checked(malloc(size_bytes ? size_bytes : 1));
+}
+
+void *xcalloc(size_t count, size_t size_bytes)
+{
+    return count && size_bytes ? checked(calloc(count, size_bytes)) : xmalloc(0);
+}
+
+void *xrealloc(void *block, size_t size_bytes)
+{
+    return checked(realloc(block, size_bytes ? size_bytes : 1));
+}
+
+char *xstrdup(const char *text)
+{
+    return checked(strdup(text));
+}
+
+char *xvasprintf(const char *format, va_list arguments)
+{
+    char *text;
+    return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *xasprintf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void auto_free(void *pointer_to_pointer)
+{
+    free(*(void **)pointer_to_pointer);
+}
+
+void *vector_grow(void *items, uint32_t *capacity, size_t item_bytes)
+{
+    if (*capacity > UINT32_MAX / 2)
+        fatal("a table has outgrown its 32-bit count");
+    *capacity = *capacity ? *capacity * 2 : 8;
+    return xrealloc(items, *capacity * item_bytes);
+}
+
+void buffer_append(Buffer *buffer, const void *bytes, size_t length)
+{
+    size_t needed = buffer->length + length + 1;
+    if (needed > buffer->capacity) {
+        buffer->capacity = needed < 64 ? 128 : needed * 2;
+        buffer->bytes = xrealloc(buffer->bytes, buffer->capacity);
+    }
+    if (length)
+        memcpy(buffer->bytes + buffer->length, bytes, length);
+    buffer->length += length;
+    buffer->bytes[buffer->length] = '\0';
+}
+
+void buffer_printf(Buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+    buffer_append(buffer, text, strlen(text));
+    free(text);
+}
+
+int64_t monotonic_nanos(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* Folding the two halves of a full product lets every input bit reach every output bit. */
+static uint64_t hash_mix(uint64_t hash, uint64_t word)
+{
+    __uint128_t product = (__uint128_t)(hash ^ word) * 0x9e3779b97f4a7c15U;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+uint32_t hash_bytes(const void *bytes, size_t length)
+{
+    const uint8_t *start = bytes;
+    uint64_t hash = hash_mix(0x243f6a8885a308d3U, length);
+    uint64_t word = 0;
+    if (length < sizeof word) {
+        for (size_t i = 0; i < length; i++)
+            word = word << 8 | start[i];
+        return (uint32_t)hash_mix(hash, word);
+    }
+    for (size_t i = 0; i + sizeof word < length; i += sizeof word) {
+        memcpy(&word, start + i, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    memcpy(&word, start + length - sizeof word, sizeof word); /* May overlap the word before. */
+    return (uint32_t)hash_mix(hash, word);
+}
+
+const char *text_after(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}

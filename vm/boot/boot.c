@@ -1,0 +1,121 @@
+/* The order of these steps is the class library's: each relies on those before it. */
+#include "vm/boot/boot.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "gc/gc.h"
+#include "loader/loader.h"
+#include "loader/module.h"
+#include "runtime/exception.h"
+#include "runtime/known.h"
+#include "runtime/log.h"
+#include "runtime/object.h"
+#include "runtime/options.h"
+#include "runtime/threads.h"
+#include "vm/boot/java_home.h"
+#include "vm/engine/engine.h"
+#include "vm/jni/env.h"
+#include "vm/jni/native.h"
+#include "vm/services/signals.h"
+
+#define REFERENCE "java/lang/ref/Reference"
+#define SOFT_REFERENCE "java/lang/ref/SoftReference"
+#define UNSAFE_CONSTANTS "jdk/internal/misc/UnsafeConstants"
+#define SYSTEM "java/lang/System"
+
+static const char *create_memory(void)
+{
+    if (!method_area_init())
+        return "Cannot reserve address space for the method area";
+    return gc_init(&(GcConfig){.min_bytes = options.min_heap_bytes,
+                               .max_bytes = options.max_heap_bytes,
+                               .layout_base = method_area_base,
+                               .processors = options.processors,
+                               .log = options.log_gc,
+                               .verify = options.gc_verify,
+                               .stress = options.gc_stress});
+}
+
+/* Everything short of running Java. Returns null, or the reason for failing. */
+static const char *create_vm(void)
+{
+    signals_init();
+    threads_init(&jni_functions);
+    const char *problem = log_init() ?: java_home_init() ?: create_memory() ?: engine_init() ?: native_init();
+    if (problem)
+        return problem;
+    Thread *t = thread_attach(0);
+    return t ? loader_init(t) : "Cannot reserve address space for the main thread's stack";
+}
+
+static bool describe_references(Thread *t)
+{
+    if (!loader_load_boot_class(t, SYMBOL(SOFT_REFERENCE)))
+        return false;
+    gc_set_reference_fields(
+        (GcReferenceFields){.referent = known_field_offset(REFERENCE, "referent"),
+                            .next = known_field_offset(REFERENCE, "next"),
+                            .discovered = known_field_offset(REFERENCE, "discovered"),
+                            .timestamp = known_field_offset(SOFT_REFERENCE, "timestamp")});
+    return true;
+}
+
+/* The class's initialiser stores placeholders, which Unsafe must never see. */
+static bool describe_machine(Thread *t)
+{
+    const Class *class = KNOWN_CLASS(t, UNSAFE_CONSTANTS);
+    if (!class)
+        return false;
+    Ref statics = class->mirror;
+    OBJECT_FIELD(int32_t, statics, known_field_offset(UNSAFE_CONSTANTS, "ADDRESS_SIZE0")) = sizeof(void *);
+    OBJECT_FIELD(int32_t, statics, known_field_offset(UNSAFE_CONSTANTS, "PAGE_SIZE")) = getpagesize();
+    OBJECT_FIELD(bool, statics, known_field_offset(UNSAFE_CONSTANTS, "BIG_ENDIAN")) =
+        __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    OBJECT_FIELD(bool, statics, known_field_offset(UNSAFE_CONSTANTS, "UNALIGNED_ACCESS")) = true;
+    return true;
+}
+
+static bool initialize_core_classes(Thread *t)
+{
+    return describe_references(t) && KNOWN_CLASS(t, "java/lang/String") && describe_machine(t) &&
+           KNOWN_CLASS(t, SYSTEM) && KNOWN_CLASS(t, "java/lang/Class") && threads_create_main(t) &&
+           exception_preallocate(t) && KNOWN_CLASS(t, "java/lang/Module") &&
+           KNOWN_CLASS(t, "java/lang/reflect/Method") && KNOWN_CLASS(t, "java/lang/ref/Finalizer");
+}
+
+static bool run_phase(Thread *t, const char *name)
+{
+    return engine_invoke(t, known_method(t, SYSTEM, name, "()V"), NULL, NULL);
+}
+
+/* If no exception is pending after a failure, the class library has printed the reason. */
+static bool create_boot_layer(Thread *t)
+{
+    Value print_to_stderr = {.i = false}, print_stack_trace = {.i = false}, status;
+    if (!engine_invoke(t, known_method(t, SYSTEM, "initPhase2", "(ZZ)I"),
+                       (Value[]){print_to_stderr, print_stack_trace}, &status) ||
+        status.i != 0)
+        return false;
+    module_system_initialized();
+    return true;
+}
+
+Thread *boot_vm(void)
+{
+    const char *problem = create_vm();
+    if (problem) {
+        fprintf(stderr, "%s\n", problem);
+        return NULL;
+    }
+    Thread *t = thread_current();
+    if (initialize_core_classes(t) && run_phase(t, "initPhase1") && signals_start_dispatcher(t) &&
+        create_boot_layer(t) && run_phase(t, "initPhase3"))
+        return t;
+    if (t->exception) {
+        fputs("Error occurred during initialization of VM\n", stderr);
+        exception_print(t->exception);
+    }
+    thread_enter_native(t);
+    return NULL;
+}

@@ -1,0 +1,191 @@
+/* JNI's invocation interface: creating and destroying the VM, and attaching threads to it. */
+#include <jni.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/exception.h"
+#include "runtime/known.h"
+#include "runtime/options.h"
+#include "runtime/threads.h"
+#include "vm/boot/boot.h"
+#include "vm/jni/env.h"
+
+/* A process has one VM in its life. Only bad options leave room for another try. */
+typedef enum {
+    VM_ABSENT,
+    VM_STARTING,
+    VM_RUNNING,
+    VM_GONE,
+} VmState;
+
+static _Atomic VmState vm_state;
+
+/* The start of JNI 1.1's arguments, through which the JDK's launcher asks for the main thread's stack size.
+ */
+typedef struct {
+    jint version;
+    char **properties;
+    jint check_source;
+    jint native_stack_bytes;
+    jint java_stack_bytes;
+} Jni11InitArgs;
+
+static bool takes_init_args(jint version)
+{
+    return version != JNI_VERSION_1_1 && jni_version_is_supported(version);
+}
+
+static bool create_thread_object(Thread *t, const JavaVMAttachArgs *arguments, bool daemon)
+{
+    HANDLE_SCOPE(t);
+    bool given = arguments && takes_init_args(arguments->version);
+    Handle group = handle_new(t, given ? jni_ref(t, arguments->group) : REF_NULL);
+    return thread_create_object(t, given ? arguments->name : NULL, group, daemon);
+}
+
+static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon)
+{
+    if (vm_state == VM_GONE)
+        return JNI_ERR;
+    Thread *t = thread_current();
+    if (!t) {
+        t = thread_attach(0);
+        if (!t)
+            return JNI_ENOMEM;
+        if (!create_thread_object(t, arguments, daemon)) {
+            exception_take(t);
+            thread_detach(t);
+            return JNI_ERR;
+        }
+        thread_enter_native(t);
+    }
+    *env = jni_env(t);
+    return JNI_OK;
+}
+
+static jint JNICALL attach_current_thread(__attribute__((unused)) JavaVM *vm, void **env, void *arguments)
+{
+    return attach(env, arguments, false);
+}
+
+static jint JNICALL attach_as_daemon(__attribute__((unused)) JavaVM *vm, void **env, void *arguments)
+{
+    return attach(env, arguments, true);
+}
+
+static jint JNICALL detach_current_thread(__attribute__((unused)) JavaVM *vm)
+{
+    Thread *t = thread_current();
+    if (!t || vm_state == VM_GONE)
+        return JNI_OK;
+    if (t->pc)
+        return JNI_ERR; /* Java called this code, and expects it back. */
+    thread_leave_native(t);
+    thread_detach(t);
+    return JNI_OK;
+}
+
+static jint JNICALL get_env(__attribute__((unused)) JavaVM *vm, void **env, jint version)
+{
+    Thread *t = thread_current();
+    *env = NULL;
+    if (!t || vm_state == VM_GONE)
+        return JNI_EDETACHED;
+    if (!jni_version_is_supported(version))
+        return JNI_EVERSION;
+    *env = jni_env(t);
+    return JNI_OK;
+}
+
+static void run_shutdown_hooks(Thread *t)
+{
+    /* Adding a hook loads this class, so without it there is nothing to run. */
+    if (!KNOWN_LOADED_CLASS("java/lang/Shutdown"))
+        return;
+    Method *shutdown = KNOWN_METHOD(t, "java/lang/Shutdown", "shutdown", "()V");
+    if (!shutdown || !engine_invoke(t, shutdown, NULL, NULL))
+        exception_print(exception_take(t));
+}
+
+static jint JNICALL destroy_java_vm(__attribute__((unused)) JavaVM *vm)
+{
+    void *env;
+    jint status =
+        attach(&env, &(JavaVMAttachArgs){.version = JNI_VERSION_1_2, .name = "DestroyJavaVM"}, false);
+    if (status != JNI_OK)
+        return status;
+    Thread *t = jni_enter(env);
+    exception_take(t);
+    thread_await_non_daemons(t);
+    run_shutdown_hooks(t);
+    /* For good: daemon threads must run no more Java while the process takes down its libraries. */
+    gc_world_stop(&t->mutator);
+    vm_state = VM_GONE;
+    return JNI_OK;
+}
+
+JavaVM *jni_java_vm(void)
+{
+    static const struct JNIInvokeInterface_ functions = {
+        .DestroyJavaVM = destroy_java_vm,
+        .AttachCurrentThread = attach_current_thread,
+        .DetachCurrentThread = detach_current_thread,
+        .GetEnv = get_env,
+        .AttachCurrentThreadAsDaemon = attach_as_daemon,
+    };
+    static JavaVM vm = &functions;
+    return &vm;
+}
+
+static bool parse_options(const JavaVMInitArgs *arguments)
+{
+    size_t count = arguments->nOptions > 0 ? (size_t)arguments->nOptions : 0;
+    AUTO_FREE const char **texts = xcalloc(count, sizeof *texts);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = arguments->options[i].optionString;
+    const char *problem = options_parse(texts, count, arguments->ignoreUnrecognized);
+    if (problem)
+        fprintf(stderr, "%s\n", problem);
+    return !problem;
+}
+
+EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
+{
+    if (!takes_init_args(((JavaVMInitArgs *)args)->version))
+        return JNI_EVERSION;
+    VmState absent = VM_ABSENT;
+    if (!atomic_compare_exchange_strong(&vm_state, &absent, VM_STARTING))
+        return JNI_EEXIST;
+    if (!parse_options(args)) {
+        vm_state = VM_ABSENT;
+        return JNI_EINVAL;
+    }
+    Thread *t = boot_vm();
+    vm_state = t ? VM_RUNNING : VM_GONE;
+    if (!t)
+        return JNI_ERR;
+    *pvm = jni_java_vm();
+    *penv = jni_env(t);
+    thread_enter_native(t);
+    return JNI_OK;
+}
+
+EXPORT jint JNICALL JNI_GetDefaultJavaVMInitArgs(void *args)
+{
+    Jni11InitArgs *old = args;
+    if (old->version != JNI_VERSION_1_1)
+        return jni_version_is_supported(old->version) ? JNI_OK : JNI_ERR;
+    old->version = JNI_VERSION_1_2;
+    old->java_stack_bytes = DEFAULT_STACK_BYTES;
+    return JNI_ERR; /* JNI_CreateJavaVM does not take this form. */
+}
+
+EXPORT jint JNICALL JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count)
+{
+    bool exists = vm_state == VM_RUNNING;
+    if (exists && capacity > 0)
+        vms[0] = jni_java_vm();
+    if (count)
+        *count = exists;
+    return JNI_OK;
+}

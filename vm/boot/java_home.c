@@ -1,0 +1,99 @@
+/* Paths are handled as text. Following links would lead out of a JAVA_HOME that links to another JDK's files,
+ * and child processes would then start that JDK's own VM. */
+#include "vm/boot/java_home.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "runtime/options.h"
+
+#define SUPPORTED_RELEASE 17
+
+static bool is_jdk(const char *home)
+{
+    AUTO_FREE char *image = xasprintf("%s/lib/modules", home);
+    return access(image, R_OK) == 0;
+}
+
+static void remove_last_component(char *path)
+{
+    *(strrchr(path, '/') ?: path) = '\0';
+}
+
+/* Makes the path absolute and drops ".", ".." and empty components. The caller frees the result. */
+static char *normalize(const char *path)
+{
+    AUTO_FREE char *directory = *path == '/' ? NULL : getcwd(NULL, 0);
+    AUTO_FREE char *whole = xasprintf("%s/%s", directory ?: "", path);
+    char *result = xcalloc(strlen(whole) + 2, 1);
+    for (char *rest = whole; rest;) {
+        const char *component = strsep(&rest, "/");
+        if (strcmp(component, "..") == 0)
+            remove_last_component(result);
+        else if (*component && strcmp(component, ".") != 0)
+            stpcpy(stpcpy(strchr(result, '\0'), "/"), component);
+    }
+    return result;
+}
+
+/* The JDK that lies `levels` components above the library holding `address`, or null. */
+static char *home_above(const void *address, int levels)
+{
+    Dl_info library;
+    if (!address || !dladdr(address, &library))
+        return NULL;
+    char *home = normalize(library.dli_fname);
+    for (int i = 0; i < levels; i++)
+        remove_last_component(home);
+    if (is_jdk(home))
+        return home;
+    free(home);
+    return NULL;
+}
+
+static char *find_home(void)
+{
+    const char *given = options_property("java.home");
+    if (given)
+        return xstrdup(given);
+    /* Weft may be the JDK's lib/server/libjvm.so, or have been started by its lib/libjli.so. */
+    char *home = home_above(&options, 3) ?: home_above(dlsym(RTLD_DEFAULT, "JLI_Launch"), 2);
+    if (home)
+        return home;
+    given = getenv("JAVA_HOME");
+    return given && *given ? normalize(given) : NULL;
+}
+
+/* The first number of JAVA_VERSION in the JDK's `release` file, or 0. */
+static long read_release(const char *home)
+{
+    AUTO_FREE char *path = xasprintf("%s/release", home);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return 0;
+    AUTO_FREE char *line = NULL;
+    const char *version = NULL;
+    for (size_t capacity = 0; !version && getline(&line, &capacity, file) > 0;)
+        version = text_after(line, "JAVA_VERSION=\"");
+    fclose(file);
+    return version ? strtol(version, NULL, 10) : 0;
+}
+
+const char *java_home_init(void)
+{
+    AUTO_FREE char *home = find_home();
+    if (!home)
+        return "Cannot find a JDK: set JAVA_HOME or -Djava.home";
+    if (!is_jdk(home))
+        return xasprintf("%s is not a JDK that Weft can use: it has no lib/modules", home);
+    long release = read_release(home);
+    if (release == 0)
+        return xasprintf("Cannot tell which JDK %s is: it has no release file that gives JAVA_VERSION", home);
+    if (release != SUPPORTED_RELEASE)
+        return xasprintf("%s is JDK %ld, but Weft needs JDK %d", home, release, SUPPORTED_RELEASE);
+    options_set_java_home(home);
+    return NULL;
+}

@@ -1,0 +1,8 @@
+/* Finding the JDK that the VM is to run. */
+#pragma once
+
+#include "gc/compiler.h"
+
+/* Finds the JDK, checks its release and records it in the options. Returns null, or the reason for failing.
+ */
+MUST_USE const char *java_home_init(void);
