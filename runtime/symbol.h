@@ -20,16 +20,20 @@ const Symbol *symbol_find(const char *text, size_t length);
 
 /* Evaluates `compute` until it is nonzero, and from then on yields that value. Threads may race, so it must
  * give them all the same answer. */
-#define CACHED(Type, compute)                                                         \
-    ({                                                                                \
-        static Type _Atomic cached_;                                                  \
-        Type cached_value_ = atomic_load_explicit(&cached_, memory_order_acquire);    \
-        if (unlikely(!cached_value_)) {                                               \
-            cached_value_ = (compute);                                                \
-            if (cached_value_)                                                        \
-                atomic_store_explicit(&cached_, cached_value_, memory_order_release); \
-        }                                                                             \
-        cached_value_;                                                                \
+#define CACHED(Type, compute) CACHED_NUMBERED(Type, compute, __COUNTER__)
+/* Each use gets names of its own, so that one may lie inside another. */
+#define CACHED_NUMBERED(Type, compute, number) CACHED_PASTED(Type, compute, number)
+#define CACHED_PASTED(Type, compute, number) CACHED_IN(Type, compute, cache_##number, cached_##number)
+#define CACHED_IN(Type, compute, cache, value)                                \
+    ({                                                                        \
+        static Type _Atomic cache;                                            \
+        Type value = atomic_load_explicit(&(cache), memory_order_acquire);    \
+        if (unlikely(!(value))) {                                             \
+            (value) = (compute);                                              \
+            if (value)                                                        \
+                atomic_store_explicit(&(cache), value, memory_order_release); \
+        }                                                                     \
+        value;                                                                \
     })
 
 #define SYMBOL(literal) CACHED(const Symbol *, symbol_intern("" literal, sizeof(literal) - 1))

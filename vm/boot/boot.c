@@ -19,8 +19,6 @@
 #include "vm/jni/native.h"
 #include "vm/services/signals.h"
 
-#define REFERENCE "java/lang/ref/Reference"
-#define SOFT_REFERENCE "java/lang/ref/SoftReference"
 #define UNSAFE_CONSTANTS "jdk/internal/misc/UnsafeConstants"
 #define SYSTEM "java/lang/System"
 
@@ -49,18 +47,6 @@ static const char *create_vm(void)
     return t ? loader_init(t) : "Cannot reserve address space for the main thread's stack";
 }
 
-static bool describe_references(Thread *t)
-{
-    if (!loader_load_boot_class(t, SYMBOL(SOFT_REFERENCE)))
-        return false;
-    gc_set_reference_fields(
-        (GcReferenceFields){.referent = known_field_offset(REFERENCE, "referent"),
-                            .next = known_field_offset(REFERENCE, "next"),
-                            .discovered = known_field_offset(REFERENCE, "discovered"),
-                            .timestamp = known_field_offset(SOFT_REFERENCE, "timestamp")});
-    return true;
-}
-
 /* The class's initialiser stores placeholders, which Unsafe must never see. */
 static bool describe_machine(Thread *t)
 {
@@ -78,10 +64,17 @@ static bool describe_machine(Thread *t)
 
 static bool initialize_core_classes(Thread *t)
 {
-    return describe_references(t) && KNOWN_CLASS(t, "java/lang/String") && describe_machine(t) &&
-           KNOWN_CLASS(t, SYSTEM) && KNOWN_CLASS(t, "java/lang/Class") && threads_create_main(t) &&
-           exception_preallocate(t) && KNOWN_CLASS(t, "java/lang/Module") &&
-           KNOWN_CLASS(t, "java/lang/reflect/Method") && KNOWN_CLASS(t, "java/lang/ref/Finalizer");
+    return KNOWN_CLASS(t, "java/lang/String") && describe_machine(t) && KNOWN_CLASS(t, SYSTEM) &&
+           KNOWN_CLASS(t, "java/lang/Class") && threads_create_main(t) && exception_preallocate(t) &&
+           KNOWN_CLASS(t, "java/lang/Module") && KNOWN_CLASS(t, "java/lang/reflect/Method") &&
+           KNOWN_CLASS(t, "java/lang/ref/Finalizer");
+}
+
+/* A full stack must not be the first to need these. */
+static bool initialize_linkage_errors(Thread *t)
+{
+    return KNOWN_CLASS(t, "java/lang/ExceptionInInitializerError") &&
+           KNOWN_CLASS(t, "java/lang/NoClassDefFoundError");
 }
 
 static bool run_phase(Thread *t, const char *name)
@@ -109,8 +102,8 @@ Thread *boot_vm(void)
         return NULL;
     }
     Thread *t = thread_current();
-    if (initialize_core_classes(t) && run_phase(t, "initPhase1") && signals_start_dispatcher(t) &&
-        create_boot_layer(t) && run_phase(t, "initPhase3"))
+    if (initialize_core_classes(t) && initialize_linkage_errors(t) && run_phase(t, "initPhase1") &&
+        signals_start_dispatcher(t) && create_boot_layer(t) && run_phase(t, "initPhase3"))
         return t;
     if (t->exception) {
         fputs("Error occurred during initialization of VM\n", stderr);

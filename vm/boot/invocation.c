@@ -81,6 +81,7 @@ static jint JNICALL detach_current_thread(__attribute__((unused)) JavaVM *vm)
     if (t->pc)
         return JNI_ERR; /* Java called this code, and expects it back. */
     thread_leave_native(t);
+    jni_release_frames(t);
     thread_detach(t);
     return JNI_OK;
 }
