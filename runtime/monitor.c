@@ -11,6 +11,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "gc/gc.h"
 #include "runtime/exception.h"
 #include "runtime/options.h"
 #include "runtime/thread_life.h"

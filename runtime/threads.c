@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gc/gc.h"
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
