@@ -174,8 +174,9 @@ final class Expressions {
     /** Pushes a second operand and applies a binary operator. */
     void combine(Type type, int depth) {
         boolean integral = type == INT_TYPE || type == LONG_TYPE;
-        int operator = integral ? universe().pick(IADD, IADD, ISUB, IMUL, IDIV, IREM, IAND, IOR, IXOR, ISHL, ISHR, IUSHR)
-                                : universe().pick(IADD, IADD, ISUB, ISUB, IMUL, IMUL, IDIV, IREM);
+        int operator = integral
+                ? universe().pick(IADD, IADD, ISUB, IMUL, IDIV, IREM, IAND, IOR, IXOR, ISHL, ISHR, IUSHR)
+                : universe().pick(IADD, IADD, ISUB, ISUB, IMUL, IMUL, IDIV, IREM);
         boolean shifts = operator == ISHL || operator == ISHR || operator == IUSHR;
         boolean guarded = integral && (operator == IDIV || operator == IREM) && !body.risky();
         if (guarded && universe().oneIn(2)) {

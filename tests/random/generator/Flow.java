@@ -284,8 +284,12 @@ final class Flow {
         body.load(kept);
         body.observe(kept.type());
         body.jump(GOTO, done);
+        subroutine(subroutine, depth);
+        body.place(done);
+    }
 
-        body.place(subroutine);
+    private void subroutine(Label entry, int depth) {
+        body.place(entry);
         Local returnAddress = body.reserve(ANY);
         body.store(returnAddress);
         body.scope(inner -> {
@@ -293,7 +297,6 @@ final class Flow {
             inner.weight *= 2;
         }, () -> statements.block(depth));
         body.out.visitVarInsn(RET, returnAddress.slot());
-        body.place(done);
     }
 
     private Local enterMonitor(Runnable object) {
@@ -351,7 +354,14 @@ final class Flow {
                 }
                 body.place(skip);
             };
+            Label subroutine = new Label(), done = new Label();
+            if (body.old) body.jump(JSR, subroutine);
             loop(counter(() -> body.push(0)), 1, () -> body.push(2), IF_ICMPLT, 2, padding);
+            if (body.old) {
+                body.jump(GOTO, done);
+                subroutine(subroutine, 0);
+                body.place(done);
+            }
             body.load(sum);
             body.observe(INT_TYPE);
         });
