@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Callable, Optional, Sequence
 
 BENCH = Path(__file__).resolve().parent.parent
-PEER_OPTIONS = {"xint": ["-Xint"], "zero": ["-zero"], "jit": []}
+PEER_OPTIONS: dict[str, list[str]] = {"xint": ["-Xint"], "zero": ["-zero"], "jit": []}
 TIMEOUT_S = 600
 HIDDEN_VARIABLES = ("CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "JDK_ALTERNATE_VM")
 
