@@ -45,9 +45,9 @@ static int32_t record_frames(Thread *t, const Class *throwable_class, Record *re
 }
 
 /* Returns the length that the backtrace needs, and fills in its mirrors unless it is null. */
-static int32_t keep_classes(Thread *t, const Record *record, int32_t depth, Ref backtrace)
+static int32_t keep_classes(Thread *t, const Record *record, int32_t depth, const Loader *boot, Ref backtrace)
 {
-    const Loader *boot = KNOWN_LOADED_CLASS("java/lang/Object")->loader, *kept = boot;
+    const Loader *kept = boot;
     int32_t length = 1;
     for (int32_t i = 0; i < depth; i++) {
         const Class *class = ((Method *)method_area_at(record->frames[i].method))->holder;
@@ -67,11 +67,12 @@ static Ref backtrace_new(Thread *t, const Record *record, int32_t depth)
     size_t size_bytes = offsetof(Record, frames) + (size_t)depth * sizeof(RecordedFrame);
     Handle bytes = handle_new(t, array_from_bytes(t, record, (int32_t)size_bytes));
     Class *class = *bytes ? KNOWN_CLASS(t, "[Ljava/lang/Object;") : NULL;
-    Ref backtrace = class ? array_new(t, class, keep_classes(t, record, depth, REF_NULL)) : REF_NULL;
+    Ref backtrace =
+        class ? array_new(t, class, keep_classes(t, record, depth, class->loader, REF_NULL)) : REF_NULL;
     if (backtrace) {
         array_set_ref(t, backtrace, 0, *bytes);
         if (array_length(backtrace) > 1)
-            keep_classes(t, record, depth, backtrace);
+            keep_classes(t, record, depth, class->loader, backtrace);
     }
     return backtrace;
 }
