@@ -15,6 +15,7 @@
     UNUSED
 
 #define END_COMPLETE() GO(pc)
+#define ADVANCE(size) (pc += (size))
 
 #define GO(target) return (t->pc = (target), t->java_stack.fp = fp, accumulator)
 #define JUMP(target) return (t->pc = (target), thread_poll(t), accumulator)

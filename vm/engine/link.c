@@ -40,6 +40,17 @@ bool link_is_done(const Code *code, const Site *site)
     return op_has(site->op, OP_EMPTY) || cell_at(code->instructions + site->offset) != op_cell(OP_resolve);
 }
 
+bool link_read(const Code *code, const Site *site, Instruction *instruction)
+{
+    bool may_change = op_has(site->op, OP_CALL), done = link_is_done(code, site);
+    if (may_change)
+        pthread_mutex_lock(&patch_lock);
+    *instruction = instruction_read(code, site);
+    if (may_change)
+        pthread_mutex_unlock(&patch_lock);
+    return done;
+}
+
 uint32_t link_pool_index(const Code *code, const Site *site)
 {
     const uint8_t *bytecode = method_body(code->method).bytecode + site->bci;

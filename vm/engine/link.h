@@ -7,7 +7,7 @@
 
 #include "runtime/code.h"
 #include "runtime/thread.h"
-#include "vm/engine/op.h"
+#include "vm/engine/instruction.h"
 
 /* Returns the Op to run it as. While the class that it needs is being initialised, the cell stays as it is.
  */
@@ -18,6 +18,8 @@ Op link_cache_miss(Thread *t);
 MUST_USE bool link_new_receiver(Thread *t, Class *class);
 
 bool link_is_done(const Code *code, const Site *site);
+/* Reads an instruction whose operands belong together even while it is being patched. False if unresolved. */
+bool link_read(const Code *code, const Site *site, Instruction *instruction);
 /* The constant-pool index in the bytecode of a site. */
 uint32_t link_pool_index(const Code *code, const Site *site);
 /* Sets what call_handle and call_member read. */

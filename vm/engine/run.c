@@ -13,10 +13,19 @@
 /* Cells are offsets from this far before the first handler, so that they need no sign extension. */
 #define CELL_BIAS (1 << 28)
 
+/* Hides where a value came from, so that the compiler keeps no older copy of it in another register. */
+#define SETTLE(variable) __asm__ volatile("" : "+r"(variable))
+
 #define HANDLER(number) handler_##number:
 
 /* The acquire pairs with the release that publishes a patched instruction. */
-#define DISPATCH() goto *(handlers + __atomic_load_n((const uint32_t *)pc, __ATOMIC_ACQUIRE))
+#define DISPATCH()                                                                \
+    do {                                                                          \
+        SETTLE(pc);                                                               \
+        uintptr_t next = __atomic_load_n((const uint32_t *)pc, __ATOMIC_ACQUIRE); \
+        next += (uintptr_t)handlers;                                              \
+        goto *(void *)next;                                                       \
+    } while (0)
 
 #define GO(target)     \
     do {               \
@@ -30,6 +39,12 @@
         if (unlikely(!POLL_LIMIT())) \
             goto poll;               \
         DISPATCH();                  \
+    } while (0)
+
+#define ADVANCE(size) \
+    do {              \
+        pc += (size); \
+        SETTLE(pc);   \
     } while (0)
 
 #define RARE(statement) goto SLOW_PATH
@@ -98,6 +113,7 @@ void engine_run(Thread *thread)
     float float_accumulator = 0;
     double double_accumulator = 0;
     Op slow_op;
+    SETTLE(handlers);
     DISPATCH();
 
 #include "vm/engine/handlers.inc"

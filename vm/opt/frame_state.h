@@ -4,6 +4,8 @@
 #include "runtime/code.h"
 #include "runtime/thread.h"
 
+#define MAX_REPLACED_OBJECTS 32
+
 typedef enum {
     SOURCE_SLOT,
     SOURCE_REF_SLOT,
@@ -33,6 +35,6 @@ typedef struct FrameState {
 /* The site has a link. */
 const FrameState *frame_state_of(const Code *code, const Site *site);
 
-/* Replaces the thread's top frame, keeping any pending exception. May collect. If there is no memory for the
+/* Replaces the thread's top frame. May collect. If there is no memory for the
  * objects, the frame is popped and OutOfMemoryError is pending. */
 void frame_state_restore(Thread *t, const FrameState *state);

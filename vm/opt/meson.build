@@ -1,1 +1,19 @@
-vm_sources += files('tier.c')
+vm_sources += files(
+  'build.c',
+  'calls.c',
+  'census.c',
+  'constants.c',
+  'emit.c',
+  'escape.c',
+  'facts.c',
+  'frame_state.c',
+  'graph.c',
+  'hoist.c',
+  'lower.c',
+  'optimizer.c',
+  'outline.c',
+  'select.c',
+  'simplify.c',
+  'slots.c',
+  'tier.c',
+)

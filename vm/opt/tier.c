@@ -1,56 +1,355 @@
+/* Hot code is optimised by a thread of its own, while the program goes on in first-level code.
+ *
+ * A method has one piece of code for calls, and one for each loop that has been entered while running. Either
+ * is replaced when it exits too often, and dropped when a class breaks one of its assumptions. Replaced code
+ * stays valid for the frames that are in it. */
 #include "vm/opt/tier.h"
 
-#include "runtime/upcalls.h"
-#include "runtime/util.h"
-#include "vm/opt/census.h"
-#include "vm/opt/frame_state.h"
+#include <pthread.h>
+#include <stdlib.h>
 
-/* No method is optimised yet, so no counter triggers and nothing leads to the functions that follow. */
+#include "runtime/exception.h"
+#include "runtime/threads.h"
+#include "runtime/upcalls.h"
+#include "vm/engine/call.h"
+#include "vm/engine/instruction.h"
+#include "vm/engine/liveness.h"
+#include "vm/engine/passes.h"
+#include "vm/engine/print.h"
+#include "vm/engine/sequence.h"
+#include "vm/engine/unwind.h"
+#include "vm/opt/optimizer.h"
+#include "vm/opt/outline.h"
+
+#define HOT_CALLS 600
+#define HOT_ROUNDS 4000
+#define EXITS_BEFORE_REPLACING 60
+/* With -Xopt:hot. Code must run before it is optimised, since only resolved instructions are. */
+#define EAGER_CALLS 2
+#define EAGER_ROUNDS 5
+#define EAGER_EXITS 3
+/* Each replacement doubles the exits that the next one needs, up to this many times. */
+#define MAX_BACKOFF 20
+#define ATTEMPTS_BEFORE_DISTRUST 2
+#define DEPENDENT_BUCKETS 1024
+
+/* One way into optimised code: the method's entry, or a loop. Under `lock`. */
+typedef struct Entrance {
+    Code *source;
+    uint32_t site;
+    Code *code; /* The present one, or null. */
+    uint32_t attempts;
+    bool wanted; /* It is queued or being optimised, or it never can be. */
+    struct Entrance *next, *next_queued;
+} Entrance;
+
+typedef struct Tier {
+    Entrance *entrances;
+    uint64_t distrusted[]; /* A bit for each site. */
+} Tier;
+
+typedef struct Dependent {
+    const Method *method;
+    Code *code;
+    struct Dependent *next;
+} Dependent;
+
+/* Held only briefly, and never across a poll. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t work_queued = PTHREAD_COND_INITIALIZER;
+static Entrance *queue_head, **queue_tail = &queue_head;
+static bool optimizer_started;
+static Dependent *dependents[DEPENDENT_BUCKETS];
+
+uint32_t optimizer_hot_count(void)
+{
+    return passes.hot ? EAGER_CALLS : HOT_CALLS;
+}
+
 uint32_t tier_first_trigger(Op counter)
 {
-    (void)counter;
-    return UINT32_MAX;
+    return counter == OP_count_entry ? optimizer_hot_count() : passes.hot ? EAGER_ROUNDS : HOT_ROUNDS;
+}
+
+static Tier *tier_locked(Code *source)
+{
+    if (!source->tier)
+        source->tier = xcalloc(1, sizeof(Tier) + (source->site_count / 64 + 1) * sizeof(uint64_t));
+    return source->tier;
+}
+
+static Entrance *entrance_locked(Code *source, uint32_t site)
+{
+    Tier *tier = tier_locked(source);
+    Entrance *entrance = tier->entrances;
+    while (entrance && entrance->site != site)
+        entrance = entrance->next;
+    if (!entrance) {
+        entrance = xmalloc(sizeof *entrance);
+        *entrance = (Entrance){source, site, .wanted = !optimizer_accepts(source), .next = tier->entrances};
+        tier->entrances = entrance;
+    }
+    return entrance;
+}
+
+bool optimizer_distrusts(const Code *code, uint32_t site)
+{
+    pthread_mutex_lock(&lock);
+    bool distrusted = code->tier && bit_test(code->tier->distrusted, site);
+    pthread_mutex_unlock(&lock);
+    return distrusted;
+}
+
+static void set_trigger(const Code *source, uint32_t site, uint32_t trigger)
+{
+    __atomic_store_n((uint32_t *)(source->instructions + source->sites[site].offset + TRIGGER_OFFSET),
+                     trigger, __ATOMIC_RELAXED);
+}
+
+static Dependent **dependents_of(const Method *method)
+{
+    return &dependents[method_area_offset(method) / sizeof(Method) % DEPENDENT_BUCKETS];
+}
+
+/* A method's flag is set before engine_method_overridden takes the lock, so one of the two sees the other. */
+static bool register_assumptions_locked(Code *code)
+{
+    const Optimized *optimized = code->optimized;
+    for (uint32_t i = 0; i < optimized->assumptions.count; i++)
+        if (optimized->assumptions.items[i]->overridden)
+            return false;
+    for (uint32_t i = 0; i < optimized->assumptions.count; i++) {
+        const Method *method = optimized->assumptions.items[i];
+        Dependent **list = dependents_of(method);
+        if (*list && (*list)->method == method && (*list)->code == code)
+            continue;
+        Dependent *dependent = xmalloc(sizeof *dependent);
+        *dependent = (Dependent){method, code, *list};
+        *list = dependent;
+    }
+    return true;
+}
+
+/* With null code, calls go back to the first level. */
+static void replace_locked(Entrance *entrance, Code *code)
+{
+    Code *old = entrance->code;
+    entrance->code = code;
+    if (entrance->site == 0) {
+        atomic_store_explicit(&entrance->source->method->entry,
+                              method_area_offset((code ? code : entrance->source)->instructions),
+                              memory_order_release);
+        if (old)
+            cell_publish(old->instructions, op_cell(OP_forward));
+    }
+    set_trigger(entrance->source, entrance->site, 0);
+}
+
+static void optimize_entrance(Thread *t, Entrance *entrance, uint32_t attempts)
+{
+    Code *code = optimize(t, entrance->source, entrance->site, attempts);
+    if (!code)
+        return;
+    pthread_mutex_lock(&lock);
+    bool valid = register_assumptions_locked(code);
+    if (valid) {
+        select_handlers(code);
+        replace_locked(entrance, code);
+    }
+    entrance->wanted = false;
+    pthread_mutex_unlock(&lock);
+    if (valid)
+        print_code_if_wanted(code);
+    else
+        optimized_code_free(code);
+}
+
+static void run_optimizer(Thread *t)
+{
+    for (;;) {
+        thread_enter_native(t);
+        pthread_mutex_lock(&lock);
+        while (!queue_head)
+            pthread_cond_wait(&work_queued, &lock);
+        Entrance *entrance = queue_head;
+        queue_head = entrance->next_queued;
+        if (!queue_head)
+            queue_tail = &queue_head;
+        uint32_t attempts = entrance->attempts++;
+        pthread_mutex_unlock(&lock);
+        thread_leave_native(t);
+        optimize_entrance(t, entrance, attempts);
+    }
+}
+
+/* Releases the lock. May collect. */
+static void request_and_unlock(Thread *t, Entrance *entrance)
+{
+    /* The optimiser recurses, so it does not run on a stack that may be nearly full. */
+    bool here = passes.hot &&
+                (uintptr_t)__builtin_frame_address(0) > (t->native_stack.limit + t->native_stack.high) / 2;
+    bool is_new = !entrance->wanted, start = is_new && !here && !optimizer_started;
+    entrance->wanted = true;
+    optimizer_started |= start;
+    uint32_t attempts = is_new && here ? entrance->attempts++ : 0;
+    if (is_new && !here) {
+        entrance->next_queued = NULL;
+        *queue_tail = entrance;
+        queue_tail = &entrance->next_queued;
+    }
+    pthread_mutex_unlock(&lock);
+    if (is_new && here)
+        optimize_entrance(t, entrance, attempts);
+    else if (is_new)
+        pthread_cond_signal(&work_queued);
+    /* Without the thread, everything simply stays at the first level until a later request can start it. */
+    if (start && !thread_start_service(t, "Weft optimizer", false, run_optimizer)) {
+        exception_take(t);
+        pthread_mutex_lock(&lock);
+        optimizer_started = false;
+        pthread_mutex_unlock(&lock);
+    }
+}
+
+static void postpone(const Code *source, uint32_t site)
+{
+    uint64_t trigger = (uint64_t)site_run_count(source, site) + tier_first_trigger(source->sites[site].op);
+    set_trigger(source, site, trigger < UINT32_MAX ? (uint32_t)trigger : UINT32_MAX);
+}
+
+/* Also points the calling instruction at the new entry, if it names the old one. */
+void tier_forward(Thread *t)
+{
+    uint32_t old = method_area_offset(t->pc), entry = method_entry(code_at(t->pc)->method);
+    uint32_t *target = (uint32_t *)frame_return_pc(t->java_stack.fp) - 2;
+    if (__atomic_load_n(target, __ATOMIC_RELAXED) == old)
+        __atomic_store_n(target, entry, __ATOMIC_RELEASE);
+    t->pc = method_area_at(entry);
 }
 
 bool tier_up_entry(Thread *t)
 {
-    (void)t;
+    Code *source = code_at(t->pc);
+    if (method_entry(source->method) != method_area_offset(t->pc)) {
+        tier_forward(t);
+        return true;
+    }
+    pthread_mutex_lock(&lock);
+    Entrance *entrance = entrance_locked(source, 0);
+    if (entrance->code) {
+        pthread_mutex_unlock(&lock);
+        return false;
+    }
+    postpone(source, 0);
+    request_and_unlock(t, entrance);
     return false;
 }
 
 bool tier_up_loop(Thread *t)
 {
-    (void)t;
+    Code *source = code_at(t->pc);
+    uint32_t site = (uint32_t)(code_site_at(source, t->pc) - source->sites);
+    pthread_mutex_lock(&lock);
+    Entrance *loop = entrance_locked(source, site);
+    if (loop->code) {
+        t->pc = loop->code->instructions;
+        pthread_mutex_unlock(&lock);
+        return true;
+    }
+    postpone(source, site);
+    /* In a method that is called again and again, code for its calls makes code for the loop needless. */
+    Entrance *entry = site_run_count(source, 0) > 2 ? entrance_locked(source, 0) : NULL;
+    if (entry && !entry->code)
+        request_and_unlock(t, entry);
+    else if (passes.on[PASS_OSR])
+        request_and_unlock(t, loop);
+    else
+        pthread_mutex_unlock(&lock);
     return false;
 }
 
-void tier_forward(Thread *t)
+/* The exit that tips the balance is most likely the one that is taken most. */
+static void count_exit(Thread *t, Code *code, const FrameState *state, bool declined)
 {
-    fatal("tier_forward at %p", (const void *)t->pc);
+    Optimized *optimized = code->optimized;
+    uint32_t exits = atomic_fetch_add_explicit(&optimized->exits, 1, memory_order_relaxed) + 1;
+    uint32_t batch = passes.hot ? EAGER_EXITS : EXITS_BEFORE_REPLACING;
+    if (exits % batch)
+        return;
+    pthread_mutex_lock(&lock);
+    Entrance *entrance = entrance_locked(optimized->source, optimized->entry_site);
+    uint32_t backoff = entrance->attempts < MAX_BACKOFF ? entrance->attempts : MAX_BACKOFF;
+    if (entrance->code != code || exits / batch < 1U << backoff >> 1) {
+        pthread_mutex_unlock(&lock);
+        return;
+    }
+    while (!state->code)
+        state = state->caller;
+    if (declined || entrance->attempts > ATTEMPTS_BEFORE_DISTRUST)
+        bit_set(tier_locked((Code *)state->code)->distrusted, state->site);
+    request_and_unlock(t, entrance);
 }
 
 void tier_exit(Thread *t)
 {
-    fatal("tier_exit at %p", (const void *)t->pc);
+    Code *code = code_at(t->pc);
+    const Site *site = &code->sites[code_first_site(code, (uint32_t)(t->pc - code->instructions))];
+    /* A patched cell exits at the first assumption before it; any other exit is the instruction's own. */
+    const Site *own = code_site_at(code, t->pc);
+    bool patched = code->optimized->dropped;
+    while (site != own && !(patched && site->op == OP_assume))
+        site++;
+    const FrameState *state = frame_state_of(code, site);
+    frame_state_restore(t, state);
+    if (t->exception)
+        unwind(t);
+    else
+        count_exit(t, code, state, op_has(site->op, OP_DECLINES));
+}
+
+/* With the world stopped, no thread is inside a fused handler or relies on an accumulator. */
+static void drop_locked(Code *code)
+{
+    if (code->optimized->dropped)
+        return;
+    code->optimized->dropped = true;
+    for (const Site *site = code->sites + code->site_count; site-- > code->sites;)
+        if (site->op == OP_assume || !op_has(site->op, OP_EMPTY))
+            cell_publish(code->instructions + site->offset,
+                         op_cell(site->op == OP_assume ? OP_exit : site->op));
+    Entrance *entrance = entrance_locked(code->optimized->source, code->optimized->entry_site);
+    if (entrance->code == code)
+        replace_locked(entrance, NULL);
+    else if (entrance->site == 0)
+        cell_publish(code->instructions, op_cell(OP_forward));
+}
+
+static bool has_dependents(const Method *method)
+{
+    pthread_mutex_lock(&lock);
+    const Dependent *dependent = *dependents_of(method);
+    while (dependent && dependent->method != method)
+        dependent = dependent->next;
+    pthread_mutex_unlock(&lock);
+    return dependent;
 }
 
 void engine_method_overridden(Thread *t, Method *method)
 {
-    (void)t;
-    (void)method;
-}
-
-Op census_count(const uint8_t *pc)
-{
-    fatal("census_count at %p", (const void *)pc);
-}
-
-const FrameState *frame_state_of(const Code *code, const Site *site)
-{
-    fatal("frame_state_of %p %p", (const void *)code, (const void *)site);
-}
-
-void frame_state_restore(Thread *t, const FrameState *state)
-{
-    fatal("frame_state_restore %p %p", (void *)t, (const void *)state);
+    if (!has_dependents(method))
+        return;
+    gc_world_stop(&t->mutator);
+    pthread_mutex_lock(&lock);
+    for (Dependent **link = dependents_of(method); *link;) {
+        Dependent *dependent = *link;
+        if (dependent->method == method) {
+            drop_locked(dependent->code);
+            *link = dependent->next;
+            free(dependent);
+        } else {
+            link = &dependent->next;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    gc_world_resume(&t->mutator);
 }

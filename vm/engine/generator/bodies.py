@@ -66,7 +66,7 @@ def instruction(op: Op, accumulator_input: int | None) -> str:
         lines.append("FORGET_FLOATING_ACCUMULATORS();")
     lines += [f"SET_RESULT_{out.type}({out.offset}, {out.name});" for out in results]
     lines += [f"#undef {operand.name}" for operand in op.having("label", "table")]
-    lines.append(f"pc += {op.size};" if falls_through(op) else "__builtin_unreachable();")
+    lines.append(f"ADVANCE({op.size});" if falls_through(op) else "__builtin_unreachable();")
     return "\n".join([*lines, "}"])
 
 

@@ -1,0 +1,89 @@
+/* Loads whose values can never change: static finals, and the trusted fields of constant objects. */
+#include <string.h>
+
+#include "loader/resolve.h"
+#include "runtime/known.h"
+#include "runtime/object.h"
+#include "runtime/pool.h"
+#include "vm/engine/link.h"
+#include "vm/opt/builder.h"
+
+static const Field *field_at_site(const Builder *b)
+{
+    const Code *code = b->path->frame->code;
+    const Class *holder = code->method->holder;
+    PoolMember member = pool_member(holder, link_pool_index(code, &code->sites[b->site]));
+    const Class *class = resolve_class_if_done(holder, member.owner);
+    return class ? lookup_field(class, member.name, member.descriptor) : NULL;
+}
+
+/* Reflection may write an ordinary final field. The JDK treats these as beyond its reach. */
+static bool trusts_finals(const Class *class)
+{
+    static const char *const prefixes[] = {"java/lang/invoke/", "sun/invoke/", "jdk/internal/misc/",
+                                           "java/util/concurrent/atomic/Atomic"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (class->flags & CLASS_TRUSTED && strncmp(class->name->text, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return class == KNOWN_LOADED_CLASS("java/lang/String");
+}
+
+static bool never_changes(const Field *field)
+{
+    if (!(field->access & ACC_FINAL))
+        return false;
+    /* System.setOut and its kin write final fields, and CallSite.target is final only in name.
+     */
+    if (field->holder == KNOWN_LOADED_CLASS("java/lang/System") ||
+        field->holder == KNOWN_LOADED_CLASS("java/lang/invoke/CallSite"))
+        return false;
+    if (field->access & ACC_STATIC)
+        return class_is_initialized(field->holder);
+    return field_is_trusted_final(field) || trusts_finals(field->holder);
+}
+
+static Node *constant_at(Builder *b, Ref object, size_t offset, BasicType type, RefSlot *slot)
+{
+    Value value = object_get(object, offset, type);
+    if (type == TYPE_REF)
+        return node_constant_ref(b->graph, value.ref, slot);
+    return node_constant(b->graph, type_size_shift(type) == 3 ? value.j : value.i);
+}
+
+Node *fold_field(Builder *b, const Node *object, uint32_t offset)
+{
+    return constant_at(b, *object->object, offset, TYPE_REF, NULL);
+}
+
+static Node *fold_element(Builder *b, const Node *load)
+{
+    const Node *array = load->inputs[0], *index = load->inputs[1];
+    if (!array->stable || !node_is_number(index) ||
+        (uint64_t)index->immediates[0] >= (uint64_t)array_length(*array->object))
+        return NULL;
+    BasicType type = class_basic_type(array->type.class->component);
+    Node *value =
+        constant_at(b, *array->object,
+                    ARRAY_DATA_OFFSET + ((size_t)index->immediates[0] << type_size_shift(type)), type, NULL);
+    value->stable |= value->object && array->type.class->dimensions > 1;
+    return node_is(value, 0) ? NULL : value;
+}
+
+Node *fold_load(Builder *b, Node *load)
+{
+    if (load->op >= OP_iaload && load->op <= OP_saload)
+        return fold_element(b, load);
+    const Field *field = field_at_site(b);
+    if (!field)
+        return NULL;
+    load->field_holder = field->holder;
+    declare_type(load, field->holder, field->descriptor->text);
+    bool is_static = field->access & ACC_STATIC, fixed = never_changes(field);
+    if (!(fixed || field->flags & FIELD_STABLE) || !(is_static || load->inputs[0]->object))
+        return NULL;
+    Ref holder = is_static ? field->holder->mirror : *load->inputs[0]->object;
+    Node *value = constant_at(b, holder, field->offset, field->type,
+                              is_static && fixed ? object_at(holder, field->offset) : NULL);
+    value->stable |= value->object && field->flags & FIELD_STABLE && field->descriptor->text[0] == '[';
+    return fixed || !node_is(value, 0) ? value : NULL;
+}

@@ -1,0 +1,302 @@
+/* Orders the blocks so that hot paths fall through, and assembles them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "vm/engine/assembler.h"
+#include "vm/engine/passes.h"
+#include "vm/opt/optimizer.h"
+
+/* A block of at most this many instructions is copied in place of a jump to it. That inverts loops too. */
+#define MAX_COPIED_NODES 5
+#define MAX_COPIES_IN_A_ROW 3
+
+typedef struct {
+    Graph *graph;
+    Assembler assembler;
+    Optimized *optimized;
+    VECTOR(const Scope *) scopes;
+    VECTOR(float) frequencies;
+    const Scope *scope;
+    float frequency;
+} Emitter;
+
+static StateValue describe_value(const StateEntry *entry)
+{
+    const Node *node = entry->value;
+    StateValue value = {entry->to, SOURCE_CONSTANT, entry->width, (uint64_t)node->immediates[0]};
+    if (!node_is_constant(node)) {
+        value.source = entry->width == WIDTH_REF ? SOURCE_REF_SLOT : SOURCE_SLOT;
+        value.bits = node->slot;
+    } else if (node->op == OP_constant_ref) {
+        value.source = SOURCE_CONSTANT_REF;
+    } else if (node->op == OP_new) {
+        value.source = SOURCE_OBJECT;
+        value.bits = (uint64_t)node->immediates[1];
+    }
+    return value;
+}
+
+static const FrameState *describe_state(Graph *g, State *state)
+{
+    if (!state || state->emitted)
+        return state ? state->emitted : NULL;
+    FrameState *emitted = graph_allocate_lasting(g, sizeof *emitted + state->count * sizeof(StateValue));
+    *emitted = (FrameState){describe_state(g, state->caller), state->code, state->site,
+                            .count = (uint16_t)state->count};
+    if (state->object) {
+        emitted->site = class_id(state->object->type.class);
+        emitted->object = (uint16_t)state->object->immediates[1];
+    }
+    for (uint32_t i = 0; i < state->count; i++)
+        emitted->values[i] = describe_value(&state->entries[i]);
+    return state->emitted = emitted;
+}
+
+/* Notes where the sites emitted since the last call belong. */
+static void account_for_sites(Emitter *e)
+{
+    while (e->scopes.count < e->assembler.sites.count) {
+        VECTOR_PUSH(&e->scopes, e->scope);
+        VECTOR_PUSH(&e->frequencies, e->frequency);
+    }
+}
+
+static Instruction prepare(Emitter *e, const Node *node)
+{
+    account_for_sites(e);
+    if (node->scope) {
+        e->scope = node->scope;
+        e->assembler.bci = node->bci;
+    }
+    e->assembler.link = node->state ? e->optimized->states.count : 0;
+    if (node->state)
+        VECTOR_PUSH(&e->optimized->states, describe_state(e->graph, node->state));
+    Instruction instruction = {node->op, node->slot, node->input_count};
+    Input *inputs = instruction.fixed_inputs;
+    if (node->input_count > MAX_FIXED_ARGUMENTS)
+        instruction.listed_inputs = inputs = graph_allocate(e->graph, node->input_count, sizeof(Input));
+    for (unsigned i = 0; i < node->input_count; i++)
+        inputs[i] = (Input){node->inputs[i]->slot, node->input_is_ref && node->input_is_ref[i]};
+    memcpy(instruction.immediates, node->immediates, sizeof node->immediates);
+    return instruction;
+}
+
+static void emit_node(Emitter *e, const Node *node, uint16_t slot)
+{
+    Instruction instruction = prepare(e, node);
+    instruction.out = slot;
+    if (node->op == OP_constant)
+        assembler_emit_constant(&e->assembler, slot, node->immediates[0]);
+    else
+        assembler_emit(&e->assembler, &instruction);
+}
+
+static uint32_t edge_index(const Block *from)
+{
+    uint32_t index = 0;
+    while (from->successors[0]->predecessors[index] != from)
+        index++;
+    return index;
+}
+
+static void emit_phi_moves(Emitter *e, const Block *from)
+{
+    Node *phis = from->successors[0]->phis;
+    uint32_t count = 0, edge = phis ? edge_index(from) : 0;
+    FOR_EACH_NODE (phi, phis)
+        count++;
+    Move *moves = graph_allocate(e->graph, 3 * (size_t)count, sizeof(Move)), *ordered = moves + count;
+    count = 0;
+    FOR_EACH_NODE (phi, phis)
+        if (!node_is_constant(phi->inputs[edge]))
+            moves[count++] = (Move){phi->slot, phi->inputs[edge]->slot};
+    count = moves_order(moves, count, (uint16_t)(e->graph->frame_slots - 2), ordered);
+    for (uint32_t i = 0; i < count; i++)
+        assembler_emit_move(&e->assembler, ordered[i].to, ordered[i].from);
+    FOR_EACH_NODE (phi, phis)
+        if (node_is_constant(phi->inputs[edge]))
+            emit_node(e, phi->inputs[edge], phi->slot);
+}
+
+static bool only_jumps(const Block *block)
+{
+    if (block->first->op != OP_jump)
+        return false;
+    uint32_t edge = block->successors[0]->phis ? edge_index(block) : 0;
+    FOR_EACH_NODE (phi, block->successors[0]->phis)
+        if (node_is_constant(phi->inputs[edge]) || phi->inputs[edge]->slot != phi->slot)
+            return false;
+    return true;
+}
+
+static bool is_jumped_back_to(const Block *block)
+{
+    for (uint32_t i = 0; i < block->predecessor_count; i++)
+        if (block->predecessors[i]->order >= block->order)
+            return true;
+    return false;
+}
+
+/* Where a jump to the block really leads. */
+static Block *destination(Block *block)
+{
+    while (block->skipped)
+        block = block->successors[0];
+    return block;
+}
+
+static bool is_worth_copying(const Block *block)
+{
+    unsigned count = 0;
+    FOR_EACH_NODE (node, block->first)
+        if (++count > MAX_COPIED_NODES || node_has(node, OP_CALL | OP_SWITCHES))
+            return false;
+    return passes.on[PASS_LOOPS];
+}
+
+static void emit_switch(Emitter *e, const Block *block)
+{
+    Label *labels = graph_allocate(e->graph, block->successor_count, sizeof(Label));
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        labels[i] = destination(block->successors[i])->label;
+    Instruction instruction = prepare(e, block->last);
+    instruction.target = labels[0];
+    assembler_emit_switch(&e->assembler, &instruction, labels + 1, block->keys, block->successor_count - 1);
+}
+
+/* Returns the successor that the branch leaves to whatever follows it. */
+static Block *emit_branch(Emitter *e, const Block *block, const Block *next)
+{
+    Block *taken = block->successors[0], *other = block->successors[1];
+    Instruction instruction = prepare(e, block->last);
+    if (destination(taken) == next || (destination(other) != next && other->frequency > taken->frequency)) {
+        Op general = op_infos[instruction.op].general_form;
+        instruction.op =
+            general ? op_infos[op_infos[general].negation].constant_form : op_infos[instruction.op].negation;
+        other = taken;
+        taken = block->successors[1];
+    }
+    instruction.target = destination(taken)->label;
+    assembler_emit(&e->assembler, &instruction);
+    account_for_sites(e);
+    e->frequency = block->frequency > 0 ? e->frequency * other->frequency / block->frequency : 0;
+    return other;
+}
+
+static void emit_block(Emitter *e, Block *block, const Block *next)
+{
+    account_for_sites(e);
+    e->frequency = block->frequency;
+    assembler_bind(&e->assembler, block->label);
+    for (unsigned copies = 0;; copies++) {
+        const Node *node = block->first;
+        for (; node != block->last; node = node->next)
+            emit_node(e, node, node->slot);
+        if (node_has(node, OP_SWITCHES)) {
+            emit_switch(e, block);
+            return;
+        }
+        if (!block->successor_count) {
+            emit_node(e, node, 0);
+            return;
+        }
+        if (node->op == OP_jump)
+            emit_phi_moves(e, block);
+        block = destination(node->op == OP_jump ? block->successors[0] : emit_branch(e, block, next));
+        if (block == next)
+            return;
+        if (copies == MAX_COPIES_IN_A_ROW || node->op != OP_jump || !is_worth_copying(block)) {
+            assembler_emit_jump(&e->assembler, block->label);
+            return;
+        }
+    }
+}
+
+static bool is_hottest_way_in(const Block *edge)
+{
+    const Block *block = edge->successors[0];
+    for (uint32_t i = 0; edge->successor_count == 1 && i < block->predecessor_count; i++) {
+        const Block *other = block->predecessors[i];
+        if (!other->placed && other->order < block->order && other->frequency > edge->frequency)
+            return false;
+    }
+    return true;
+}
+
+/* The block to put after `block`, or null. */
+static Block *best_successor(const Block *block)
+{
+    Block *best = NULL;
+    for (uint32_t i = 0; i < block->successor_count; i++) {
+        Block *successor = block->successors[i];
+        if (!successor->placed && successor->last->op != OP_exit &&
+            (!best || successor->frequency >= best->frequency))
+            best = successor;
+    }
+    return best && is_hottest_way_in(block) ? best : NULL;
+}
+
+/* Traces of hot successors, with the exits last. */
+static Block **lay_out(Graph *g)
+{
+    Block **layout = graph_allocate(g, g->block_count + 1, sizeof(Block *)), **end = layout;
+    for (int exits = 0; exits < 2; exits++)
+        FOR_EACH_BLOCK (start, g) {
+            if (start->placed || (start->last->op == OP_exit) != exits)
+                continue;
+            for (Block *block = start; block; block = best_successor(block)) {
+                block->placed = true;
+                if (!block->skipped)
+                    *end++ = block;
+            }
+        }
+    return layout;
+}
+
+#define VECTOR_MOVE(to, from)            \
+    do {                                 \
+        memcpy(to, from, sizeof *(to));  \
+        memset(from, 0, sizeof *(from)); \
+    } while (0)
+
+static Code *finish(Emitter *e)
+{
+    Graph *g = e->graph;
+    account_for_sites(e);
+    Code *code = assembler_finish(&e->assembler, g->root->method, g->frame_slots);
+    assembler_release(&e->assembler);
+    Optimized *optimized = e->optimized;
+    if (!code) {
+        free((void *)e->scopes.items);
+        free(e->frequencies.items);
+        free((void *)optimized->states.items);
+        free(optimized);
+        return NULL;
+    }
+    code->scopes = e->scopes.items;
+    code->optimized = optimized;
+    optimized->source = g->root;
+    optimized->entry_site = g->entry_site;
+    optimized->frequencies = e->frequencies.items;
+    VECTOR_MOVE(&optimized->assumptions, &g->assumptions);
+    VECTOR_MOVE(&optimized->records, &g->lasting);
+    return code;
+}
+
+Code *emit_code(Graph *g)
+{
+    Emitter e = {.graph = g, .optimized = xcalloc(1, sizeof(Optimized)), .scope = g->root_scope};
+    VECTOR_PUSH(&e.optimized->states, NULL);
+    /* Every loop keeps its header, so no chain of skipped blocks is endless. */
+    FOR_EACH_BLOCK (block, g) {
+        block->label = assembler_new_label(&e.assembler);
+        block->skipped = block != g->entry && only_jumps(block) && !is_jumped_back_to(block);
+    }
+    for (Block **at = lay_out(g); *at; at++) {
+        /* The first cell is overwritten when the code is superseded, so no loop may lead back to it. */
+        if (!e.assembler.words.count && (*at)->predecessor_count > 1)
+            assembler_emit(&e.assembler, &(Instruction){OP_nop});
+        emit_block(&e, *at, at[1]);
+    }
+    return finish(&e);
+}

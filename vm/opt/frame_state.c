@@ -1,0 +1,78 @@
+#include "vm/opt/frame_state.h"
+
+#include <string.h>
+
+#include "runtime/exception.h"
+#include "runtime/object.h"
+#include "vm/engine/decoder.h"
+#include "vm/opt/optimizer.h"
+
+const FrameState *frame_state_of(const Code *code, const Site *site)
+{
+    return code->optimized->states.items[site->link];
+}
+
+static Value fetch(const StateValue *value, const Value *fp, Handle const *objects)
+{
+    switch (value->source) {
+    case SOURCE_CONSTANT:
+        return (Value){value->bits};
+    case SOURCE_CONSTANT_REF:
+        return (Value){gc_load((RefSlot *)value->bits)};
+    case SOURCE_OBJECT:
+        return (Value){*objects[value->bits]};
+    default:
+        return fp[value->bits];
+    }
+}
+
+/* Returns the first state after the objects' records, or null with an exception pending. */
+static const FrameState *build_objects(Thread *t, const FrameState *first, Handle *objects)
+{
+    static const BasicType types[] = {TYPE_BYTE, TYPE_CHAR, TYPE_SHORT, TYPE_INT, TYPE_LONG, TYPE_REF};
+    const FrameState *state = first;
+    for (; !state->code; state = state->caller) {
+        objects[state->object] = handle_new(t, object_new(t, class_from_id(state->site)));
+        if (!*objects[state->object])
+            return NULL;
+    }
+    for (const FrameState *record = first; record != state; record = record->caller)
+        for (const StateValue *field = record->values; field < record->values + record->count; field++)
+            object_set(t, *objects[record->object], field->to, types[field->width],
+                       fetch(field, t->java_stack.fp, objects));
+    return state;
+}
+
+/* Writes the frames of `state` and its callers, outermost first, and returns the slot at which its own
+ * starts. */
+static uint32_t write_frames(const FrameState *state, const Value *fp, Handle const *objects, Value *frames)
+{
+    uint32_t start = 0;
+    const FrameState *caller = state->caller;
+    if (caller) {
+        start = write_frames(caller, fp, objects, frames) + caller->code->frame_slots;
+        frames[start - 1].bits =
+            (uintptr_t)(caller->code->instructions + caller->code->sites[caller->site + 1].offset);
+    }
+    /* After an exception, the site's map may name slots that no handler needs. */
+    memset(frames + start, 0, state->code->frame_slots * sizeof(Value));
+    for (const StateValue *value = state->values; value < state->values + state->count; value++)
+        frames[start + value->to] = fetch(value, fp, objects);
+    return start;
+}
+
+void frame_state_restore(Thread *t, const FrameState *state)
+{
+    HANDLE_SCOPE(t);
+    Handle objects[MAX_REPLACED_OBJECTS];
+    state = build_objects(t, state, objects);
+    if (!state) {
+        frame_pop(code_at(t->pc), &t->pc, &t->java_stack.fp);
+        return;
+    }
+    Value frames[MAX_UNCHECKED_FRAME_SLOTS];
+    uint32_t start = write_frames(state, t->java_stack.fp, objects, frames);
+    memcpy(t->java_stack.fp, frames, (start + state->code->frame_slots) * sizeof(Value));
+    t->java_stack.fp += start;
+    t->pc = state->code->instructions + state->code->sites[state->site].offset;
+}

@@ -1,0 +1,49 @@
+#include "vm/opt/optimizer.h"
+
+#include <stdlib.h>
+
+#include "vm/engine/assembler.h"
+#include "vm/engine/decoder.h"
+#include "vm/engine/passes.h"
+#include "vm/opt/builder.h"
+
+/* Keeps the optimiser's time and memory, which grow faster than the code, within bounds. */
+#define MAX_SITES 12000
+
+bool optimizer_accepts(const Code *code)
+{
+    /* The access controller reads the arguments of executePrivileged from its frame. */
+    return code->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS && code->site_count <= MAX_SITES &&
+           code->sites[0].op != OP_check_frame && code->sites[code->site_count > 1].op != OP_check_frame &&
+           code->method->name != SYMBOL("executePrivileged");
+}
+
+Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts)
+{
+    HANDLE_SCOPE(t);
+    Graph g = {.thread = t, .root = source, .entry_site = entry_site};
+    build_graph(&g, attempts);
+    graph_order(&g);
+    graph_clean(&g);
+    if (passes.on[PASS_ESCAPE])
+        escape_replace_objects(&g);
+    if (passes.on[PASS_LOOPS])
+        hoist_invariants(&g);
+    Code *code = lower_graph(&g) && allocate_slots(&g) ? emit_code(&g) : NULL;
+    graph_release(&g);
+    return code;
+}
+
+void optimized_code_free(Code *code)
+{
+    Optimized *optimized = code->optimized;
+    for (uint32_t i = 0; i < optimized->records.count; i++)
+        free(optimized->records.items[i]);
+    free((void *)optimized->records.items);
+    free((void *)optimized->states.items);
+    free((void *)optimized->assumptions.items);
+    free(optimized->frequencies);
+    free(optimized->census);
+    free(optimized);
+    code_free(code);
+}
