@@ -2,24 +2,14 @@
 
 #include <string.h>
 
+#include "loader/access.h"
 #include "loader/loader.h"
 #include "runtime/exception.h"
-
-static bool check_access(Thread *t, const Class *caller, const Class *type)
-{
-    while (class_is_array(type))
-        type = type->component;
-    if (type->primitive || (type->access & ACC_PUBLIC) || type->package == caller->package ||
-        (caller->flags & CLASS_MAGIC_ACCESSOR))
-        return true;
-    return throw_new(t, "java/lang/IllegalAccessError", "failed to access class %s from class %s",
-                     class_external_name(type), class_external_name(caller));
-}
 
 Class *signature_resolve_type(Thread *t, Class *caller, const char *descriptor)
 {
     Class *type = loader_load_type(t, caller->loader, descriptor);
-    return type && check_access(t, caller, type) ? type : NULL;
+    return type && access_check_class(t, caller, type) ? type : NULL;
 }
 
 bool signature_resolve(Thread *t, Class *caller, const Symbol *descriptor, Signature *signature)
