@@ -2,9 +2,12 @@
  * compiler spills some of that state in every handler. */
 #pragma once
 
-#if defined(__x86_64__) && !defined(__clang__)
+/* A sanitizer needs the frame pointer, which is one of them. */
+#if defined(__clang__) || defined(__SANITIZE_ADDRESS__)
+#define IN_REGISTER(x86_64, aarch64)
+#elif defined(__x86_64__)
 #define IN_REGISTER(x86_64, aarch64) __asm__(x86_64)
-#elif defined(__aarch64__) && !defined(__clang__)
+#elif defined(__aarch64__)
 #define IN_REGISTER(x86_64, aarch64) __asm__(aarch64)
 #else
 #define IN_REGISTER(x86_64, aarch64)

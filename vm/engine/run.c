@@ -93,13 +93,13 @@ const uint32_t *engine_cells;
 
 void engine_run(Thread *thread)
 {
-    static const int32_t cells[] = {
-#define X(number) &&handler_##number - &&handler_0 + CELL_BIAS,
+    static const uint32_t cells[] = {
+#define X(number) (uint32_t)((uintptr_t) && handler_##number - (uintptr_t) && handler_0 + CELL_BIAS),
 #include "vm/engine/handler_list.inc"
 #undef X
     };
     if (!thread) {
-        engine_cells = (const uint32_t *)cells;
+        engine_cells = cells;
         return;
     }
 
