@@ -3,6 +3,7 @@
 #include "loader/errors.h"
 #include "loader/loader.h"
 #include "loader/records.h"
+#include "loader/verify/verify.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/log.h"
@@ -40,7 +41,8 @@ bool class_link(Thread *t, Class *class)
     for (uint32_t i = 0; i < class->interface_count; i++)
         if (!class_link(t, class->interfaces[i]))
             return false;
-    /* Bytecode is not verified. This is the point at which JVMS 5.4.1 checks a class that is `verifiable`. */
+    if (class->life->verifiable && !verify_class(t, class))
+        return false;
     if (!constraints_check_overrides(t, class) || !engine_class_linked(t, class))
         return false;
     uint8_t loaded = CLASS_LOADED;

@@ -24,5 +24,12 @@ loader_sources = files(
   'record.c',
   'resolve.c',
   'table.c',
+  'verify/flow.c',
+  'verify/instructions.c',
+  'verify/members.c',
+  'verify/refusal.c',
+  'verify/stack_map.c',
+  'verify/types.c',
+  'verify/verify.c',
 )
 loader_library = static_library('loader', loader_sources, include_directories: root, dependencies: system_libraries)

@@ -19,6 +19,8 @@ MUST_USE bool class_initialize(Thread *t, Class *class);
 /* Runs exactly `method`, with no selection and no initialisation, on `method->argument_count` values. They
  * are copied to the Java stack before anything can collect. `result` may be null. No exception is pending. */
 MUST_USE bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *result);
+/* Verifies a class file that has no stack maps (JVMS 4.10.2). Can throw. */
+MUST_USE bool verify_by_inference(Thread *t, Class *class);
 /* The last step of linking a class. Can throw. */
 MUST_USE bool engine_class_linked(Thread *t, Class *class);
 /* Drops the code that relied on `method` not being overridden. The caller holds no lock. May collect. */

@@ -1,0 +1,198 @@
+/* Verification types and their subtyping (JVMS 4.10.1.2). A class is known by its name, which is numbered
+ * once for each pool entry that holds it. It is interned and loaded only when two different names meet. */
+#include <stdlib.h>
+
+#include "loader/loader.h"
+#include "loader/resolve.h"
+#include "loader/verify/verifier.h"
+
+#define MIN_NAME_TABLE_SIZE 64
+#define MAX_NAMES (VT_DIMENSION - VT_OBJECT)
+
+static void resize_name_table(Verifier *v, uint32_t size)
+{
+    free(v->name_table);
+    v->name_table = xcalloc(size, sizeof(*v->name_table));
+    v->name_table_mask = size - 1;
+    VECTOR_RESERVE(&v->names, size / 2);
+    for (uint32_t i = 0; i < v->names.count; i++) {
+        uint32_t slot = v->names.items[i].hash;
+        while (v->name_table[slot & v->name_table_mask])
+            slot++;
+        v->name_table[slot & v->name_table_mask] = VT_OBJECT + i;
+    }
+}
+
+/* The text outlives the verifier. */
+static VerifyType type_named(Verifier *v, const void *text, size_t length)
+{
+    uint32_t hash = hash_bytes(text, length);
+    uint32_t slot = hash & v->name_table_mask;
+    for (; v->name_table[slot]; slot = (slot + 1) & v->name_table_mask) {
+        const ClassName *name = type_name(v, v->name_table[slot]);
+        if (name->hash == hash && span_equals(name->text, text, length))
+            return v->name_table[slot];
+    }
+    if (unlikely(v->names.count == MAX_NAMES)) {
+        v->too_many_names = true;
+        return VT_OBJECT;
+    }
+    VerifyType type = v->name_table[slot] = VT_OBJECT + v->names.count;
+    v->names.items[v->names.count++] = (ClassName){.text = {text, (uint32_t)length}, .hash = hash};
+    if (v->names.count > v->name_table_mask / 2)
+        resize_name_table(v, (v->name_table_mask + 1) * 2);
+    return type;
+}
+
+static VerifyType type_of_loaded(Verifier *v, const Class *class)
+{
+    return type_named(v, class->name->text, class->name->length);
+}
+
+void types_begin(Verifier *v)
+{
+    /* In the order of VT_OBJECT and those that follow it. */
+    static const char *const first_names[] = {
+        "java/lang/Object", "java/lang/Throwable",           "java/lang/String",
+        "java/lang/Class",  "java/lang/invoke/MethodHandle", "java/lang/invoke/MethodType",
+    };
+    v->pool_facts = xcalloc(v->pool->count, sizeof(*v->pool_facts));
+    VECTOR_PUSH(&v->signatures, 0);
+    uint32_t size = MIN_NAME_TABLE_SIZE;
+    while (size < v->pool->count / 4)
+        size *= 2;
+    resize_name_table(v, size);
+    for (size_t i = 0; i < COUNT_OF(first_names); i++)
+        type_named(v, first_names[i], strlen(first_names[i]));
+
+    v->this_type = type_of_loaded(v, v->class);
+    type_name(v, v->this_type)->class = v->class;
+    for (const Class *super = v->class->super; super; super = super->super) {
+        VerifyType type = type_of_loaded(v, super);
+        type_name(v, type)->is_superclass = true;
+        if (super == v->class->super)
+            v->super_type = type;
+    }
+}
+
+/* Reads the well-formed type at `*at`, and moves past it. */
+static VerifyType read_type(Verifier *v, const uint8_t **at)
+{
+    static const uint8_t primitives[] = {
+        [TYPE_BOOLEAN] = VT_BOOLEAN, [TYPE_BYTE] = VT_BYTE,     [TYPE_CHAR] = VT_CHAR,
+        [TYPE_SHORT] = VT_SHORT,     [TYPE_INT] = VT_INT,       [TYPE_LONG] = VT_LONG,
+        [TYPE_FLOAT] = VT_FLOAT,     [TYPE_DOUBLE] = VT_DOUBLE, [TYPE_VOID] = VT_TOP,
+    };
+    const uint8_t *p = *at;
+    VerifyType dimensions = 0;
+    for (; *p == '['; p++)
+        dimensions += VT_DIMENSION;
+    if (*p != TYPE_REF) {
+        *at = p + 1;
+        VerifyType element = primitives[*p];
+        return dimensions == 0 && element >= VT_BOOLEAN ? VT_INT : dimensions + element;
+    }
+    const uint8_t *end = rawmemchr(p, ';');
+    *at = end + 1;
+    return dimensions + type_named(v, p + 1, (size_t)(end - p - 1));
+}
+
+VerifyType type_of_class_slow(Verifier *v, uint32_t index)
+{
+    Span name = pool_text_in(v->pool, read_u16(pool_entry_in(v->pool, index)));
+    /* No name means a hidden class: only its this_class entry does. */
+    if (resolve_class_if_done(v->class, index) == v->class)
+        v->pool_facts[index] = v->this_type;
+    else if (name.bytes[0] == '[')
+        v->pool_facts[index] = read_type(v, &name.bytes);
+    else
+        v->pool_facts[index] = type_named(v, name.bytes, name.length);
+    return v->pool_facts[index];
+}
+
+VerifyType type_of_field_descriptor(Verifier *v, uint32_t index)
+{
+    if (!v->pool_facts[index]) {
+        const uint8_t *text = pool_text_in(v->pool, index).bytes;
+        v->pool_facts[index] = read_type(v, &text);
+    }
+    return v->pool_facts[index];
+}
+
+static uint32_t add_signature(Verifier *v, Span descriptor)
+{
+    uint32_t start = v->signatures.count;
+    /* A character makes at most two slots, and the parentheses pay for the header. */
+    VECTOR_RESERVE(&v->signatures, start + 2 * descriptor.length);
+    Signature *signature = (Signature *)&v->signatures.items[start];
+    uint32_t count = 0;
+    const uint8_t *p = descriptor.bytes + 1;
+    while (*p != ')') {
+        VerifyType type = read_type(v, &p);
+        signature->slots[count++] = type;
+        if (vt_is_wide(type))
+            signature->slots[count++] = VT_HALF;
+    }
+    p++;
+    signature->result = read_type(v, &p);
+    signature->slot_count = count;
+    v->signatures.count += sizeof(Signature) / sizeof(uint32_t) + count;
+    return start;
+}
+
+const Signature *signature_of(Verifier *v, uint32_t index)
+{
+    if (!v->pool_facts[index])
+        v->pool_facts[index] = add_signature(v, pool_text_in(v->pool, index));
+    return (const Signature *)&v->signatures.items[v->pool_facts[index]];
+}
+
+bool type_is_direct_interface(const Verifier *v, VerifyType type)
+{
+    for (uint32_t i = 0; !vt_is_array(type) && i < v->class->interface_count; i++) {
+        const Symbol *name = v->class->interfaces[i]->name;
+        if (span_equals(type_name(v, type)->text, name->text, name->length))
+            return true;
+    }
+    return false;
+}
+
+Class *type_load(Verifier *v, VerifyType type)
+{
+    ClassName *name = type_name(v, type);
+    if (!name->class)
+        name->class = loader_load(v->t, v->class->loader,
+                                  symbol_intern((const char *)name->text.bytes, name->text.length));
+    return name->class;
+}
+
+static bool is_interface_of_arrays(const Class *interface)
+{
+    return interface->name == SYMBOL("java/lang/Cloneable") ||
+           interface->name == SYMBOL("java/io/Serializable");
+}
+
+bool is_assignable_slow(Verifier *v, VerifyType from, VerifyType to)
+{
+    if (from < VT_NULL || to <= VT_NULL)
+        return false;
+    if (from == VT_NULL)
+        return true;
+    if (vt_dimensions(from) < vt_dimensions(to))
+        return false;
+    from -= vt_dimensions(to) * VT_DIMENSION;
+    to %= VT_DIMENSION;
+    if (from < VT_OBJECT || to < VT_OBJECT)
+        return false;
+    if (to == VT_OBJECT)
+        return true;
+
+    const Class *target = type_load(v, to);
+    if (!target)
+        return false;
+    /* Any class passes for an interface, and invokeinterface checks for itself. */
+    if (class_is_interface(target))
+        return !vt_is_array(from) || is_interface_of_arrays(target);
+    const Class *source = vt_is_array(from) ? NULL : type_load(v, from);
+    return source && class_is_subtype(source, target);
+}
