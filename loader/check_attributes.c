@@ -1,5 +1,6 @@
 /* Format checks of attributes (JVMS 4.7). The contents of annotations and stack maps are left to their
  * readers, and an attribute is ignored where it is out of place or newer than its class file. */
+#include "loader/pair_set.h"
 #include "loader/parser.h"
 
 typedef struct {
@@ -8,6 +9,19 @@ typedef struct {
     const char *name;
     Span body;
 } Attribute;
+
+/* The rules that something else refers to. */
+enum {
+    RULE_CODE,
+    RULE_CONSTANT_VALUE,
+    RULE_BOOTSTRAP_METHODS,
+    RULE_NEST_HOST,
+    RULE_NEST_MEMBERS,
+    RULE_LOCALS,
+    RULE_LOCAL_TYPES,
+};
+
+static size_t find_rule(Parser *parser, uint32_t name_index);
 
 static bool fail_length(const Attribute *attribute)
 {
@@ -101,6 +115,49 @@ static bool check_handler(const Attribute *attribute, const uint8_t *handler, ui
     return check_optional_reference(attribute, handler + 6, POOL_CLASS);
 }
 
+/* Adds what identifies a row of a local variable table: its range, name and slot. */
+static bool add_local(PairSet *set, const uint8_t *row)
+{
+    uintptr_t name_and_slot = (uintptr_t)read_u16(row + 4) << 16 | read_u16(row + 8);
+    return pair_set_add(set, (const void *)name_and_slot, (const void *)(uintptr_t)read_u32(row));
+}
+
+/* Adds the rows of each table with that name. Returns how many were new. */
+static uint32_t add_locals(Parser *parser, PairSet *set, const uint8_t *attributes, size_t rule)
+{
+    uint32_t added = 0;
+    for (AttributeWalk walk = attribute_walk_begin(attributes); attribute_walk_next(&walk);)
+        for (uint32_t at = 2; find_rule(parser, walk.name_index) == rule && at < walk.body.length; at += 10)
+            added += add_local(set, walk.body.bytes + at);
+    return added;
+}
+
+/* No variable is listed twice, and each that has a generic type is listed. */
+static bool check_local_tables(Parser *parser, const uint8_t *attributes)
+{
+    uint32_t rows = 0;
+    uint32_t type_rows = 0;
+    for (AttributeWalk walk = attribute_walk_begin(attributes); attribute_walk_next(&walk);) {
+        size_t rule = find_rule(parser, walk.name_index);
+        rows += rule == RULE_LOCALS ? read_u16(walk.body.bytes) : 0;
+        type_rows += rule == RULE_LOCAL_TYPES ? read_u16(walk.body.bytes) : 0;
+    }
+    if (rows == 0 || rows + type_rows == 1)
+        return true;
+    PairSet set;
+    pair_set_init(&set, rows + type_rows);
+    bool unique = add_locals(parser, &set, attributes, RULE_LOCALS) == rows;
+    bool matched = type_rows == 0 || add_locals(parser, &set, attributes, RULE_LOCAL_TYPES) == 0;
+    pair_set_free(&set);
+    return (unique || parser_fail(parser, "Duplicated LocalVariableTable attribute entry")) &&
+           (matched || parser_fail(parser, "A LocalVariableTypeTable entry matches no local variable"));
+}
+
+static bool checks_repeated_rows(const Parser *parser)
+{
+    return parser->level >= CHECK_RULES && parser->file->major_version >= VERSION_JAVA_5;
+}
+
 static bool check_code(const Attribute *attribute)
 {
     Parser *parser = attribute->parser;
@@ -124,7 +181,8 @@ static bool check_code(const Attribute *attribute)
     for (size_t at = handlers_at; at < attributes_at; at += 8)
         if (!check_handler(attribute, body.bytes + at, code.code_length))
             return false;
-    return check_attributes(parser, &code, body.bytes + attributes_at, &end);
+    return check_attributes(parser, &code, body.bytes + attributes_at, &end) &&
+           (!checks_repeated_rows(parser) || check_local_tables(parser, body.bytes + attributes_at));
 }
 
 static bool check_line_numbers(const Attribute *attribute)
@@ -200,14 +258,26 @@ static bool check_inner_class(const Attribute *attribute, const uint8_t *row)
     return check_class_access(parser, read_u16(row + 6));
 }
 
+static bool check_unique_inner_class(Parser *parser, PairSet *seen, const uint8_t *row)
+{
+    return !checks_repeated_rows(parser) ||
+           pair_set_add(seen, (const void *)(uintptr_t)read_u32(row),
+                        (const void *)(uintptr_t)read_u32(row + 4)) ||
+           parser_fail(parser, "Duplicate entry in InnerClasses attribute");
+}
+
 static bool check_inner_classes(const Attribute *attribute)
 {
     if (!check_rows(attribute, 8))
         return false;
-    for (uint32_t at = 2; at < attribute->body.length; at += 8)
-        if (!check_inner_class(attribute, attribute->body.bytes + at))
-            return false;
-    return true;
+    PairSet seen;
+    pair_set_init(&seen, read_u16(attribute->body.bytes));
+    bool valid = true;
+    for (uint32_t at = 2; valid && at < attribute->body.length; at += 8)
+        valid = check_inner_class(attribute, attribute->body.bytes + at) &&
+                check_unique_inner_class(attribute->parser, &seen, attribute->body.bytes + at);
+    pair_set_free(&seen);
+    return valid;
 }
 
 static bool check_enclosing_method(const Attribute *attribute)
@@ -283,24 +353,16 @@ enum {
     DECLARATIONS = MEMBERS | OWNER_RECORD_COMPONENT,
 };
 
-/* The rules that something else refers to. */
-enum {
-    RULE_CODE,
-    RULE_CONSTANT_VALUE,
-    RULE_BOOTSTRAP_METHODS,
-    RULE_NEST_HOST,
-    RULE_NEST_MEMBERS,
-};
-
 static const AttributeRule rules[] = {
     [RULE_CODE] = {"Code", OWNER_METHOD, check_code},
     [RULE_CONSTANT_VALUE] = {"ConstantValue", OWNER_FIELD, check_constant_value},
     [RULE_BOOTSTRAP_METHODS] = {"BootstrapMethods", OWNER_CLASS, check_bootstrap_methods},
     [RULE_NEST_HOST] = {"NestHost", OWNER_CLASS, check_one_class},
     [RULE_NEST_MEMBERS] = {"NestMembers", OWNER_CLASS, check_class_list},
+    [RULE_LOCALS] = {"LocalVariableTable", OWNER_CODE, check_local_variables, .repeatable = true},
+    [RULE_LOCAL_TYPES] = {"LocalVariableTypeTable", OWNER_CODE, check_local_variable_types,
+                          .repeatable = true},
     {"LineNumberTable", OWNER_CODE, check_line_numbers, .repeatable = true},
-    {"LocalVariableTable", OWNER_CODE, check_local_variables, .repeatable = true},
-    {"LocalVariableTypeTable", OWNER_CODE, check_local_variable_types, .repeatable = true},
     {"StackMapTable", OWNER_CODE},
     {"Signature", DECLARATIONS, check_one_text},
     {"SourceFile", OWNER_CLASS, check_one_text},

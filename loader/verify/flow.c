@@ -190,22 +190,9 @@ bool flow_enter_slow(Verifier *v)
     return true;
 }
 
-static bool has_uninitialized(const VerifyType *types, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (vt_is_uninitialized(types[i]))
-            return true;
-    return false;
-}
-
 bool flow_check_jump(Verifier *v, int64_t target)
 {
     if (target < 0 || target >= v->body.length)
         return refuse(v, "Branch target %lld is outside the code", (long long)target);
-    if (!match_frame(v, &(Edge){"branch target", (uint32_t)target, v->stack.items, v->stack.count}))
-        return false;
-    if (target < v->bci && (has_uninitialized(v->locals.items, v->locals.count) ||
-                            has_uninitialized(v->stack.items, v->stack.count)))
-        return refuse(v, "Uninitialized object exists on backward branch %lld", (long long)target);
-    return true;
+    return match_frame(v, &(Edge){"branch target", (uint32_t)target, v->stack.items, v->stack.count});
 }

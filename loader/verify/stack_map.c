@@ -25,10 +25,17 @@ static bool fail(const Reader *reader, const char *cause)
     return refuse_format(reader->v, "StackMapTable format error: %s", cause);
 }
 
+static bool fail_unreadable(const Reader *reader, const char *cause)
+{
+    fail(reader, cause);
+    reader->v->refusal->unreadable = true;
+    return false;
+}
+
 static inline bool read_number(Reader *reader, ptrdiff_t bytes, uint32_t *number)
 {
     if (unlikely(reader->end - reader->at < bytes))
-        return fail(reader, "access beyond the end of attribute");
+        return fail_unreadable(reader, "access beyond the end of attribute");
     *number = bytes == 1 ? *reader->at : read_u16(reader->at);
     reader->at += bytes;
     return true;
@@ -49,7 +56,7 @@ static bool read_item(Reader *reader, VerifyType *type)
     if (!read_number(reader, 1, &tag))
         return false;
     if (tag > ITEM_UNINITIALIZED)
-        return fail(reader, "bad verification type");
+        return fail_unreadable(reader, "bad verification type");
     if (tag < ITEM_OBJECT) {
         *type = plain_items[tag];
         reader->frame.this_uninitialized |= *type == VT_UNINITIALIZED_THIS;
@@ -63,7 +70,7 @@ static bool read_item(Reader *reader, VerifyType *type)
                fail(reader, "bad offset for Uninitialized");
     }
     if (pool_tag_in(v->pool, operand) != POOL_CLASS)
-        return fail(reader, "bad class index");
+        return fail_unreadable(reader, "bad class index");
     *type = type_of_class(v, operand);
     return true;
 }
@@ -132,7 +139,7 @@ static bool read_frame(Reader *reader, uint32_t *offset_delta)
         return kind < FRAME_SAME_LOCALS_1 || read_stack(reader, 1);
     }
     if (kind < FRAME_SAME_LOCALS_1_EXTENDED)
-        return fail(reader, "reserved frame type");
+        return fail_unreadable(reader, "reserved frame type");
     if (!read_number(reader, 2, offset_delta))
         return false;
     if (kind == FRAME_SAME_LOCALS_1_EXTENDED)
@@ -164,7 +171,7 @@ static bool read_frames(Reader *reader)
         v->positions.items[bci].frame = (uint16_t)v->frames.count;
         next = bci + 1;
     }
-    return reader->at == reader->end || fail(reader, "wrong attribute size");
+    return reader->at == reader->end || fail_unreadable(reader, "wrong attribute size");
 }
 
 bool stack_map_read(Verifier *v, const Signature *signature, Span table)

@@ -98,7 +98,7 @@ bool verify_class(Thread *t, Class *class)
     if (!refusal.error_class)
         return false;
     /* Stack maps were optional in the version that brought them. */
-    if (class->major_version == VERSION_JAVA_6)
+    if (class->major_version == VERSION_JAVA_6 && !refusal.unreadable)
         return verify_by_inference(t, class);
     return loader_throw(t, refusal.error_class, "%s", message);
 }

@@ -9,6 +9,7 @@ MUST_USE bool verify_class(Thread *t, Class *class);
 typedef struct {
     const char *error_class; /* The LinkageError to throw, or null if an exception is pending already. */
     char *message;           /* The caller frees it. */
+    bool unreadable;         /* A StackMapTable cannot even be parsed. */
 } Refusal;
 
 /* Type checking alone (JVMS 4.10.1). On failure it fills `*refusal`; only loading a class throws. */

@@ -47,6 +47,7 @@ class Main {
         typed("too many locals in a frame", "static f()V", "maxs 1 1, goto a, a: frame top top /, return");
         typed("top on the stack", "static f()V", "iconst_0, goto a, a: frame / top, pop, return");
         typed("uninitialised in a loop", "<init>()V", "a: frame uninitialized_this /, nop, goto a");
+        typed("new object in a loop", "static f()V", "n: new T, a: frame / @n, nop, goto a");
         typed("handler around super()", "<init>()V", "try a b h any, a: aload 0, invokespecial ~Object.<init>()V, "
                 + "b: return, h: frame uninitialized_this / ~Throwable, athrow");
         typed("handler that forgets this", "<init>()V", "try a b h any, a: aload 0, invokespecial ~Object.<init>()V, "
