@@ -1,6 +1,7 @@
 """What every suite uses: running a process, proving that it was Weft, and caching what is built for tests."""
 import difflib
 import hashlib
+import json
 import os
 import re
 import shlex
@@ -81,6 +82,8 @@ class Context:
         self.vm: Command = [self.java, "-Xint"] if on_hotspot else [build / "weft"]
         self.libjvm = (self.jdk / "lib/server" if on_hotspot else build) / "libjvm.so"
         self.modes = {"default": []} if on_hotspot else MODES
+        options = json.loads((build / "meson-info/intro-buildoptions.json").read_text())
+        self.sanitized = any(option["name"] == "b_sanitize" and option["value"] != "none" for option in options)
         self._cache = build / "test-cache"
         self._cache.mkdir(exist_ok=True)
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)

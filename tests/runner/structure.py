@@ -38,4 +38,6 @@ def dispatch_is_threaded(context: Context) -> None:
 def tests(context: Context) -> Iterator[Test]:
     if not context.on_hotspot:
         yield Test("structure/includes-point-down", includes_point_down)
+    # A sanitized build is optimised too little to give each handler its own jump.
+    if not context.on_hotspot and not context.sanitized:
         yield Test("structure/dispatch-is-threaded", partial(dispatch_is_threaded, context))
