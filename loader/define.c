@@ -15,6 +15,8 @@
 #include "runtime/object.h"
 #include "runtime/options.h"
 
+#define CIRCULARITY_ERROR "java/lang/ClassCircularityError"
+
 typedef struct Derivation {
     const ClassDefinition *definition;
     ClassOrigin origin;
@@ -88,7 +90,11 @@ static bool choose_name(Thread *t, Derivation *derivation)
 
 static Class *load_supertype(Thread *t, const Derivation *derivation, uint32_t index)
 {
-    return loader_load(t, derivation->definition->loader, class_name_at(&derivation->file, index));
+    const Symbol *name = class_name_at(&derivation->file, index);
+    if (name != derivation->name || derivation->definition->hidden)
+        return loader_load(t, derivation->definition->loader, name);
+    loader_throw(t, CIRCULARITY_ERROR, "%s", name->text);
+    return NULL;
 }
 
 static bool load_each_supertype(Thread *t, Derivation *derivation)
@@ -121,7 +127,7 @@ static bool load_supertypes(Thread *t, Derivation *derivation)
     if (derivation->definition->hidden)
         return load_each_supertype(t, derivation);
     if (is_being_derived(derivation->definition->loader, derivation->name))
-        return loader_throw(t, "java/lang/ClassCircularityError", "%s", derivation->name->text);
+        return loader_throw(t, CIRCULARITY_ERROR, "%s", derivation->name->text);
     /* The JDK's hierarchies are shallow, and it may be StackOverflowError that is being loaded. */
     if (derivation->origin != ORIGIN_IMAGE && !thread_check_native_stack(t))
         return false;

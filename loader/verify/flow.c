@@ -89,7 +89,7 @@ void flow_adopt(Verifier *v, const StackMapFrame *frame)
     for (uint32_t i = 0; i < frame->depth; i++)
         v->stack.items[i] = v->frame_stacks.items[frame->stack_start + i];
     v->stack.count = frame->depth;
-    v->this_uninitialized = frame->this_uninitialized;
+    v->this_uninitialized = v->lists.items[frame->locals].has_uninitialized_this;
     flow_locals_changed(v);
     v->matched_list = frame->locals;
 }
@@ -142,7 +142,7 @@ static bool match_frame(Verifier *v, const Edge *edge)
     if (edge->depth > 0 &&
         !match_types(v, edge, "stack", edge->stack, v->frame_stacks.items + frame->stack_start, edge->depth))
         return false;
-    return !v->this_uninitialized || frame->this_uninitialized ||
+    return !v->this_uninitialized || v->lists.items[frame->locals].has_uninitialized_this ||
            refuse_edge(v, edge, "`this` may not be initialized");
 }
 

@@ -59,7 +59,6 @@ static bool read_item(Reader *reader, VerifyType *type)
         return fail_unreadable(reader, "bad verification type");
     if (tag < ITEM_OBJECT) {
         *type = plain_items[tag];
-        reader->frame.this_uninitialized |= *type == VT_UNINITIALIZED_THIS;
         return true;
     }
     if (!read_number(reader, 2, &operand))
@@ -109,7 +108,6 @@ static bool chop_locals(Reader *reader, uint32_t count)
         list = lists[list].previous;
     }
     reader->frame.locals = list;
-    reader->frame.this_uninitialized = lists[list].has_uninitialized_this;
     return true;
 }
 
@@ -149,7 +147,6 @@ static bool read_frame(Reader *reader, uint32_t *offset_delta)
     if (kind < FRAME_FULL)
         return read_locals(reader, kind - FRAME_SAME_EXTENDED);
     reader->frame.locals = 0;
-    reader->frame.this_uninitialized = false;
     uint32_t count = 0;
     return read_number(reader, 2, &count) && read_locals(reader, count) && read_number(reader, 2, &count) &&
            read_stack(reader, count);
@@ -181,8 +178,8 @@ bool stack_map_read(Verifier *v, const Signature *signature, Span table)
     VECTOR_PUSH(&v->lists, (LocalList){0});
     Reader reader = {.v = v};
     if (!(v->method->access & ACC_STATIC)) {
-        reader.frame.this_uninitialized = v->method->name == SYMBOL("<init>") && v->class->super;
-        append_local(&reader, reader.frame.this_uninitialized ? VT_UNINITIALIZED_THIS : v->this_type);
+        bool constructing = v->method->name == SYMBOL("<init>") && v->class->super;
+        append_local(&reader, constructing ? VT_UNINITIALIZED_THIS : v->this_type);
     }
     for (uint32_t i = 0; i < signature->slot_count; i++)
         append_local(&reader, signature->slots[i]);

@@ -91,7 +91,6 @@ typedef struct {
 typedef struct {
     uint32_t locals;             /* In `lists`. */
     uint32_t stack_start, depth; /* In `frame_stacks`. */
-    bool this_uninitialized;
 } StackMapFrame;
 
 /* What is known of an offset in the code. */

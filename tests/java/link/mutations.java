@@ -1,6 +1,6 @@
-// Damages valid classes at random, links each and prints a letter for the verdict. No damaged code is run.
+// Damages valid classes at random, links each and prints "." if it is accepted and "x" if not.
 // With arguments, FIRST_SEED COUNT JAR..., it mutates the classes of those jars: compare the output of two VMs.
-// With -Dmessages=true, stderr gets the seed and message of each refusal.
+// With -Dmessages=true, a refusal is its error's initial, and stderr gets its seed and message.
 import java.io.*;
 import java.lang.reflect.Array;
 import java.net.*;
@@ -74,7 +74,8 @@ class Main {
             new Loader(parent).define(null, bytes).getConstructors(); // Links it, and initialises nothing.
             return '.';
         } catch (LinkageError | SecurityException e) {
-            if (Boolean.getBoolean("messages")) System.err.println(seed + " " + e.toString().replace('\n', ' '));
+            if (!Boolean.getBoolean("messages")) return 'x';
+            System.err.println(seed + " " + e.toString().replace('\n', ' '));
             return e.getClass().getSimpleName().charAt(0);
         }
     }

@@ -48,6 +48,8 @@ class Main {
         typed("top on the stack", "static f()V", "iconst_0, goto a, a: frame / top, pop, return");
         typed("uninitialised in a loop", "<init>()V", "a: frame uninitialized_this /, nop, goto a");
         typed("new object in a loop", "static f()V", "n: new T, a: frame / @n, nop, goto a");
+        typed("this only on the stack", "<init>()V",
+                "aload 0, goto a, a: frame top / uninitialized_this, invokespecial ~Object.<init>()V, return");
         typed("handler around super()", "<init>()V", "try a b h any, a: aload 0, invokespecial ~Object.<init>()V, "
                 + "b: return, h: frame uninitialized_this / ~Throwable, athrow");
         typed("handler that forgets this", "<init>()V", "try a b h any, a: aload 0, invokespecial ~Object.<init>()V, "
