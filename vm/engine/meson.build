@@ -32,7 +32,9 @@ vm_sources += files(
 engine_flags = cc.get_supported_arguments(
   '-fno-gcse', '-fno-crossjumping', '-fno-tree-tail-merge', '-fno-tree-pre', '-fno-code-hoisting',
   '-fno-tree-slp-vectorize', '-fno-tree-loop-vectorize', '-fno-tree-loop-distribute-patterns',
-  '-fno-reorder-blocks-and-partition', '-fcf-protection=none', '-fno-stack-protector', '-fno-var-tracking')
+  '-fno-reorder-blocks-and-partition', '-fcf-protection=none', '-fno-stack-protector', '-fno-var-tracking',
+  # Analyses that gain nothing here, and whose time grows with the square of the number of handlers.
+  '-fno-tree-pta', '-g1')
 
 engine_library = static_library('engine', 'run.c', engine_generated, c_args: engine_flags,
                                 include_directories: root, dependencies: system_libraries)
