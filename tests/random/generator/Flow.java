@@ -356,7 +356,7 @@ final class Flow {
             };
             Label subroutine = new Label(), done = new Label();
             if (body.old) body.jump(JSR, subroutine);
-            loop(counter(() -> body.push(0)), 1, () -> body.push(2), IF_ICMPLT, 2, padding);
+            body.scope(() -> loop(counter(() -> body.push(0)), 1, () -> body.push(2), IF_ICMPLT, 2, padding));
             if (body.old) {
                 body.jump(GOTO, done);
                 subroutine(subroutine, 0);
