@@ -1,16 +1,41 @@
 #include "vm/intrinsics/intrinsic.h"
 
+#include <assert.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "loader/loader.h"
 #include "vm/engine/passes.h"
 
-static const IntrinsicClass *const lists[] = {instruction_intrinsics};
+#define INDEX_SIZE 256
 
-static const Intrinsic *find_in_class(const Intrinsic *intrinsic, const Method *method)
+typedef struct {
+    const Symbol *class_name;
+    const Intrinsic *intrinsics;
+} IndexEntry;
+
+/* Open addressing by class name. A class has an entry for each of its tables. */
+static IndexEntry class_index[INDEX_SIZE];
+
+static void build_index(void)
 {
+#define LIST(name) name##_intrinsics,
+    static const IntrinsicClass *const lists[] = {EACH_INTRINSIC_LIST(LIST)};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const IntrinsicClass *listed = lists[i]; listed->class_name; listed++) {
+            const Symbol *name = symbol_from(listed->class_name);
+            uint32_t at = name->hash;
+            for (; class_index[at % INDEX_SIZE].class_name; at++)
+                assert(at - name->hash < INDEX_SIZE / 2);
+            class_index[at % INDEX_SIZE] = (IndexEntry){name, listed->intrinsics};
+        }
+}
+
+static const Intrinsic *find_in_table(const Intrinsic *intrinsic, const Method *method)
+{
+    const char *name = method->name->text;
     for (; intrinsic->name; intrinsic++)
-        if (strcmp(intrinsic->name, method->name->text) == 0 &&
+        if (intrinsic->name[0] == name[0] && strcmp(intrinsic->name, name) == 0 &&
             (!intrinsic->descriptor || strcmp(intrinsic->descriptor, method->descriptor->text) == 0))
             return intrinsic->essential || passes.on[PASS_INTRINSICS] ? intrinsic : NULL;
     return NULL;
@@ -18,12 +43,14 @@ static const Intrinsic *find_in_class(const Intrinsic *intrinsic, const Method *
 
 const Intrinsic *intrinsic_find(const Method *method)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (method->holder->loader != loader_boot())
         return NULL;
+    pthread_once(&once, build_index);
+    const Symbol *name = method->holder->name;
     const Intrinsic *found = NULL;
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (const IntrinsicClass *class = lists[i]; !found && class->class_name; class ++)
-            if (strcmp(class->class_name, method->holder->name->text) == 0)
-                found = find_in_class(class->intrinsics, method);
+    for (uint32_t at = name->hash; !found && class_index[at % INDEX_SIZE].class_name; at++)
+        if (class_index[at % INDEX_SIZE].class_name == name)
+            found = find_in_table(class_index[at % INDEX_SIZE].intrinsics, method);
     return found;
 }

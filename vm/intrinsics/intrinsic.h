@@ -4,10 +4,10 @@
 #include "runtime/class.h"
 #include "vm/engine/op.h"
 
-/* Takes the method's arguments, of which there are at most six, and returns its result. It runs in running
- * state and never polls, allocates or throws, so it does a bounded amount of work. For anything else (a null,
- * a bad index, too long an input) it changes nothing and returns LEAF_DECLINED, and the method's own body
- * runs. It returns a 32-bit result with the upper half clear. */
+/* Takes the method's first six arguments and returns its result. It runs in running state and never polls,
+ * allocates or throws, so it does a bounded amount of work, or stops when a poll is due. For anything else (a
+ * null, a bad index, too long an input) it returns LEAF_DECLINED, having changed nothing that the method's
+ * own body, which then runs, will not write again. It returns a 32-bit result with the upper half clear. */
 typedef Value (*Leaf)(Value, Value, Value, Value, Value, Value);
 
 #define LEAF_DECLINED 0xffffffff80000001U
@@ -30,7 +30,12 @@ typedef struct {
     const Intrinsic *intrinsics;
 } IntrinsicClass;
 
-extern const IntrinsicClass instruction_intrinsics[];
+#define EACH_INTRINSIC_LIST(X)                                                                      \
+    X(instruction)                                                                                  \
+    X(array) X(base64) X(big_integer) X(builder) X(checksum) X(cipher) X(decimal) X(digest) X(math) \
+        X(native) X(string_coding) X(string_compare) X(string_search)
+#define DECLARE_INTRINSIC_LIST(name) extern const IntrinsicClass name##_intrinsics[];
+EACH_INTRINSIC_LIST(DECLARE_INTRINSIC_LIST)
 
 /* Null if the method has none. Does not collect. */
 const Intrinsic *intrinsic_find(const Method *method);

@@ -1,1 +1,20 @@
-vm_sources += files('instructions.c', 'intrinsic.c')
+vm_sources += files(
+  'arrays.c',
+  'base64.c',
+  'big_integer.c',
+  'builder.c',
+  'checksum.c',
+  'cipher.c',
+  'decimal.c',
+  'digest.c',
+  'instructions.c',
+  'intrinsic.c',
+  'leaf.c',
+  'math.c',
+  'natives.c',
+  'platform.c',
+  'steps.c',
+  'string_coding.c',
+  'string_compare.c',
+  'string_search.c',
+)
