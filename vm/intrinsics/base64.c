@@ -4,12 +4,10 @@
 
 #define ENCODER "java/util/Base64$Encoder"
 #define DECODER "java/util/Base64$Decoder"
-#define TABLE(class_name, name) \
-    object_get_ref(KNOWN_LOADED_CLASS(class_name)->mirror, KNOWN_OFFSET(class_name, name))
 
 LEAF(encode_block, from, start, end, to, index, for_url)
 {
-    Ref table = for_url.i ? TABLE(ENCODER, "toBase64URL") : TABLE(ENCODER, "toBase64");
+    Ref table = for_url.i ? STATIC_REF(ENCODER, "toBase64URL") : STATIC_REF(ENCODER, "toBase64");
     int64_t groups = ((int64_t)end.i - start.i + 2) / 3;
     if (!array_has(from.ref, start.i, 3 * groups) || !array_has(to.ref, index.i, 4 * groups) ||
         !array_has(table, 0, 64) || from.ref == to.ref)
@@ -32,7 +30,7 @@ LEAF(encode_block, from, start, end, to, index, for_url)
 /* Returns how many bytes it wrote. The caller goes on from there, so it may stop after any group. */
 LEAF(decode_block, from, start, end, to, index, for_url)
 {
-    Ref table = for_url.i ? TABLE(DECODER, "fromBase64URL") : TABLE(DECODER, "fromBase64");
+    Ref table = for_url.i ? STATIC_REF(DECODER, "fromBase64URL") : STATIC_REF(DECODER, "fromBase64");
     if (!array_has(from.ref, start.i, (int64_t)end.i - start.i) || !array_has(to.ref, index.i, 0) ||
         !array_has(table, 0, 256))
         return DECLINED;

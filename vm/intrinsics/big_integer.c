@@ -1,4 +1,6 @@
 /* The inner loops of BigInteger. Its numbers are int arrays with the most significant word first. */
+#include <string.h>
+
 #include "vm/intrinsics/leaf.h"
 
 /* Each keeps a call to about 100 microseconds: for linear work, and for quadratic work on 64-bit limbs. */
@@ -13,10 +15,10 @@ static bool has_words(Ref array, int64_t start, int64_t count)
 }
 
 /* Limbs have the least significant first. */
-static void limbs_from_words(uint64_t *limbs, const uint32_t *words, int32_t word_count)
+static void limbs_from_words(uint64_t *limbs, int32_t limb_count, const uint32_t *words, int32_t word_count)
 {
-    for (int32_t last = word_count - 1; last >= 0; last -= 2)
-        *limbs++ = (last ? (uint64_t)words[last - 1] << 32 : 0) | words[last];
+    for (int32_t i = 0, last = word_count - 1; i < limb_count; i++, last -= 2)
+        limbs[i] = (last ? (uint64_t)words[last - 1] << 32 : 0) | words[last];
 }
 
 static void words_from_limbs(uint32_t *words, const uint64_t *limbs, int32_t limb_count)
@@ -40,15 +42,14 @@ static uint64_t add_multiple(uint64_t *sum, const uint64_t *limbs, int32_t count
     return carry;
 }
 
-/* Multiplies the first `word_count` words of each, into twice as many limbs as they take. */
-static void multiply(uint64_t *product, Ref first, Ref second, int32_t word_count)
+/* Multiplies the first `word_count` words of each, which take `count` limbs, into twice as many. */
+static void multiply(uint64_t *product, int32_t count, Ref first, Ref second, int32_t word_count)
 {
     uint64_t a[MAX_LIMBS], b[MAX_LIMBS];
-    int32_t count = (word_count + 1) / 2;
-    limbs_from_words(a, array_data(first), word_count);
-    limbs_from_words(b, array_data(second), word_count);
-    for (int32_t i = 0; i < count; i++)
-        product[i] = 0;
+    assert(count > 0);
+    limbs_from_words(a, count, array_data(first), word_count);
+    limbs_from_words(b, count, array_data(second), word_count);
+    memset(product, 0, 2 * sizeof *product * (size_t)count);
     for (int32_t i = 0; i < count; i++)
         product[i + count] = add_multiple(product + i, a, count, b[i]);
 }
@@ -59,7 +60,7 @@ LEAF(square, x, count, result, result_count)
         !array_has(x.ref, 0, count.i) || !array_has(result.ref, 0, result_count.i))
         return DECLINED;
     uint64_t product[2 * MAX_LIMBS];
-    multiply(product, x.ref, x.ref, count.i);
+    multiply(product, (count.i + 1) / 2, x.ref, x.ref, count.i);
     words_from_limbs(array_data(result.ref), product, count.i);
     return ref_result(result.ref);
 }
@@ -93,8 +94,8 @@ LEAF(montgomery_multiply, a, b, modulus, words, inverse, result)
         return DECLINED;
     int32_t count = words.i / 2;
     uint64_t product[2 * MAX_LIMBS], limbs[MAX_LIMBS], *upper = product + count, carry = 0;
-    multiply(product, a.ref, b.ref, words.i);
-    limbs_from_words(limbs, array_data(modulus.ref), words.i);
+    multiply(product, count, a.ref, b.ref, words.i);
+    limbs_from_words(limbs, count, array_data(modulus.ref), words.i);
     for (int32_t i = 0; i < count; i++) {
         Wide sum =
             (Wide)add_multiple(product + i, limbs, count, product[i] * inverse.bits) + upper[i] + carry;

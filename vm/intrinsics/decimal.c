@@ -54,52 +54,15 @@ LEAF(long_get_chars, value, end, bytes)
     return put_number(value.j, end.i, bytes.ref);
 }
 
-/* Takes a sign and up to 18 ASCII digits, which cannot overflow. */
-static bool parse(Ref string, int64_t *value)
-{
-    if (!string)
-        return false;
-    Text text = text_in_string(string);
-    if (text.coder != CODER_LATIN1 || text.length == 0)
-        return false;
-    bool negative = text.bytes[0] == '-';
-    int32_t at = negative || text.bytes[0] == '+';
-    if (at == text.length || text.length - at > 18)
-        return false;
-    int64_t sum = 0;
-    for (; at < text.length; at++) {
-        unsigned digit = text.bytes[at] - (unsigned)'0';
-        if (digit > 9)
-            return false;
-        sum = sum * 10 + digit;
-    }
-    *value = negative ? -sum : sum;
-    return true;
-}
-
-LEAF(parse_int, string)
-{
-    int64_t value;
-    return parse(string.ref, &value) && value == (int32_t)value ? int_result((int32_t)value) : DECLINED;
-}
-
-LEAF(parse_long, string)
-{
-    int64_t value;
-    return parse(string.ref, &value) ? (Value){.j = value} : DECLINED;
-}
-
 static const Intrinsic integer[] = {
     {"stringSize", "(I)I", READING(int_size)},
     {"getChars", "(II[B)I", WRITING(int_get_chars)},
-    {"parseInt", "(" STRING ")I", READING(parse_int)},
     {0},
 };
 
 static const Intrinsic long_class[] = {
     {"stringSize", "(J)I", READING(long_size)},
     {"getChars", "(JI[B)I", WRITING(long_get_chars)},
-    {"parseLong", "(" STRING ")J", READING(parse_long)},
     {0},
 };
 

@@ -11,9 +11,7 @@
 #define MAJORITY(a, b, c) (((a) & (b)) | ((c) & ((a) | (b))))
 
 #define STATE(class_name, digest) object_get_ref(digest, KNOWN_OFFSET(PROVIDER class_name, "state"))
-#define ROUND_CONSTANTS(class_name)                                 \
-    object_get_ref(KNOWN_LOADED_CLASS(PROVIDER class_name)->mirror, \
-                   KNOWN_OFFSET(PROVIDER class_name, "ROUND_CONSTS"))
+#define ROUND_CONSTANTS(class_name) STATIC_REF(PROVIDER class_name, "ROUND_CONSTS")
 
 static void md5_compress(uint32_t *state, const uint8_t *block)
 {

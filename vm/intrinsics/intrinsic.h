@@ -32,8 +32,9 @@ typedef struct {
 
 #define EACH_INTRINSIC_LIST(X)                                                                      \
     X(instruction)                                                                                  \
+    X(archive)                                                                                      \
     X(array) X(base64) X(big_integer) X(builder) X(checksum) X(cipher) X(decimal) X(digest) X(math) \
-        X(native) X(string_coding) X(string_compare) X(string_search)
+        X(native) X(parse) X(sort) X(string_coding) X(string_compare) X(string_search)
 #define DECLARE_INTRINSIC_LIST(name) extern const IntrinsicClass name##_intrinsics[];
 EACH_INTRINSIC_LIST(DECLARE_INTRINSIC_LIST)
 

@@ -4,6 +4,9 @@
  * once, checks that value, and stays inside the array whatever the elements turn out to be. */
 #pragma once
 
+#include <assert.h>
+
+#include "runtime/known.h"
 #include "runtime/object.h"
 #include "vm/intrinsics/intrinsic.h"
 
@@ -51,6 +54,16 @@ static inline bool array_has(Ref array, int64_t start, int64_t count)
 }
 
 #define ELEMENTS(Type, array) ((Type *)array_data(array))
+
+/* A static reference field of a boot class that is initialised, as the class of a leaf's own method is. */
+#define STATIC_REF(class_name, field_name) \
+    static_ref(KNOWN_LOADED_CLASS(class_name), KNOWN_OFFSET(class_name, field_name))
+
+static inline Ref static_ref(const Class *class, uint32_t offset)
+{
+    assert(class);
+    return object_get_ref(class->mirror, offset);
+}
 
 /* Works through `count` elements of each stream, and returns how many it passed before it chose to stop. */
 typedef int32_t (*Step)(void *first, const void *second, int32_t count);

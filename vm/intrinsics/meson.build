@@ -1,4 +1,5 @@
 vm_sources += files(
+  'archives.c',
   'arrays.c',
   'base64.c',
   'big_integer.c',
@@ -12,7 +13,9 @@ vm_sources += files(
   'leaf.c',
   'math.c',
   'natives.c',
+  'parse.c',
   'platform.c',
+  'sort.c',
   'steps.c',
   'string_coding.c',
   'string_compare.c',

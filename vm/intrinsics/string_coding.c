@@ -93,24 +93,6 @@ LEAF(compress_bytes, from, start, to, index, count)
     return all_or_none(encode_latin1_bytes(from, start, to, index, count, DONE), count.i);
 }
 
-static inline int32_t step_ascii(void *text, __attribute__((unused)) const void *nothing, int32_t count)
-{
-    const uint8_t *bytes = text;
-    if (count == 0)
-        return 0;
-    int32_t at = 0;
-    for (; count - at > 32; at += 32)
-        if ((load_word(bytes + at) | load_word(bytes + at + 8) | load_word(bytes + at + 16) |
-             load_word(bytes + at + 24)) &
-            EVERY_BYTE(0x80))
-            break;
-    while (count - at > 8 && !(load_word(bytes + at) & EVERY_BYTE(0x80)))
-        at += 8;
-    int32_t last = smaller(count - at, 8);
-    uint64_t signs = load_tail(bytes + at + last, last) & EVERY_BYTE(0x80);
-    return signs ? at + first_set_byte(signs) : count;
-}
-
 static ALWAYS_INLINE int32_t count_ascii(const uint8_t *bytes, int32_t count)
 {
     return leaf_scan(step_ascii, STREAM(bytes), FIXED(bytes), count);

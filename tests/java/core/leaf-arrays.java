@@ -74,6 +74,7 @@ class Main {
         add("int equals", () -> new Object[] {Arrays.equals(a, seldomNull(b)), Arrays.equals(a, new int[3])});
         add("int mismatch", () -> new Object[] {Arrays.mismatch(a, b), Arrays.compare(a, from, to, b, from, n)});
         add("int hashCode", () -> Arrays.hashCode(target));
+        add("int sort", () -> { Arrays.sort(target, from, to); Arrays.sort(b); return new Object[] {target, b}; });
         add("int fill range", () -> { Arrays.fill(target, from, to, (int) bits()); return target; });
         add("int fill", () -> { Arrays.fill(target, (int) bits()); return target; });
     }
@@ -87,6 +88,7 @@ class Main {
         add("long equals", () -> new Object[] {Arrays.equals(a, seldomNull(b)), Arrays.equals(a, new long[3])});
         add("long mismatch", () -> new Object[] {Arrays.mismatch(a, b), Arrays.compare(a, from, to, b, from, n)});
         add("long hashCode", () -> Arrays.hashCode(target));
+        add("long sort", () -> { Arrays.sort(target, from, to); Arrays.sort(b); return new Object[] {target, b}; });
         add("long fill range", () -> { Arrays.fill(target, from, to, bits()); return target; });
         add("long fill", () -> { Arrays.fill(target, bits()); return target; });
     }

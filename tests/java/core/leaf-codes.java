@@ -1,6 +1,7 @@
-// Checksums, digests, AES and Base64, across block boundaries and at odd offsets.
+// Checksums, digests, AES and Base64, across block boundaries and at odd offsets; names in archives.
 import static lib.Sweep.*;
 
+import java.io.*;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.*;
@@ -63,7 +64,24 @@ class Main {
         }
     }
 
-    public static void main(String[] args) {
+    static void archives() throws IOException {
+        File file = File.createTempFile("names", ".zip");
+        String[] names = {"a", "folder/", "folder/a-name-longer-than-thirty-two-bytes", "folder/\u00e9", "\u0161/"};
+        try (ZipOutputStream out = new ZipOutputStream(new FileOutputStream(file))) {
+            for (String name : names) out.putNextEntry(new ZipEntry(name));
+        }
+        try (ZipFile zip = new ZipFile(file, ZipFile.OPEN_READ | ZipFile.OPEN_DELETE)) {
+            for (String name : names)
+                add("zip names", () -> new Object[] {zip.getEntry(name).getName(), zip.getEntry(name.concat("x"))});
+        }
+        var reader = java.lang.module.ModuleFinder.ofSystem().find("java.base").get().open();
+        for (String name : new String[] {"java/lang/Object.class", "java/lang/Object.clas", "java/lang/Object.classy",
+                     "java/lang/\u00d6bject.class", "java/lang/\0", "module-info.class", ""})
+            add("image names", () -> reader.find(name).toString());
+    }
+
+    public static void main(String[] args) throws IOException {
+        archives();
         for (int length = 0; length < 270; length++) {
             checksums(bytes(length));
             if (length < 100) base64(bytes(length));

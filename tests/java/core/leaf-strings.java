@@ -92,6 +92,7 @@ class Main {
     static void parse(String text) {
         add("parseInt", () -> Integer.parseInt(text));
         add("parseLong", () -> Long.parseLong(text));
+        add("parseDouble", () -> Double.parseDouble(text));
     }
 
     public static void main(String[] args) {
@@ -128,6 +129,12 @@ class Main {
             for (long value : new long[] {1L << bit, (1L << bit) - 1, -1L << bit, ~(1L << bit)}) number(value);
         for (String text : new String[] {null, "", "-", "+", "+7", "-0", "--1", "007", "1/", "1:", " 1", "\u0661\u0662"})
             parse(text);
+        for (String text : ". .5 5. -.0 +-1 1e 1e+ e1 .e1 1e5f 1.2.3 1e400 1e-400 0e99999 2e-324 3e-324 NaN 0x1p3 9007199254740993 1e23 1.7976931348623159e308".split(" "))
+            parse(text);
+        for (int round = 0; round < 300; round++) {
+            parse(Double.toString(Double.longBitsToDouble(random.nextLong())));
+            parse(java.math.BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(50) - 25).toString());
+        }
         add("zero hash", () -> new Object[] {"\0\0".hashCode(), "f5a5a608".hashCode(), "f5a5a608".hashCode()});
         report();
     }
