@@ -1,0 +1,185 @@
+#include "gc/collector.h"
+
+#include "gc/compact.h"
+#include "gc/cycle.h"
+#include "gc/host.h"
+#include "gc/pacer.h"
+#include "gc/world.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+
+/* Memory that has not been needed for this long goes back to the system. */
+#define IDLE_NANOS (5 * SECOND)
+
+/* Guarded by the heap's lock. */
+static struct {
+    pthread_cond_t wanted;
+    bool running; /* The thread exists. */
+    bool compacting;
+    CycleKind requested;
+    _Atomic uint64_t started;
+    uint64_t
+        finished[CYCLE_KINDS]; /* The number, from 1, of the last cycle that was at least of each kind. */
+    uint64_t total_nanos;
+    uint64_t trimmed_nanos; /* When idle memory was last returned. */
+} collector = {.wanted = PTHREAD_COND_INITIALIZER};
+
+static double milliseconds(uint64_t nanos)
+{
+    return (double)nanos / (double)MILLISECOND;
+}
+
+static uint64_t cycle_number(void)
+{
+    return gc_excess(collector.started, 1);
+}
+
+void collector_log_duration(const char *what, uint64_t nanos)
+{
+    if (!gc_heap.config.log)
+        return;
+    char line[128];
+    (void)snprintf(line, sizeof line, "GC(%" PRIu64 ") %s %.3fms", cycle_number(), what, milliseconds(nanos));
+    gc_host_log(line);
+}
+
+static void log_cycle(CycleKind kind, size_t before_bytes, size_t live_bytes, uint64_t nanos)
+{
+    static const char *const names[CYCLE_KINDS] = {NULL, "Minor", "Major", "Major (Last Resort)"};
+    if (!gc_heap.config.log)
+        return;
+    GcStats stats = gc_stats();
+    char line[192];
+    (void)snprintf(line, sizeof line,
+                   "GC(%" PRIu64 ") %s %zuM->%zuM(%zuM) %.3fms, marked %zuK, assists %.3fms", cycle_number(),
+                   names[kind], before_bytes / MB, stats.used_bytes / MB, stats.committed_bytes / MB,
+                   milliseconds(nanos), live_bytes / KB, milliseconds(pacer_take_assist_nanos()));
+    gc_host_log(line);
+}
+
+static size_t run_cycle(CycleKind kind)
+{
+    cycle_start_marking(kind);
+    cycle_finish_marking();
+    cycle_clear();
+    cycle_reclaim();
+    heap_lock();
+    collector.compacting = true;
+    heap_unlock();
+    while (cycle_plan()) {
+        compact_flip();
+        cycle_copy();
+    }
+    return cycle_end();
+}
+
+static void collect_locked(CycleKind kind)
+{
+    uint64_t start_nanos = gc_nanos(), number = ++collector.started;
+    size_t before_bytes = gc_heap.used_bytes;
+    collector.requested = CYCLE_NONE;
+    pacer_start_cycle_locked(kind);
+    heap_unlock();
+
+    size_t live_bytes = run_cycle(kind);
+    uint64_t nanos = gc_nanos() - start_nanos;
+    log_cycle(kind, before_bytes, live_bytes, nanos);
+
+    heap_lock();
+    pacer_end_cycle_locked(kind, live_bytes);
+    collector.compacting = false;
+    collector.total_nanos += nanos;
+    for (CycleKind served = CYCLE_MINOR; served <= kind; served++)
+        collector.finished[served] = number;
+    heap_announce_change_locked();
+}
+
+static void return_idle_memory_locked(size_t needed_bytes)
+{
+    collector.trimmed_nanos = gc_nanos();
+    gc_heap.peak_used_bytes = gc_heap.used_bytes;
+    heap_unlock();
+    heap_trim(gc_max(needed_bytes, gc_heap.config.min_bytes));
+    heap_lock();
+}
+
+/* Returns true if nothing woke the collector for IDLE_NANOS. */
+static bool sleep_until_idle_locked(void)
+{
+    uint64_t nanos = gc_nanos() + IDLE_NANOS;
+    struct timespec deadline = {(time_t)(nanos / SECOND), (long)(nanos % SECOND)};
+    return pthread_cond_clockwait(&collector.wanted, &gc_heap.lock, CLOCK_MONOTONIC, &deadline) == ETIMEDOUT;
+}
+
+static void *serve(void *unused)
+{
+    heap_lock();
+    collector.trimmed_nanos = gc_nanos();
+    for (bool tidy = false;;) {
+        CycleKind kind = (CycleKind)gc_max(collector.requested, pacer_due_cycle_locked());
+        if (kind != CYCLE_NONE) {
+            collect_locked(kind);
+            tidy = false;
+            if (gc_nanos() - collector.trimmed_nanos >= IDLE_NANOS)
+                return_idle_memory_locked(gc_heap.peak_used_bytes);
+        } else if (tidy) {
+            pthread_cond_wait(&collector.wanted, &gc_heap.lock);
+        } else if (sleep_until_idle_locked()) {
+            if (pacer_wants_idle_major_locked())
+                collect_locked((CycleKind)gc_max(collector.requested, CYCLE_MAJOR));
+            return_idle_memory_locked(0);
+            tidy = true;
+        }
+    }
+    return unused;
+}
+
+void collector_wake_locked(void)
+{
+    if (!collector.running)
+        gc_start_thread(serve, "weft-gc");
+    collector.running = true;
+    pthread_cond_signal(&collector.wanted);
+}
+
+CycleTicket collector_request_locked(CycleKind kind)
+{
+    collector.requested = (CycleKind)gc_max(collector.requested, kind);
+    collector_wake_locked();
+    return (CycleTicket){kind, collector.started};
+}
+
+bool collector_has_served_locked(CycleTicket ticket)
+{
+    return collector.finished[ticket.kind] > ticket.started;
+}
+
+void collector_collect(Mutator *m, CycleKind kind)
+{
+    gc_enter_native(m);
+    heap_lock();
+    CycleTicket ticket = collector_request_locked(kind);
+    while (!collector_has_served_locked(ticket))
+        pthread_cond_wait(&gc_heap.changed, &gc_heap.lock);
+    heap_unlock();
+    world_leave_native(m);
+}
+
+void gc_collect(Mutator *m)
+{
+    collector_collect(m, CYCLE_MAJOR);
+}
+
+bool collector_is_compacting_locked(void)
+{
+    return collector.compacting;
+}
+
+void collector_add_stats_locked(GcStats *stats)
+{
+    stats->cycles = collector.finished[CYCLE_MINOR];
+    stats->cycle_nanos = collector.total_nanos;
+}

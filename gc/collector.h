@@ -1,0 +1,22 @@
+/* The thread that runs cycles, and requests to it. It starts with the first request. */
+#pragma once
+
+#include "gc/heap.h"
+
+typedef struct {
+    CycleKind kind;
+    uint64_t started; /* The cycles that had begun by the time of the request. */
+} CycleTicket;
+
+/* Asks for a cycle at least as thorough as `kind` that begins after this call. */
+CycleTicket collector_request_locked(CycleKind kind);
+bool collector_has_served_locked(CycleTicket ticket);
+/* Requests a cycle and waits for it in native state. May collect. */
+void collector_collect(Mutator *m, CycleKind kind);
+/* Has the collector ask the pacer whether a cycle is due. */
+void collector_wake_locked(void);
+
+bool collector_is_compacting_locked(void);
+void collector_add_stats_locked(GcStats *stats);
+/* Logs "GC(7) `what` 0.041ms", if logging is on. */
+void collector_log_duration(const char *what, uint64_t nanos);

@@ -1,0 +1,123 @@
+#include "gc/heap.h"
+
+#include "gc/collector.h"
+#include "gc/pacer.h"
+#include "gc/pages.h"
+#include "gc/region.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+#define ADDRESSABLE_BYTES (((size_t)REF_INDEX_MASK + 1) * WORD_BYTES)
+#define SMALLEST_HEAP_BYTES (2 * MB)
+
+uint8_t *gc_heap_base;
+Heap gc_heap = {
+    .fresh_age = AGE_YOUNG_EVEN,
+    .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
+    .changed = PTHREAD_COND_INITIALIZER,
+};
+
+static void *carve(uint8_t **cursor, size_t size_bytes)
+{
+    void *start = *cursor;
+    *cursor += size_bytes;
+    return start;
+}
+
+/* One mapping holds the side tables and, after them, the heap. Nothing in it is touched yet. */
+static bool reserve(size_t range_bytes)
+{
+    size_t bitmap_bytes = range_bytes / WORD_BYTES / 8;
+    size_t ages_bytes = range_bytes / SMALL_LIMIT_BYTES;
+    size_t regions_bytes = range_bytes / REGION_BYTES * sizeof(Region);
+    size_t tables_bytes = 2 * bitmap_bytes + ages_bytes + regions_bytes + (size_t)-GC_CARD_OFFSET;
+    uint8_t *cursor = mmap(NULL, tables_bytes + 2 * MB + range_bytes, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (cursor == MAP_FAILED)
+        return false;
+    gc_heap_base = cursor + tables_bytes + -(uintptr_t)(cursor + tables_bytes) % (2 * MB);
+    gc_heap.range_bytes = range_bytes;
+    gc_heap.marks = carve(&cursor, bitmap_bytes);
+    gc_heap.final_marks = carve(&cursor, bitmap_bytes);
+    gc_heap.regions = carve(&cursor, regions_bytes);
+    gc_heap.ages = carve(&cursor, ages_bytes);
+    /* The first region holds no object, so that a null reference faults. */
+    return mprotect(gc_heap_base, REGION_BYTES, PROT_NONE) == 0;
+}
+
+const char *gc_init(const GcConfig *config)
+{
+    if (config->max_bytes > GC_MAX_HEAP_BYTES)
+        return "the maximum heap size is over 12 GB, the most that 32-bit references can address";
+    if (config->max_bytes < SMALLEST_HEAP_BYTES)
+        return "the maximum heap size is under 2 MB";
+    if (config->min_bytes > config->max_bytes)
+        return "the initial heap size is larger than the maximum heap size";
+    /* Large objects never move, so spare addresses are what keeps long runs available to them. */
+    if (!reserve(gc_min(ALIGN_UP(4 * config->max_bytes, 2 * MB), ADDRESSABLE_BYTES)))
+        return "the system refused the address space for the heap";
+    gc_heap.config = *config;
+    gc_heap.config.processors = config->processors ? config->processors : 1;
+    gc_heap.capacity_bytes = config->max_bytes - config->max_bytes / 32;
+    pages_init();
+    pacer_init();
+    return NULL;
+}
+
+void gc_set_reference_fields(GcReferenceFields fields)
+{
+    gc_heap.reference = fields;
+}
+
+GcStats gc_stats(void)
+{
+    heap_lock();
+    size_t max_bytes = gc_heap.config.max_bytes;
+    GcStats stats = {
+        .used_bytes = gc_min(gc_heap.used_bytes - region_unused_bytes_locked(), max_bytes),
+        .committed_bytes = gc_min(gc_max(gc_heap.committed_bytes, gc_heap.config.min_bytes), max_bytes),
+        .max_bytes = max_bytes,
+        .allocated_bytes = gc_heap.allocated_bytes,
+    };
+    collector_add_stats_locked(&stats);
+    heap_unlock();
+    return stats;
+}
+
+bool heap_charge_locked(size_t size_bytes, size_t limit_bytes)
+{
+    if (size_bytes > gc_excess(limit_bytes, gc_heap.used_bytes))
+        return false;
+    gc_heap.used_bytes += size_bytes;
+    gc_heap.peak_used_bytes = gc_max(gc_heap.peak_used_bytes, gc_heap.used_bytes);
+    return true;
+}
+
+void heap_refund_locked(size_t size_bytes)
+{
+    gc_heap.used_bytes -= size_bytes;
+}
+
+void heap_announce_change_locked(void)
+{
+    gc_heap.changes++;
+    pthread_cond_broadcast(&gc_heap.changed);
+}
+
+void heap_trim(size_t target_bytes)
+{
+    /* A region's worth for each hold of the lock, so that no allocation waits long. */
+    for (bool more = true; more;) {
+        heap_lock();
+        more = gc_heap.committed_bytes > gc_max(target_bytes, gc_heap.used_bytes) &&
+               (region_release_idle_locked() || pages_release_idle_locked());
+        heap_unlock();
+    }
+}
+
+void heap_poison(Span span)
+{
+    if (gc_heap.config.verify || gc_heap.config.stress)
+        memset(gc_address(span.start), POISON_BYTE, span.words * WORD_BYTES);
+}

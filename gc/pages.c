@@ -1,0 +1,164 @@
+#include "gc/pages.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Pages are numbered from the top of the range down. Guarded by the heap's lock. */
+static struct {
+    size_t page_bytes;
+    size_t count; /* Without those of the first region. */
+    uint64_t *taken;
+    uint64_t *idle;    /* Free but resident, so not known to be zero. */
+    size_t first_free; /* No page before it is free. */
+    size_t idle_end;   /* No page from it on is idle. */
+    Ref next_region;
+} pages;
+
+/* The first page of [from, end) whose bit is `value`, or `end`. */
+static size_t find_bit(const uint64_t *bitmap, size_t from, size_t end, bool value)
+{
+    while (from < end) {
+        uint64_t word = (value ? bitmap[from / 64] : ~bitmap[from / 64]) >> (from % 64);
+        if (word)
+            return gc_min(from + (size_t)__builtin_ctzll(word), end);
+        from = (from / 64 + 1) * 64;
+    }
+    return end;
+}
+
+static void fill_bits(uint64_t *bitmap, size_t from, size_t end, bool value)
+{
+    while (from < end) {
+        size_t count = gc_min(end - from, 64 - from % 64);
+        uint64_t mask = (UINT64_MAX >> (64 - count)) << (from % 64);
+        bitmap[from / 64] = value ? bitmap[from / 64] | mask : bitmap[from / 64] & ~mask;
+        from += count;
+    }
+}
+
+static Span span_of_pages(size_t from, size_t end)
+{
+    return (Span){(Ref)((gc_heap.range_bytes - end * pages.page_bytes) / WORD_BYTES),
+                  (uint32_t)((end - from) * pages.page_bytes / WORD_BYTES)};
+}
+
+/* The number of the page that ends at word `index`. */
+static size_t page_below(size_t index)
+{
+    return (gc_heap.range_bytes - index * WORD_BYTES) / pages.page_bytes;
+}
+
+void pages_init(void)
+{
+    pages.page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    pages.count = page_below(REGION_WORDS);
+    size_t bitmap_bytes = ALIGN_UP(pages.count, 64) / 8;
+    pages.taken = gc_zeroed(bitmap_bytes);
+    pages.idle = gc_zeroed(bitmap_bytes);
+    pages.next_region = REGION_WORDS;
+}
+
+size_t pages_round_up(size_t size_bytes)
+{
+    return ALIGN_UP(size_bytes, pages.page_bytes);
+}
+
+/* Finds the next idle stretch of [*from, end), and makes it no longer idle. */
+static bool take_idle(size_t *from, size_t end, Span *stretch)
+{
+    size_t start = find_bit(pages.idle, *from, end, true);
+    *from = find_bit(pages.idle, start, end, false);
+    fill_bits(pages.idle, start, *from, false);
+    *stretch = span_of_pages(start, *from);
+    return start < end;
+}
+
+static void release_idle(size_t from, size_t end)
+{
+    for (Span stretch; take_idle(&from, end, &stretch);)
+        pages_release_locked(stretch);
+}
+
+Ref pages_take_region_locked(void)
+{
+    while (pages.next_region < gc_heap.range_bytes / WORD_BYTES) {
+        Ref region = pages.next_region;
+        pages.next_region += REGION_WORDS;
+        size_t from = page_below(pages.next_region), end = page_below(region);
+        if (find_bit(pages.taken, from, end, true) == end) {
+            release_idle(from, end);
+            fill_bits(pages.taken, from, end, true);
+            return region;
+        }
+    }
+    return REF_NULL;
+}
+
+/* First fit, which keeps reusing the resident pages near the top. Returns pages.count if nothing fits. */
+static size_t find_run(size_t count)
+{
+    pages.first_free = find_bit(pages.taken, pages.first_free, pages.count, false);
+    for (size_t from = pages.first_free; from + count <= pages.count;) {
+        size_t obstacle = find_bit(pages.taken, from, from + count, true);
+        if (obstacle == from + count)
+            return from;
+        from = find_bit(pages.taken, obstacle, pages.count, false);
+    }
+    return pages.count;
+}
+
+Ref pages_take_run_locked(size_t size_bytes, SpanList *dirty)
+{
+    size_t from = find_run(size_bytes / pages.page_bytes);
+    if (from == pages.count)
+        return REF_NULL;
+    size_t end = from + size_bytes / pages.page_bytes;
+    Span run = span_of_pages(from, end);
+    fill_bits(pages.taken, from, end, true);
+    gc_heap.committed_bytes += size_bytes;
+    for (Span stretch; take_idle(&from, end, &stretch);) {
+        gc_heap.committed_bytes -= stretch.words * WORD_BYTES;
+        GC_PUSH(dirty, stretch);
+    }
+    return run.start;
+}
+
+void pages_free_run_locked(Span run)
+{
+    size_t from = page_below((size_t)run.start + run.words), end = page_below(run.start);
+    fill_bits(pages.taken, from, end, false);
+    fill_bits(pages.idle, from, end, true);
+    pages.first_free = gc_min(pages.first_free, from);
+    pages.idle_end = gc_max(pages.idle_end, end);
+}
+
+bool pages_release_idle_locked(void)
+{
+    /* From the far end, which first fit reaches last. */
+    while (pages.idle_end > 0) {
+        size_t end = pages.idle_end;
+        pages.idle_end = gc_excess(end, REGION_BYTES / pages.page_bytes);
+        if (find_bit(pages.idle, pages.idle_end, end, true) < end) {
+            release_idle(pages.idle_end, end);
+            return true;
+        }
+    }
+    return false;
+}
+
+void pages_release_locked(Span span)
+{
+    size_t size_bytes = span.words * WORD_BYTES;
+    if (madvise(gc_address(span.start), size_bytes, MADV_DONTNEED) != 0)
+        __builtin_memset(gc_address(span.start), 0, size_bytes); /* The process has locked its memory. */
+    gc_heap.committed_bytes -= size_bytes;
+}
+
+void pages_populate(Span span)
+{
+    /* A page that starts before the span was faulted in with its predecessor. Failure only means traps. */
+    size_t from = pages_round_up(ref_index(span.start) * WORD_BYTES);
+    size_t end = pages_round_up(((size_t)ref_index(span.start) + span.words) * WORD_BYTES);
+    if (end - from > pages.page_bytes)
+        (void)madvise(gc_heap_base + from, end - from, MADV_POPULATE_WRITE);
+}

@@ -1,0 +1,23 @@
+/* The heap's address range, page by page. Regions are cut from its bottom for good; runs for large objects
+ * come from its top and return. A freed run stays resident, because zeroing it costs far less than faults. */
+#pragma once
+
+#include "gc/heap.h"
+
+void pages_init(void);
+size_t pages_round_up(size_t size_bytes);
+
+/* Returns the first word of a zeroed region that was never used, or null. */
+Ref pages_take_region_locked(void);
+
+/* Returns a run of `size_bytes`, which is whole pages, or null. The parts that need zeroing are appended
+ * to `dirty`. */
+Ref pages_take_run_locked(size_t size_bytes, SpanList *dirty);
+void pages_free_run_locked(Span run);
+
+/* Gives some resident free pages back to the system. Returns false if there are none. */
+bool pages_release_idle_locked(void);
+/* Gives `span` back to the system. It reads as zeros afterwards. */
+void pages_release_locked(Span span);
+/* Faults in the pages that `span` touches with one call, which is cheaper than a trap for each. */
+void pages_populate(Span span);

@@ -1,0 +1,33 @@
+/* Regions, each known by the Ref of its first word, and the young one that mutators are filling.
+ *
+ * Invariant: a free region has no marks. */
+#pragma once
+
+#include "gc/heap.h"
+
+typedef struct {
+    Span span;
+    bool zeroed; /* And not yet resident. */
+} Memory;
+
+/* Takes a free region, unless that would leave more than `limit_bytes` in use. */
+MUST_USE bool region_take_locked(uint8_t age, size_t limit_bytes, Memory *region);
+/* Frees a region that has no marks. Passing its other name makes that the current one. */
+void region_free(Ref region);
+void region_set_age(Ref region, uint8_t age);
+void region_clear_marks(Ref region);
+bool region_has_idle_locked(void);
+/* Gives the longest-idle region back to the system. Returns false if there is none. */
+bool region_release_idle_locked(void);
+
+/* Takes from `least_words` to `most_words` of young memory. */
+MUST_USE bool region_take_young_locked(uint32_t least_words, uint32_t most_words, Memory *memory);
+/* What is left of the young region being filled. */
+size_t region_unused_bytes_locked(void);
+/* In the stop at mark start: exchanges the list of young regions for `empty`. */
+void region_condemn_young_locked(RefList *empty);
+
+static inline Span region_span(Ref region)
+{
+    return (Span){region, REGION_WORDS};
+}

@@ -1,0 +1,453 @@
+/* Mutators that may be running form the active set. A gathering empties it: those in native state are made
+ * dormant on the spot, and the others at their next poll. A dormant mutator rejoins when it next wants to
+ * run, which during a stop means waiting. So a stop costs nothing for threads that stay parked. */
+#include "gc/world.h"
+
+#include "gc/collector.h"
+#include "gc/forward.h"
+#include "gc/host.h"
+#include "gc/stress.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+/* The owner switches between the first two by CAS. Every other change is made under the world's lock. */
+enum {
+    STATUS_RUNNING,
+    STATUS_NATIVE,
+    STATUS_WANTED,
+    STATUS_DORMANT
+};
+
+typedef LIST_HEAD(, MutatorState) MutatorList;
+
+static struct {
+    /* Held from the start of a gathering to the end of its roots task. Taken only in native state. */
+    pthread_mutex_t gathering_lock;
+
+    pthread_mutex_t lock; /* Guards the rest. */
+    pthread_cond_t gathered, resumed;
+    MutatorList active;
+    _Atomic unsigned active_count;
+    unsigned awaited; /* Mutators in STATUS_WANTED. */
+    unsigned held;    /* Mutators waiting to rejoin. */
+    bool stopped;
+    const Stop *stop; /* For the last mutator to arrive to carry out. */
+    bool stop_result;
+    uint64_t resumed_nanos;
+    Mutator *stopper; /* Between gc_world_stop and gc_world_resume. */
+    Phase phase;
+    RootsTask roots_task;
+    uint64_t roots_epoch;
+} world = {
+    .gathering_lock = PTHREAD_MUTEX_INITIALIZER,
+    .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
+    .gathered = PTHREAD_COND_INITIALIZER,
+    .resumed = PTHREAD_COND_INITIALIZER,
+};
+
+/* Every attached mutator. The lock is dropped between two visits, so that threads can come and go. */
+static struct {
+    pthread_mutex_t lock;
+    MutatorList all;
+    MutatorState *cursor; /* The next to be visited. */
+} registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Roots tasks */
+
+typedef struct {
+    Packet **log;
+    bool all_old;
+} RootMarking;
+
+static void mark_root(Ref *root, void *context)
+{
+    RootMarking *marking = context;
+    marking->all_old &= *age_of(*root) == AGE_OLD;
+    work_shade(marking->log, *root);
+}
+
+static void heal_root(Ref *root, void *context)
+{
+    (void)context;
+    if (gc_is_stale_in(gc_heap_base, *root))
+        *root = forward(*root);
+}
+
+/* With the mutator's roots lock, and while no stop can complete. */
+static void catch_up_locked(MutatorState *state, Packet **log)
+{
+    if (state->roots_epoch == world.roots_epoch)
+        return;
+    state->roots_epoch = world.roots_epoch;
+    RootsTask task = world.roots_task;
+    if (state->roots_all_old && (task == ROOTS_MARK_YOUNG || task == ROOTS_HEAL_YOUNG))
+        return;
+    Mutator *m = state->mutator;
+    if (task == ROOTS_HEAL_YOUNG || task == ROOTS_HEAL_ALL) {
+        gc_host_visit_roots(m, heal_root, NULL);
+        return;
+    }
+    /* The buffer is in a region that is now being collected. */
+    m->cursor = m->buffer_end = REF_NULL;
+    state->buffer_words /= 4;
+    RootMarking marking = {log, true};
+    gc_host_visit_roots(m, mark_root, &marking);
+    state->roots_all_old = marking.all_old;
+}
+
+/* Calls `visit` with each mutator's roots lock held. The caller holds the gathering lock. */
+static void for_each_mutator(void (*visit)(MutatorState *state, void *context), void *context)
+{
+    pthread_mutex_lock(&registry.lock);
+    registry.cursor = LIST_FIRST(&registry.all);
+    for (MutatorState *state; (state = registry.cursor);) {
+        registry.cursor = LIST_NEXT(state, all_link);
+        pthread_mutex_lock(&state->roots_lock);
+        pthread_mutex_unlock(&registry.lock);
+        visit(state, context);
+        pthread_mutex_unlock(&state->roots_lock);
+        pthread_mutex_lock(&registry.lock);
+    }
+    pthread_mutex_unlock(&registry.lock);
+}
+
+static void catch_up_for(MutatorState *state, void *log)
+{
+    catch_up_locked(state, log);
+}
+
+/* Leaving and joining the active set */
+
+static void resume_locked(void)
+{
+    world.stopped = false;
+    pthread_cond_broadcast(&world.resumed);
+}
+
+static void carry_out_stop_locked(void)
+{
+    const Stop *stop = world.stop;
+    world.stop = NULL;
+    world.stop_result = stop->action();
+    if (world.stop_result) {
+        world.phase = stop->phase;
+        if (stop->roots != ROOTS_KEEP) {
+            world.roots_task = stop->roots;
+            world.roots_epoch++;
+        }
+    }
+    world.resumed_nanos = gc_nanos();
+    resume_locked();
+}
+
+/* The gatherer wakes only when the mutators that it held are running, so it never takes their core first. */
+static bool is_gathered_locked(void)
+{
+    return world.awaited == 0 && (world.stopped || world.held == 0);
+}
+
+static void unlock_and_notify(void)
+{
+    bool gathered = is_gathered_locked();
+    pthread_mutex_unlock(&world.lock);
+    if (gathered)
+        pthread_cond_signal(&world.gathered);
+}
+
+static void deactivate_locked(MutatorState *state)
+{
+    LIST_REMOVE(state, active_link);
+    world.active_count--;
+    work_flush(&state->log);
+}
+
+/* By the owner, which is running. */
+static void depart_locked(MutatorState *state)
+{
+    deactivate_locked(state);
+    if (atomic_exchange(&state->status, STATUS_DORMANT) == STATUS_WANTED && --world.awaited == 0 &&
+        world.stop)
+        carry_out_stop_locked();
+}
+
+static void join_locked(Mutator *m)
+{
+    if (world.stopped && world.stopper != m) {
+        if (is_gathered_locked())
+            pthread_cond_signal(&world.gathered);
+        world.held++;
+        while (world.stopped)
+            pthread_cond_wait(&world.resumed, &world.lock);
+        world.held--;
+        world.resumed_nanos = gc_nanos();
+    }
+    MutatorState *state = m->state;
+    LIST_INSERT_HEAD(&world.active, state, active_link);
+    world.active_count++;
+    m->marking = world.phase == PHASE_MARKING;
+    state->clearing = world.phase == PHASE_CLEARING;
+    atomic_store_explicit(&m->poll_limit, m->stack_limit, memory_order_relaxed);
+    atomic_store_explicit(&state->status, STATUS_RUNNING, memory_order_relaxed);
+}
+
+static void rejoin_and_unlock(Mutator *m)
+{
+    MutatorState *state = m->state;
+    join_locked(m);
+    unlock_and_notify();
+    pthread_mutex_lock(&state->roots_lock);
+    catch_up_locked(state, &state->log);
+    state->roots_all_old = false;
+    work_flush(&state->log);
+    pthread_mutex_unlock(&state->roots_lock);
+}
+
+/* Gatherings */
+
+static bool change_status(MutatorState *state, uint32_t from, uint32_t to)
+{
+    return atomic_compare_exchange_strong_explicit(&state->status, &from, to, memory_order_acq_rel,
+                                                   memory_order_relaxed);
+}
+
+static void evict_locked(MutatorState *state, bool even_running)
+{
+    do {
+        if (change_status(state, STATUS_NATIVE, STATUS_DORMANT)) {
+            deactivate_locked(state);
+            return;
+        }
+        if (!even_running)
+            return;
+    } while (!change_status(state, STATUS_RUNNING, STATUS_WANTED));
+    world.awaited++;
+    atomic_store_explicit(&state->mutator->poll_limit, 0, memory_order_relaxed);
+}
+
+static void evict_all_locked(bool even_running)
+{
+    for (MutatorState *state = LIST_FIRST(&world.active), *next; state; state = next) {
+        next = LIST_NEXT(state, active_link);
+        evict_locked(state, even_running);
+    }
+}
+
+static void await_gathered_locked(void)
+{
+    while (!is_gathered_locked())
+        pthread_cond_wait(&world.gathered, &world.lock);
+}
+
+bool world_stop(const Stop *stop)
+{
+    pthread_mutex_lock(&world.gathering_lock);
+    pthread_mutex_lock(&world.lock);
+    evict_all_locked(false); /* Threads that merely ran lately may be many: nobody waits for this pass. */
+    uint64_t start_nanos = gc_nanos();
+    world.stopped = true;
+    world.stop = stop;
+    evict_all_locked(true);
+    if (world.awaited == 0)
+        carry_out_stop_locked();
+    await_gathered_locked();
+    bool result = world.stop_result;
+    uint64_t pause_nanos = world.resumed_nanos - start_nanos;
+    pthread_mutex_unlock(&world.lock);
+
+    if (result && stop->roots != ROOTS_KEEP) {
+        Packet *log = NULL;
+        for_each_mutator(catch_up_for, &log);
+        work_flush(&log);
+    }
+    pthread_mutex_unlock(&world.gathering_lock);
+    collector_log_duration(stop->name, pause_nanos);
+    return result;
+}
+
+void world_handshake(Phase phase)
+{
+    pthread_mutex_lock(&world.gathering_lock);
+    pthread_mutex_lock(&world.lock);
+    world.phase = phase;
+    evict_all_locked(true);
+    await_gathered_locked();
+    pthread_mutex_unlock(&world.lock);
+    pthread_mutex_unlock(&world.gathering_lock);
+}
+
+static void hold_world(Mutator *stopper)
+{
+    pthread_mutex_lock(&world.gathering_lock);
+    pthread_mutex_lock(&world.lock);
+    world.stopped = true;
+    world.stopper = stopper;
+    evict_all_locked(true);
+    await_gathered_locked();
+    pthread_mutex_unlock(&world.lock);
+}
+
+static void release_world(void)
+{
+    pthread_mutex_lock(&world.lock);
+    world.stopper = NULL;
+    resume_locked();
+    await_gathered_locked(); /* Or a loop of stops could starve the others. */
+    pthread_mutex_unlock(&world.lock);
+    pthread_mutex_unlock(&world.gathering_lock);
+}
+
+void world_inspect(void (*inspect)(void *context), void *context)
+{
+    hold_world(NULL);
+    inspect(context);
+    release_world();
+}
+
+typedef struct {
+    GcRootVisitor visit;
+    void *context;
+} RootVisit;
+
+static void visit_roots_of(MutatorState *state, void *context)
+{
+    const RootVisit *visit = context;
+    gc_host_visit_roots(state->mutator, visit->visit, visit->context);
+}
+
+void world_visit_roots(GcRootVisitor visit, void *context)
+{
+    for_each_mutator(visit_roots_of, &(RootVisit){visit, context});
+}
+
+unsigned world_active_count(void)
+{
+    return atomic_load_explicit(&world.active_count, memory_order_relaxed);
+}
+
+void gc_world_stop(Mutator *m)
+{
+    gc_enter_native(m);
+    hold_world(m);
+    world_leave_native(m);
+}
+
+void gc_world_resume(Mutator *m)
+{
+    (void)m;
+    assert(world.stopper == m);
+    release_world();
+}
+
+/* The mutator's side */
+
+void gc_mutator_attach(Mutator *m, uintptr_t stack_limit)
+{
+    MutatorState *state = gc_zeroed(sizeof *state);
+    state->mutator = m;
+    pthread_mutex_init(&state->roots_lock, NULL);
+    m->state = state;
+    m->stack_limit = stack_limit;
+
+    pthread_mutex_lock(&world.lock);
+    join_locked(m);
+    state->roots_epoch = world.roots_epoch;
+    unlock_and_notify();
+
+    pthread_mutex_lock(&registry.lock);
+    LIST_INSERT_HEAD(&registry.all, state, all_link);
+    pthread_mutex_unlock(&registry.lock);
+}
+
+void gc_mutator_detach(Mutator *m)
+{
+    MutatorState *state = m->state;
+    assert(gc_is_running(m));
+    pthread_mutex_lock(&registry.lock);
+    if (registry.cursor == state)
+        registry.cursor = LIST_NEXT(state, all_link);
+    LIST_REMOVE(state, all_link);
+    pthread_mutex_unlock(&registry.lock);
+    /* Waits out a visit that began before the removal. */
+    pthread_mutex_lock(&state->roots_lock);
+    pthread_mutex_unlock(&state->roots_lock);
+
+    pthread_mutex_lock(&world.lock);
+    depart_locked(state);
+    unlock_and_notify();
+
+    pthread_mutex_destroy(&state->roots_lock);
+    free(state);
+    m->state = NULL;
+    m->cursor = m->buffer_end = REF_NULL;
+}
+
+void gc_mutator_set_stack_limit(Mutator *m, uintptr_t stack_limit)
+{
+    uintptr_t previous = m->stack_limit;
+    m->stack_limit = stack_limit;
+    atomic_compare_exchange_strong(&m->poll_limit, &previous, stack_limit);
+}
+
+static NOINLINE void enter_native_slow(Mutator *m)
+{
+    assert(gc_is_running(m));
+    pthread_mutex_lock(&world.lock);
+    depart_locked(m->state);
+    unlock_and_notify();
+}
+
+void gc_enter_native(Mutator *m)
+{
+    if (unlikely(!change_status(m->state, STATUS_RUNNING, STATUS_NATIVE)))
+        enter_native_slow(m);
+}
+
+static NOINLINE void leave_native_slow(Mutator *m)
+{
+    assert(!gc_is_running(m));
+    pthread_mutex_lock(&world.lock);
+    rejoin_and_unlock(m);
+}
+
+void world_leave_native(Mutator *m)
+{
+    if (unlikely(!change_status(m->state, STATUS_NATIVE, STATUS_RUNNING)))
+        leave_native_slow(m);
+}
+
+static COLD NOINLINE void stress_native_return(Mutator *m)
+{
+    pthread_mutex_lock(&world.lock);
+    bool holds_world = world.stopper == m;
+    pthread_mutex_unlock(&world.lock);
+    if (!holds_world)
+        stress_count_work(m, 0);
+}
+
+void gc_leave_native(Mutator *m)
+{
+    world_leave_native(m);
+    if (unlikely(gc_heap.config.stress))
+        stress_native_return(m);
+}
+
+bool gc_is_running(const Mutator *m)
+{
+    if (!m->state)
+        return false;
+    uint32_t status = atomic_load_explicit(&m->state->status, memory_order_relaxed);
+    return status == STATUS_RUNNING || status == STATUS_WANTED;
+}
+
+void gc_poll_slow(Mutator *m)
+{
+    assert(gc_is_running(m));
+    pthread_mutex_lock(&world.lock);
+    if (atomic_load_explicit(&m->state->status, memory_order_relaxed) != STATUS_WANTED) {
+        pthread_mutex_unlock(&world.lock);
+        return;
+    }
+    depart_locked(m->state);
+    rejoin_and_unlock(m);
+}
