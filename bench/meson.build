@@ -6,3 +6,4 @@ shared_module('crossing', 'mechanisms/crossing.c', c_args: '-Wno-unused-paramete
 if fs.exists('gc/meson.build')
   subdir('gc')
 endif
+subdir('loader')

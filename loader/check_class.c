@@ -4,7 +4,6 @@
 
 enum {
     VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
-    MAX_ARGUMENT_SLOTS = 255,
 };
 
 static bool has_all(unsigned access, unsigned flags)

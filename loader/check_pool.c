@@ -137,6 +137,15 @@ static Span member_name(const Parser *parser, uint32_t member_index)
     return pool_text_in(parser->pool, read_u16(name_and_type_of(parser, member_index)));
 }
 
+/* HotSpot lets a call name more arguments than JVMS 4.3.3 allows, but the engine relies on that limit. */
+static bool check_callee(Parser *parser, uint32_t index)
+{
+    const uint8_t *name_and_type = name_and_type_of(parser, index);
+    return check_name_and_type(parser, name_and_type, true) &&
+           (parser->facts[read_u16(name_and_type + 2)].parameter_slots <= MAX_ARGUMENT_SLOTS ||
+            parser_fail(parser, "Too many arguments at constant pool index %u", index));
+}
+
 static bool handle_may_name(const Parser *parser, unsigned use, PoolTag tag)
 {
     switch (use) {
@@ -187,10 +196,10 @@ static bool check_contents(Parser *parser, uint32_t index)
     case POOL_METHODREF:
         if (SPAN_IS(member_name(parser, index), "<clinit>"))
             return parser_fail(parser, "Bad method name at constant pool index %u", index);
-        return check_name_and_type(parser, name_and_type_of(parser, index), true);
+        return check_callee(parser, index);
     case POOL_INTERFACE_METHODREF:
     case POOL_INVOKE_DYNAMIC:
-        return check_name_and_type(parser, name_and_type_of(parser, index), true);
+        return check_callee(parser, index);
     case POOL_METHOD_HANDLE:
         return check_method_handle(parser, index);
     case POOL_METHOD_TYPE:

@@ -4,6 +4,7 @@
 #include "runtime/class.h"
 
 #define MAX_ARRAY_DIMENSIONS 255
+#define MAX_ARGUMENT_SLOTS 255
 
 /* What a name may hold. */
 typedef enum {

@@ -17,8 +17,7 @@ class Main {
             Class.forName(name, false, loader).getConstructors(); // Links it, and initialises nothing.
             linked++;
         } catch (LinkageError | SecurityException | ClassNotFoundException e) {
-            String missing = e instanceof NoClassDefFoundError ? " " + e.getMessage() : "";
-            System.out.println(name + ": " + e.getClass().getSimpleName() + missing);
+            System.out.println(name + ": " + e.getClass().getSimpleName());
         }
     }
 
