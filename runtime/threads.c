@@ -178,12 +178,12 @@ static bool create_own_object(Thread *t, const char *name, Handle group, bool da
     gc_root_set(&t->mutator, t->life->object_root, t->object);
     set_eetop(t->object, t);
     OBJECT_FIELD(int32_t, t->object, KNOWN_OFFSET(THREAD_CLASS, "priority")) = NORMAL_PRIORITY;
-    *daemon_field(t->object) = daemon;
     if (!construct(t, &t->object, group, name)) {
         set_eetop(t->object, NULL);
         t->object = REF_NULL;
         return false;
     }
+    *daemon_field(t->object) = daemon; /* The constructor clears it. */
     thread_set_status(t, STATUS_RUNNABLE);
     enlist(t, daemon, false);
     return true;
