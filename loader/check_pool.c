@@ -2,11 +2,6 @@
 #include "loader/parser.h"
 #include "loader/resolve.h"
 
-bool check_index(Parser *parser, uint32_t index, PoolTag tag)
-{
-    return parser_has(parser, index, tag) || parser_fail(parser, "Invalid constant pool index %u", index);
-}
-
 static bool text_suits(Parser *parser, uint32_t index, TextUse use)
 {
     Span text = pool_text_in(parser->pool, index);
@@ -31,7 +26,7 @@ static bool text_suits(Parser *parser, uint32_t index, TextUse use)
     }
 }
 
-bool check_text(Parser *parser, uint32_t index, TextUse use)
+bool check_text_slow(Parser *parser, uint32_t index, TextUse use)
 {
     static const char *const descriptions[] = {
         [TEXT_CLASS_NAME] = "class name",
@@ -40,9 +35,7 @@ bool check_text(Parser *parser, uint32_t index, TextUse use)
         [TEXT_FIELD_DESCRIPTOR] = "field signature",
         [TEXT_METHOD_DESCRIPTOR] = "method signature",
     };
-    if (!check_index(parser, index, POOL_UTF8))
-        return false;
-    if (!(parser->facts[index].valid_uses & use) && !text_suits(parser, index, use)) {
+    if (!text_suits(parser, index, use)) {
         Span text = pool_text_in(parser->pool, index);
         return parser_fail(parser, "Illegal %s \"%.*s\"", descriptions[use], (int)text.length, text.bytes);
     }

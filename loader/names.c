@@ -20,22 +20,33 @@ static size_t utf8_character_length(const uint8_t *p, size_t available, bool all
     return allow_overlong || p[0] > 0xe0 || p[1] >= 0xa0 ? 3 : 0;
 }
 
-/* Whether each of eight bytes is between 1 and 127. */
-static bool is_plain_word(const uint8_t *p)
+#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
+
+/* Whether every byte is between 1 and 127. Words may overlap, so that no loop runs over single bytes. */
+static bool is_plain_text(Span text)
 {
-    uint64_t word = 0;
-    memcpy(&word, p, sizeof(word));
-    return ((word | (word - 0x0101010101010101U)) & 0x8080808080808080U) == 0;
+    uint64_t word = EACH_BYTE(1);
+    uint64_t faults = 0;
+    if (text.length >= 8) {
+        for (size_t at = 0; at + 8 < text.length; at += 8) {
+            memcpy(&word, text.bytes + at, 8);
+            faults |= word | (word - EACH_BYTE(1));
+        }
+        memcpy(&word, text.bytes + text.length - 8, 8);
+    } else if (text.length >= 4) {
+        word = (uint64_t)read_u32(text.bytes) << 32 | read_u32(text.bytes + text.length - 4);
+    } else if (text.length > 0) {
+        word =
+            word << 24 | text.bytes[0] << 16 | text.bytes[text.length / 2] << 8 | text.bytes[text.length - 1];
+    }
+    return ((faults | word | (word - EACH_BYTE(1))) & EACH_BYTE(0x80)) == 0;
 }
 
 bool utf8_is_valid(Span text, bool allow_overlong)
 {
-    size_t at = 0;
-    while (at + 8 <= text.length && is_plain_word(text.bytes + at))
-        at += 8;
-    /* The last word may overlap those before it. */
-    if (at > 0 && at + 8 > text.length && is_plain_word(text.bytes + text.length - 8))
+    if (is_plain_text(text))
         return true;
+    size_t at = 0;
     while (at < text.length) {
         size_t length = utf8_character_length(text.bytes + at, text.length - at, allow_overlong);
         if (length == 0)
@@ -45,24 +56,23 @@ bool utf8_is_valid(Span text, bool allow_overlong)
     return true;
 }
 
-/* Characters beyond ASCII are all taken for letters. */
-static bool is_identifier_byte(uint8_t byte)
+/* The bytes that cannot be part of a binary name, by each rule. Those beyond ASCII are all taken for letters.
+ */
+static const bool ends_unqualified[256] = {['.'] = true, [';'] = true, ['['] = true};
+static const bool ends_identifiers[256] = {[0 ... '#'] = true,   ['%' ... '.'] = true, [':' ... '@'] = true,
+                                           ['[' ... '^'] = true, ['`'] = true,         ['{' ... 0x7f] = true};
+
+static const bool *stops_of(NameRule rule)
 {
-    return byte >= 0x80 || byte == '_' || byte == '$' || (byte >= '0' && byte <= '9') ||
-           ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+    return rule == NAMES_UNQUALIFIED ? ends_unqualified : ends_identifiers;
 }
 
 /* Returns the end of the simple name at `p`, which may be empty. */
 static const uint8_t *skip_simple_name(const uint8_t *p, const uint8_t *end, NameRule rule)
 {
-    static const bool separators[256] = {['.'] = true, [';'] = true, ['['] = true, ['/'] = true};
-    if (rule == NAMES_UNQUALIFIED) {
-        while (p < end && !separators[*p])
-            p++;
-    } else {
-        while (p < end && is_identifier_byte(*p))
-            p++;
-    }
+    const bool *stops = stops_of(rule);
+    while (p < end && !stops[*p] && *p != '/')
+        p++;
     return p;
 }
 
@@ -71,19 +81,20 @@ static bool starts_legally(const uint8_t *p, const uint8_t *end, NameRule rule)
     return p < end && (rule == NAMES_UNQUALIFIED || *p < '0' || *p > '9');
 }
 
-/* Returns the end of the binary name at `p`, or null. */
+/* Returns the end of the binary name at `p`, or null. A slash takes no branch, since none could be predicted.
+ */
 static const uint8_t *skip_binary_name(const uint8_t *p, const uint8_t *end, NameRule rule)
 {
     if (!starts_legally(p, end, rule))
         return NULL;
-    for (;;) {
-        const uint8_t *after = skip_simple_name(p, end, rule);
-        if (after == p)
-            return NULL;
-        if (after == end || *after != '/')
-            return after;
-        p = after + 1;
+    const bool *stops = stops_of(rule);
+    bool at_start = true;
+    bool has_empty_part = false;
+    for (; p < end && !stops[*p]; p++) {
+        has_empty_part |= at_start & (*p == '/');
+        at_start = *p == '/';
     }
+    return has_empty_part || at_start ? NULL : p;
 }
 
 /* Returns the end of the field type at `p`, or null. */

@@ -57,8 +57,19 @@ static inline bool parser_has(const Parser *parser, uint32_t index, PoolTag tag)
     return pool_tag_in(parser->pool, index) == tag;
 }
 
-MUST_USE bool check_index(Parser *parser, uint32_t index, PoolTag tag);
-MUST_USE bool check_text(Parser *parser, uint32_t index, TextUse use);
+static inline MUST_USE bool check_index(Parser *parser, uint32_t index, PoolTag tag)
+{
+    return parser_has(parser, index, tag) || parser_fail(parser, "Invalid constant pool index %u", index);
+}
+
+MUST_USE bool check_text_slow(Parser *parser, uint32_t index, TextUse use);
+
+static inline MUST_USE bool check_text(Parser *parser, uint32_t index, TextUse use)
+{
+    return check_index(parser, index, POOL_UTF8) &&
+           ((parser->facts[index].valid_uses & use) || check_text_slow(parser, index, use));
+}
+
 /* The name and descriptor of a method, and that the two agree. */
 MUST_USE bool check_method_signature(Parser *parser, uint32_t name_index, uint32_t descriptor_index);
 MUST_USE bool check_class_access(Parser *parser, uint16_t access);
