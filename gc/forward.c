@@ -11,13 +11,6 @@
 #define PINS_CANDIDATE 0x80000000U
 #define SPINS_BEFORE_SLEEP 2000
 
-enum {
-    BLOCK_WAITING,
-    BLOCK_COPYING,
-    BLOCK_COPYING_AWAITED,
-    BLOCK_COPIED
-};
-
 static Forwarding *_Atomic by_name[GC_MOVED_BYTES];
 static GC_LIST(Forwarding *) unretired; /* The collector's. */
 static uint64_t flipped_round;          /* Changes only in a stop. */
@@ -25,6 +18,11 @@ static uint64_t flipped_round;          /* Changes only in a stop. */
 static Forwarding *_Atomic *forwarding_of(Ref ref)
 {
     return &by_name[ref >> GC_REGION_NAME_SHIFT];
+}
+
+Forwarding *forward_find(Ref ref)
+{
+    return atomic_load_explicit(forwarding_of(ref), memory_order_acquire);
 }
 
 static void set_moved(Ref region, bool moved)
@@ -94,7 +92,7 @@ static ALWAYS_INLINE const BlockRecord *copied_block(Forwarding *forwarding, uin
 Ref forward(Ref ref)
 {
     /* Before the flip, a weak machine may show the flag ahead of the pointer. */
-    Forwarding *forwarding = atomic_load_explicit(forwarding_of(ref), memory_order_acquire);
+    Forwarding *forwarding = forward_find(ref);
     if (!forwarding || forwarding->round > flipped_round ||
         atomic_load_explicit(&forwarding->cancelled, memory_order_relaxed))
         return ref;
@@ -163,7 +161,7 @@ Ref gc_pin(Mutator *m, Ref ref)
     (void)m;
     /* `ref` is current, so if its region is a candidate, the flip is yet to come or was cancelled already. */
     if (atomic_fetch_add(&region_of(ref)->pins, 1) & PINS_CANDIDATE) {
-        Forwarding *forwarding = atomic_load_explicit(forwarding_of(ref), memory_order_acquire);
+        Forwarding *forwarding = forward_find(ref);
         forwarding->cancelled = true;
     }
     return ref;

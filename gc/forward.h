@@ -6,6 +6,13 @@
 
 #include "gc/heap.h"
 
+enum {
+    BLOCK_WAITING,
+    BLOCK_COPYING,
+    BLOCK_COPYING_AWAITED,
+    BLOCK_COPIED
+};
+
 /* For the objects that start in one block. They stay together and in order. */
 typedef struct {
     uint64_t live_words; /* Those within the block. */
@@ -24,6 +31,8 @@ typedef struct {
 
 /* Returns the current name of `ref`, whose name is flagged as moved, copying its block if need be. */
 Ref forward(Ref ref);
+/* The forwarding of the region of `ref` under that name, or null. */
+Forwarding *forward_find(Ref ref);
 
 /* The rest is for the collector. Returns an empty forwarding for the next flip, or null if `region` is
  * pinned. */

@@ -1,0 +1,237 @@
+/* The heap as its host sees it: limits, references, pinned objects, statistics and the log. */
+#include "tests/unit/gc/toy.h"
+
+#include <criterion/criterion.h>
+#include <criterion/redirect.h>
+#include <pthread.h>
+#include <regex.h>
+#include <signal.h>
+#include <string.h>
+
+#define MB ((size_t)1 << 20)
+
+static ToyThread thread;
+static ToyThread *const t = &thread;
+static Mutator *const m = &thread.mutator;
+static Ref *const roots = thread.roots;
+
+static void start(size_t max_bytes)
+{
+    toy_init((GcConfig){.max_bytes = max_bytes, .processors = 2, .verify = true, .log = true});
+    toy_attach(t);
+}
+
+/* Chains byte arrays from the first root, each after `garbage` dead ones, until the heap is full. Returns the
+ * bytes that are live then. */
+static size_t fill(ToyThread *filler, uint32_t length, unsigned garbage)
+{
+    Ref *held = filler->roots;
+    for (size_t bytes = 0;; bytes += sizeof(ToyNode) + sizeof(ArrayHeader) + length) {
+        for (unsigned i = 0; i <= garbage; i++) {
+            held[1] = REF_NULL;
+            if (!(held[1] = toy_new(filler, TOY_BYTES, length)))
+                return bytes;
+        }
+        Ref node = toy_new_node(filler, 0);
+        if (!node)
+            return bytes;
+        gc_store_fresh(toy_slot(node, 0), held[0]);
+        gc_store_fresh(toy_slot(node, 1), held[1]);
+        held[0] = node;
+    }
+}
+
+static unsigned take_pending_count(void)
+{
+    unsigned count = 0;
+    for (Ref ref = gc_take_pending_references(m); ref; count++)
+        ref = gc_exchange(m, &toy_reference(ref)->discovered, REF_NULL);
+    return count;
+}
+
+TestSuite(heap, .timeout = 300);
+
+Test(heap, impossible_sizes_are_refused_with_the_reason)
+{
+    cr_assert(strstr(gc_init(&(GcConfig){.max_bytes = GC_MAX_HEAP_BYTES + 1}), "12 GB"));
+    cr_assert(strstr(gc_init(&(GcConfig){.max_bytes = MB}), "2 MB"));
+    cr_assert(strstr(gc_init(&(GcConfig){.min_bytes = 9 * MB, .max_bytes = 8 * MB}), "initial"));
+}
+
+Test(heap, a_short_program_commits_little_and_never_collects)
+{
+    start(GC_MAX_HEAP_BYTES);
+    for (int i = 0; i < 10000; i++)
+        roots[0] = toy_new_node(t, 0);
+    cr_assert_leq(gc_stats().committed_bytes, MB);
+    cr_assert_eq(gc_stats().cycles, 0);
+}
+
+Test(heap, live_data_can_fill_nine_tenths_whatever_came_before)
+{
+    start(16 * MB);
+    static const uint32_t lengths[] = {200, 100000, 3000, 40000, 1 << 19, 200};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        cr_assert_geq(fill(t, lengths[i], 2), 16 * MB / 10 * 9, "arrays of %u bytes", lengths[i]);
+        cr_assert_leq(gc_stats().committed_bytes, 16 * MB);
+        roots[0] = roots[1] = REF_NULL;
+    }
+    cr_assert_eq(toy_new(t, TOY_BYTES, 17 * MB), REF_NULL);
+    cr_assert_neq(toy_new(t, TOY_BYTES, 15 * MB), REF_NULL);
+}
+
+Test(heap, the_smallest_heap_still_compacts)
+{
+    start(2 * MB);
+    cr_assert_geq(fill(t, 200, 5), MB + MB / 4);
+}
+
+static void *churn(void *failures)
+{
+    ToyThread self;
+    toy_attach(&self);
+    for (int i = 0; i < 4000; i++) {
+        self.roots[0] = toy_new(&self, TOY_BYTES, i % 100 ? 1000 : 50000);
+        *(_Atomic int *)failures += !self.roots[0];
+    }
+    gc_mutator_detach(&self.mutator);
+    return NULL;
+}
+
+Test(heap, garbage_from_many_threads_never_exhausts_it)
+{
+    start(4 * MB);
+    gc_enter_native(m);
+    _Atomic int failures = 0;
+    pthread_t threads[16];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, churn, &failures), 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    cr_assert_eq(failures, 0);
+}
+
+Test(heap, soft_references_go_only_when_it_is_full)
+{
+    start(8 * MB);
+    gc_collect(m);
+    roots[2] = toy_new_node(t, 7);
+    roots[3] = toy_new_reference(t, TOY_WEAK, &roots[2]);
+    roots[2] = toy_new_reference(t, TOY_SOFT, &roots[2]);
+    gc_collect(m);
+    cr_assert_not(gc_weak_refers_to(m, &toy_reference(roots[3])->referent, REF_NULL));
+    cr_assert_not(gc_has_pending_references());
+    fill(t, 1000, 0);
+    cr_assert(gc_weak_refers_to(m, &toy_reference(roots[2])->referent, REF_NULL));
+    gc_await_pending_references(m);
+    cr_assert_eq(take_pending_count(), 2);
+    cr_assert_not(gc_has_pending_references());
+}
+
+Test(heap, a_phantom_reference_waits_for_the_finalizer)
+{
+    start(8 * MB);
+    roots[0] = toy_new_node(t, 7);
+    roots[1] = toy_new_reference(t, TOY_PHANTOM, &roots[0]);
+    roots[0] = toy_new_reference(t, TOY_FINAL, &roots[0]);
+    gc_collect(m);
+    gc_collect(m);
+    cr_assert_eq(take_pending_count(), 1);
+    gc_store(m, &toy_reference(roots[0])->referent, REF_NULL);
+    gc_collect(m);
+    cr_assert_eq(gc_take_pending_references(m), roots[1]);
+}
+
+Test(heap, pinned_objects_are_packed_and_their_gaps_refilled)
+{
+    start(8 * MB);
+    roots[0] = toy_new(t, TOY_ARRAY, 1000);
+    Ref kept[1000];
+    for (uint32_t i = 0; i < 1000; i++) {
+        /* A hundred thousand of these are more than the heap. */
+        for (int j = 0; j < 100; j++)
+            kept[i] = toy_new_pinned(t, TOY_EXTENDED, 28);
+        cr_assert(kept[i]);
+        gc_store(m, toy_slot(roots[0], i), kept[i]);
+        Ref node = toy_new_node(t, i);
+        gc_store(m, toy_slot(kept[i], 27), node);
+    }
+    gc_collect(m);
+    for (uint32_t i = 0; i < 1000; i++) {
+        cr_assert_eq(gc_load(toy_slot(roots[0], i)), kept[i]);
+        cr_assert_eq(toy_node(gc_load(toy_slot(kept[i], 27)))->value, i);
+    }
+}
+
+static _Atomic bool counting = true;
+
+static void *count_up(void *counter)
+{
+    ToyThread self;
+    toy_attach(&self);
+    while (counting) {
+        ++*(uint64_t *)counter;
+        gc_poll(&self.mutator);
+    }
+    gc_mutator_detach(&self.mutator);
+    return NULL;
+}
+
+Test(heap, a_stopped_world_stands_still_and_then_goes_on)
+{
+    start(8 * MB);
+    uint64_t counter = 0;
+    pthread_t other;
+    cr_assert_eq(pthread_create(&other, NULL, count_up, &counter), 0);
+    for (uint64_t last = 0, advances = 0; advances < 10;) {
+        gc_world_stop(m);
+        uint64_t seen = counter;
+        sched_yield();
+        cr_assert_eq(counter, seen);
+        gc_world_resume(m);
+        advances += seen != last;
+        last = seen;
+    }
+    counting = false;
+    pthread_join(other, NULL);
+}
+
+Test(heap, the_log_has_a_line_for_each_stop_stall_and_cycle)
+{
+    start(8 * MB);
+    roots[0] = toy_new_node(t, 0);
+    cr_assert_eq(toy_new(t, TOY_BYTES, 9 * MB), REF_NULL);
+    regex_t expected;
+    cr_assert_eq(
+        regcomp(&expected,
+                "^GC\\(0\\) Pause Mark Start [0-9]+\\.[0-9]{3}ms\n"
+                "GC\\(0\\) Pause Mark End [0-9.]+ms\n"
+                "GC\\(0\\) Pause Flip [0-9.]+ms\n"
+                "GC\\(0\\) Major \\(Last Resort\\) 0M->0M\\(0M\\) [0-9.]+ms, marked 0K, assists [0-9.]+ms\n"
+                "GC\\(0\\) Allocation Stall [0-9.]+ms\n$",
+                REG_EXTENDED | REG_NOSUB),
+        0);
+    cr_assert_eq(regexec(&expected, toy_log(), 0, NULL, 0), 0, "%s", toy_log());
+    regfree(&expected);
+}
+
+Test(heap, the_verifier_catches_a_reference_kept_across_a_collection, .signal = SIGABRT,
+     .init = cr_redirect_stderr)
+{
+    start(8 * MB);
+    Ref raw = roots[0] = toy_new_node(t, 0);
+    gc_collect(m);
+    roots[1] = raw;
+    gc_collect(m);
+}
+
+Test(heap, the_verifier_catches_a_store_without_its_barrier, .signal = SIGABRT, .init = cr_redirect_stderr)
+{
+    start(8 * MB);
+    roots[0] = toy_new_node(t, 0);
+    gc_collect(m);
+    gc_collect(m);
+    Ref young = toy_new_node(t, 0);
+    gc_store_fresh(toy_slot(roots[0], 0), young);
+    gc_collect(m);
+}
