@@ -3,22 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Has no branches, since neither it nor its caller would be predicted. It reads up to 8 bytes, for which code
+ * is padded. A size of 0 gives 0. */
 static int64_t read_immediate(const uint8_t *at, int size)
 {
-    int64_t wide;
-    switch (size) {
-    case 2:
-        return *(const uint16_t *)at;
-    case -2:
-        return *(const int16_t *)at;
-    case 4:
-        return __atomic_load_n((const uint32_t *)at, __ATOMIC_RELAXED);
-    case -4:
-        return *(const int32_t *)at;
-    default:
-        memcpy(&wide, at, sizeof wide);
-        return wide;
-    }
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "an operand is the low end of the word at it");
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    int unused_bits = (64 - 8 * abs(size)) & 63;
+    word = (size ? word : 0) << unused_bits;
+    return size < 0 ? (int64_t)word >> unused_bits : (int64_t)(word >> unused_bits);
 }
 
 void instruction_set_immediate(const uint8_t *pc, Op op, unsigned index, int64_t value)
@@ -43,16 +37,16 @@ Instruction instruction_read(const Code *code, const Site *site)
         instruction.fixed_inputs[0] = (Input){site->bci, true};
         return instruction;
     }
-    if (info->out_offset)
-        instruction.out = *(const uint16_t *)(pc + info->out_offset);
-    for (unsigned i = 0; i < info->input_count; i++)
-        instruction.fixed_inputs[i] =
-            (Input){*(const uint16_t *)(pc + info->input_offsets[i]),
-                    info->input_kinds[i] == KIND_REF || (site->ref_arguments >> i & 1)};
-    for (unsigned i = 0; i < info->immediate_count; i++)
+    /* An operand that is not there has offset 0, so what is read for it is a part of the cell. */
+    instruction.out = *(const uint16_t *)(pc + info->out_offset);
+    unsigned refs = info->ref_inputs | site->ref_arguments;
+#pragma GCC unroll 6
+    for (unsigned i = 0; i < MAX_FIXED_ARGUMENTS; i++)
+        instruction.fixed_inputs[i] = (Input){*(const uint16_t *)(pc + info->input_offsets[i]), refs >> i & 1};
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < MAX_IMMEDIATES; i++)
         instruction.immediates[i] = read_immediate(pc + info->immediate_offsets[i], info->immediate_sizes[i]);
-    if (info->label_offset)
-        instruction.target = site->offset + *(const uint32_t *)(pc + info->label_offset);
+    instruction.target = site->offset + *(const uint32_t *)(pc + info->label_offset);
     if (info->table_offset) {
         const uint8_t *table = pc + *(const int32_t *)(pc + info->table_offset);
         if (info->flags & OP_SWITCHES) {

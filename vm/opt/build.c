@@ -6,6 +6,7 @@
 #include "vm/engine/liveness.h"
 #include "vm/engine/passes.h"
 #include "vm/opt/builder.h"
+#include "vm/opt/optimizer.h"
 
 #define MAX_NESTED_SHORTCUTS 24
 #define MAX_SHORTCUT_SITES 6
@@ -219,6 +220,13 @@ static void join(Builder *b, Path *path, Block *block)
         add_phi_input(b, phi, slot_value(b, (uint16_t)phi->immediates[0]));
 }
 
+/* Seen from an inner loop, the loops around it have no shape. They get code of their own. */
+static bool leaves_entered_loop(const Builder *b, uint32_t site)
+{
+    const Frame *frame = b->path->frame;
+    return !frame->caller && site < b->graph->entry_site && frame->code->sites[site].op == OP_count_loop;
+}
+
 void builder_flow(Builder *b, uint32_t site)
 {
     Frame *frame = b->path->frame;
@@ -226,7 +234,7 @@ void builder_flow(Builder *b, uint32_t site)
     b->site = site;
     if (block->merged) {
         join(b, b->path, block->merged);
-    } else if (block->passed || (b->prunes && site_run_count(frame->code, site) == 0)) {
+    } else if (block->passed || (b->prunes && site_run_count(frame->code, site) == 0) || leaves_entered_loop(b, site)) {
         builder_exit(b);
     } else if (is_shortcut(b, block)) {
         b->shortcuts++;
@@ -283,6 +291,12 @@ static Path *merge(Builder *b, OutlineBlock *target)
     /* The other ways into an irreducible loop are not known yet, so nothing that was learnt holds in it. */
     Block *block = block_new(b->graph, target->irreducible ? b->graph->entry : dominator, 0);
     block->irreducible = target->irreducible;
+    if (target->is_header && !target->irreducible) {
+        b->path = merged;
+        b->site = target->first_site;
+        if (!merged->next && !optimizer_distrusts(merged->frame->code, b->site))
+            block->entry_state = builder_state_before(b);
+    }
     add_phis(b, target, block);
     for (Path *path = merged; path; path = path->next) {
         builder_select(b, path);

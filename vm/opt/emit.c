@@ -226,6 +226,10 @@ static bool is_hottest_way_in(const Block *edge)
 /* The block to put after `block`, or null. */
 static Block *best_successor(const Block *block)
 {
+    /* The end of a loop will be a copy of its test, and so can fall out of the loop. */
+    if (block->last->op == OP_jump && block->successors[0]->placed && block->successors[0]->successor_count == 2 &&
+        is_worth_copying(block->successors[0]))
+        block = block->successors[0];
     Block *best = NULL;
     for (uint32_t i = 0; i < block->successor_count; i++) {
         Block *successor = block->successors[i];
@@ -294,7 +298,7 @@ Code *emit_code(Graph *g)
     }
     for (Block **at = lay_out(g); *at; at++) {
         /* The first cell is overwritten when the code is superseded, so no loop may lead back to it. */
-        if (!e.assembler.words.count && (*at)->predecessor_count > 1)
+        if (!e.assembler.words.count && !g->entry_site && (*at)->predecessor_count > 1)
             assembler_emit(&e.assembler, &(Instruction){OP_nop});
         emit_block(&e, *at, at[1]);
     }

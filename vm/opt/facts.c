@@ -85,6 +85,27 @@ Type type_of(Builder *b, Node *value)
     return value->type;
 }
 
+Type type_in_block(Node *value, const Block *block)
+{
+    if (value->descriptor)
+        look_up_declared_type(value);
+    for (const Fact *fact = value->facts; fact; fact = fact->next) {
+        const Block *dominator = block;
+        while (fact->kind == FACT_TYPE && dominator->depth > fact->block->depth)
+            dominator = dominator->dominator;
+        if (fact->kind == FACT_TYPE && dominator == fact->block)
+            return fact->type;
+    }
+    return value->type;
+}
+
+void set_type_in_block(Graph *g, Node *value, const Block *block, Type type)
+{
+    Fact *fact = graph_allocate(g, 1, sizeof *fact);
+    *fact = (Fact){value->facts, block, FACT_TYPE, .type = type};
+    value->facts = fact;
+}
+
 void learn_type(Builder *b, Node *value, Type learnt)
 {
     if (node_is_constant(value))
@@ -98,7 +119,7 @@ void learn_type(Builder *b, Node *value, Type learnt)
         type.exact = learnt.exact || is_final(learnt.class);
     }
     if (narrower || type.non_null != known.non_null)
-        add_fact(b, value, (Fact){.kind = FACT_TYPE, .type = type});
+        set_type_in_block(b->graph, value, b->path->block, type);
 }
 
 static bool same_operands(const Node *a, const Node *b, unsigned input_count)

@@ -168,6 +168,11 @@ void graph_order(Graph *g)
     Block **stack = graph_allocate(g, g->block_count, sizeof(Block *));
     Block **blocks = graph_allocate(g, g->block_count + 1, sizeof(Block *));
     uint32_t height = 0, position = g->block_count;
+    for (Block **at = g->blocks; at && *at; at++) {
+        (*at)->visited = false;
+        (*at)->order = 0;
+        (*at)->loop = (*at)->outer_loop = NULL;
+    }
     g->entry->visited = true;
     for (stack[height++] = g->entry; height;) {
         /* Until a block is finished, `order` counts the successors that have been tried. */

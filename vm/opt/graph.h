@@ -81,6 +81,7 @@ struct Block {
     Block *dominator;
     Block *loop;       /* The header of the innermost loop that holds it. */
     Block *outer_loop; /* Of a header. */
+    State *entry_state; /* Of a header with one way in, if its loop may be guarded. */
     uint32_t depth;    /* In the tree of dominators. */
     uint32_t order;    /* Its index in Graph.blocks. */
     float frequency;   /* In runs of first-level code. */

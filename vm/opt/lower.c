@@ -106,7 +106,7 @@ static void hold_constant(Node *node)
 static Node **place_constants(Graph *g, Node **link)
 {
     Node *node = *link;
-    Block *entry = passes.on[PASS_LOOPS] ? loop_entry(node->block->loop, node->block->frequency) : NULL;
+    Block *entry = passes.on[PASS_HOIST] ? loop_entry(node->block->loop, node->block->frequency) : NULL;
     Block *block = entry ? entry : node->block;
     for (unsigned i = 0; i < node->input_count; i++) {
         Node *constant = node->inputs[i];

@@ -25,10 +25,10 @@ Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts)
     build_graph(&g, attempts);
     graph_order(&g);
     graph_clean(&g);
+    if (passes.on[PASS_HOIST])
+        hoist_invariants(&g);
     if (passes.on[PASS_ESCAPE])
         escape_replace_objects(&g);
-    if (passes.on[PASS_LOOPS])
-        hoist_invariants(&g);
     Code *code = lower_graph(&g) && allocate_slots(&g) ? emit_code(&g) : NULL;
     graph_release(&g);
     return code;

@@ -23,6 +23,7 @@
 
 #define HOT_CALLS 600
 #define HOT_ROUNDS 4000
+#define ROUNDS_FOR_AN_EXIT 200
 #define EXITS_BEFORE_REPLACING 60
 /* With -Xopt:hot. Code must run before it is optimised, since only resolved instructions are. */
 #define EAGER_CALLS 2
@@ -268,10 +269,23 @@ bool tier_up_loop(Thread *t)
     return false;
 }
 
+/* A loop around an optimised one is hot after fewer rounds than others. */
+static void hasten(const Code *source, uint32_t site)
+{
+    uint32_t trigger = (uint32_t)instruction_read(source, &source->sites[site]).immediates[1];
+    set_trigger(source, site, trigger > ROUNDS_FOR_AN_EXIT ? trigger - ROUNDS_FOR_AN_EXIT : 0);
+}
+
 /* The exit that tips the balance is most likely the one that is taken most. */
 static void count_exit(Thread *t, Code *code, const FrameState *state, bool declined)
 {
     Optimized *optimized = code->optimized;
+    while (!state->code)
+        state = state->caller;
+    if (!state->caller && state->site < optimized->entry_site && state->code->sites[state->site].op == OP_count_loop) {
+        hasten(state->code, state->site);
+        return;
+    }
     uint32_t exits = atomic_fetch_add_explicit(&optimized->exits, 1, memory_order_relaxed) + 1;
     uint32_t batch = passes.hot ? EAGER_EXITS : EXITS_BEFORE_REPLACING;
     if (exits % batch)
@@ -283,8 +297,6 @@ static void count_exit(Thread *t, Code *code, const FrameState *state, bool decl
         pthread_mutex_unlock(&lock);
         return;
     }
-    while (!state->code)
-        state = state->caller;
     if (declined || entrance->attempts > ATTEMPTS_BEFORE_DISTRUST)
         bit_set(tier_locked((Code *)state->code)->distrusted, state->site);
     request_and_unlock(t, entrance);
@@ -301,10 +313,14 @@ void tier_exit(Thread *t)
         site++;
     const FrameState *state = frame_state_of(code, site);
     frame_state_restore(t, state);
-    if (t->exception)
+    if (t->exception) {
         unwind(t);
-    else
-        count_exit(t, code, state, op_has(site->op, OP_DECLINES));
+        return;
+    }
+    /* The counter at a loop's start would lead straight back to the guard that failed. */
+    if (site->op == OP_guard_class || site->op == OP_guard_non_null)
+        t->pc += code_site_at(code_at(t->pc), t->pc)->op == OP_count_loop ? op_infos[OP_count_loop].size : 0;
+    count_exit(t, code, state, op_has(site->op, OP_DECLINES));
 }
 
 /* With the world stopped, no thread is inside a fused handler or relies on an accumulator. */

@@ -40,6 +40,7 @@ def op_row(op: Op, ops: dict[str, Op], first_form: int) -> str:
     fields = {"name": f'"{op.name}"', "size": op.size, "flags": " | ".join(f"OP_{f}" for f in sorted(flags)) or 0,
               "input_count": len(inputs), "immediate_count": len(immediates), "first_form": first_form,
               "accumulator_inputs": len(op.accumulator_inputs()), "arguments": op.arguments or 0}
+    fields["ref_inputs"] = sum(1 << index for index, operand in enumerate(inputs) if operand.type == "ref")
     if out:
         fields.update(out_offset=out[0].offset, out_kind=f"KIND_{out[0].type.upper()}")
     for index, operand in enumerate(inputs):
