@@ -29,7 +29,7 @@ typedef enum {
 } BasicType;
 
 /* A method has at most this many arguments, counting the receiver and a call site's appendix. */
-#define MAX_ARGUMENTS 256
+#define MAX_ARGUMENTS 257
 
 /* log2 of the size of a field or element. */
 static inline unsigned type_size_shift(BasicType type)

@@ -122,7 +122,8 @@ static void fix_operands(const Assembler *a, Code *code, const Site *site)
 Code *assembler_finish(Assembler *a, Method *method, uint32_t frame_slots)
 {
     size_t table_bytes = a->tables.count * sizeof(uint32_t), site_bytes = a->sites.count * sizeof(Site);
-    size_t size_bytes = sizeof(Code) + next_offset(a) + table_bytes + sizeof(uint32_t); /* Padded for instruction_read. */
+    size_t size_bytes =
+        sizeof(Code) + next_offset(a) + table_bytes + sizeof(uint32_t); /* Padded for instruction_read. */
     Code *code = method_area_allocate_code(size_bytes);
     if (!code)
         return NULL;

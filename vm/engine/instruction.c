@@ -42,7 +42,8 @@ Instruction instruction_read(const Code *code, const Site *site)
     unsigned refs = info->ref_inputs | site->ref_arguments;
 #pragma GCC unroll 6
     for (unsigned i = 0; i < MAX_FIXED_ARGUMENTS; i++)
-        instruction.fixed_inputs[i] = (Input){*(const uint16_t *)(pc + info->input_offsets[i]), refs >> i & 1};
+        instruction.fixed_inputs[i] =
+            (Input){*(const uint16_t *)(pc + info->input_offsets[i]), refs >> i & 1};
 #pragma GCC unroll 3
     for (unsigned i = 0; i < MAX_IMMEDIATES; i++)
         instruction.immediates[i] = read_immediate(pc + info->immediate_offsets[i], info->immediate_sizes[i]);

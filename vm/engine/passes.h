@@ -10,8 +10,8 @@
     X(FOLD, "fold", "fold constants, and drop checks and loads that repeat")                   \
     X(PRUNE, "prune", "leave out paths that have never run")                                   \
     X(ESCAPE, "escape", "allocate no object that stays inside hot code")                       \
-    X(HOIST, "hoist", "move what does not change out of loops") \
- X(LOOPS, "loops", "invert loops, and copy short blocks to save jumps")                     \
+    X(HOIST, "hoist", "move what does not change out of loops")                                \
+    X(LOOPS, "loops", "invert loops, and copy short blocks to save jumps")                     \
     X(OSR, "osr", "enter hot code from a running loop")                                        \
     X(ACCUMULATE, "accumulate", "pass results to the next instruction in a CPU register")      \
     X(FUSE, "fuse", "run sequences of instructions in one handler")                            \

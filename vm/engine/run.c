@@ -10,9 +10,6 @@
 #include "vm/engine/platform.h"
 #include "vm/engine/semantics.h"
 
-/* Cells are offsets from this far before the first handler, so that they need no sign extension. */
-#define CELL_BIAS (1 << 28)
-
 /* Hides where a value came from, so that the compiler keeps no older copy of it in another register. */
 #define SETTLE(variable) __asm__ volatile("" : "+r"(variable))
 
@@ -89,17 +86,17 @@
 
 #define RUN_COMPLETE(form) RUN_OUTSIDE(form(t, accumulator))
 
-const uint32_t *engine_cells;
+const int32_t *engine_handler_offsets;
 
 void engine_run(Thread *thread)
 {
-    static const uint32_t cells[] = {
-#define X(number) (uint32_t)((uintptr_t) && handler_##number - (uintptr_t) && handler_0 + CELL_BIAS),
+    static const int32_t offsets[] = {
+#define X(number) &&handler_##number - &&handler_0,
 #include "vm/engine/handler_list.inc"
 #undef X
     };
     if (!thread) {
-        engine_cells = cells;
+        engine_handler_offsets = offsets;
         return;
     }
 

@@ -24,7 +24,7 @@ const Sequence *sequence_extend(const Sequence *sequence, Form next);
 
 static inline uint32_t op_cell(Op op)
 {
-    return engine_cells[sequences[op_infos[op].first_form].first_handler];
+    return handler_cell(sequences[op_infos[op].first_form].first_handler);
 }
 
 /* Operands are written first. Pairs with the acquire in each dispatch. */

@@ -234,7 +234,8 @@ void builder_flow(Builder *b, uint32_t site)
     b->site = site;
     if (block->merged) {
         join(b, b->path, block->merged);
-    } else if (block->passed || (b->prunes && site_run_count(frame->code, site) == 0) || leaves_entered_loop(b, site)) {
+    } else if (block->passed || (b->prunes && site_run_count(frame->code, site) == 0) ||
+               leaves_entered_loop(b, site)) {
         builder_exit(b);
     } else if (is_shortcut(b, block)) {
         b->shortcuts++;

@@ -227,8 +227,8 @@ static bool is_hottest_way_in(const Block *edge)
 static Block *best_successor(const Block *block)
 {
     /* The end of a loop will be a copy of its test, and so can fall out of the loop. */
-    if (block->last->op == OP_jump && block->successors[0]->placed && block->successors[0]->successor_count == 2 &&
-        is_worth_copying(block->successors[0]))
+    if (block->last->op == OP_jump && block->successors[0]->placed &&
+        block->successors[0]->successor_count == 2 && is_worth_copying(block->successors[0]))
         block = block->successors[0];
     Block *best = NULL;
     for (uint32_t i = 0; i < block->successor_count; i++) {

@@ -79,12 +79,12 @@ struct Block {
     uint32_t predecessor_count, successor_count;
     const int32_t *keys; /* Of a lookup switch. A branch lists its label's block first. */
     Block *dominator;
-    Block *loop;       /* The header of the innermost loop that holds it. */
-    Block *outer_loop; /* Of a header. */
+    Block *loop;        /* The header of the innermost loop that holds it. */
+    Block *outer_loop;  /* Of a header. */
     State *entry_state; /* Of a header with one way in, if its loop may be guarded. */
-    uint32_t depth;    /* In the tree of dominators. */
-    uint32_t order;    /* Its index in Graph.blocks. */
-    float frequency;   /* In runs of first-level code. */
+    uint32_t depth;     /* In the tree of dominators. */
+    uint32_t order;     /* Its index in Graph.blocks. */
+    float frequency;    /* In runs of first-level code. */
     bool visited, irreducible;
     bool placed, skipped; /* In the layout; left out of it because it only jumps on. */
     uint32_t label;

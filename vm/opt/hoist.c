@@ -1,7 +1,7 @@
 /* Moves out of a loop the instructions that give the same result in every round.
  *
- * A check that nearly every round makes becomes a guard before the loop. A guard that fails exits to the loop's
- * start in first-level code, so exceptions still arise where they did. */
+ * A check that nearly every round makes becomes a guard before the loop. A guard that fails exits to the
+ * loop's start in first-level code, so exceptions still arise where they did. */
 #include "vm/opt/builder.h"
 #include "vm/opt/optimizer.h"
 
@@ -47,10 +47,12 @@ static bool is_invariant(const Loop *loop, const Node *node)
     for (unsigned i = 0; i < node->input_count; i++)
         if (node->inputs[i]->block && loop_contains(loop->header, node->inputs[i]->block))
             return false;
-    return !node_has(node, OP_READS) || (node_memory_class(node) >= 0 && !(loop->written >> node_memory_class(node) & 1));
+    return !node_has(node, OP_READS) ||
+           (node_memory_class(node) >= 0 && !(loop->written >> node_memory_class(node) & 1));
 }
 
-/* Makes sure that the node's first input is not null before the loop, and of exactly `class` if one is given. */
+/* Makes sure that the node's first input is not null before the loop, and of exactly `class` if one is given.
+ */
 static bool guard(const Loop *loop, const Node *node, Class *class)
 {
     Node *object = node->inputs[0];
@@ -64,12 +66,13 @@ static bool guard(const Loop *loop, const Node *node, Class *class)
     check->immediates[0] = class ? class_id(class) : 0;
     check->state = loop->header->entry_state;
     block_insert_before_end(loop->entry, check);
-    set_type_in_block(loop->graph, object, loop->entry, class ? (Type){class, true, true} : (Type){known.class, known.exact, true});
+    set_type_in_block(loop->graph, object, loop->entry,
+                      class ? (Type){class, true, true} : (Type){known.class, known.exact, true});
     return true;
 }
 
-/* A load may rest on a cast inside the loop, so its object must be known to have the field without it. A length
- * read from something else is harmless, and unused. */
+/* A load may rest on a cast inside the loop, so its object must be known to have the field without it. A
+ * length read from something else is harmless, and unused. */
 static bool may_run_early(const Loop *loop, const Node *node)
 {
     if (node_has(node, OP_FOLDS))
@@ -88,7 +91,8 @@ static bool may_run_early(const Loop *loop, const Node *node)
 static bool is_now_needless(const Loop *loop, const Node *node)
 {
     if (node->op == OP_guard_class || node->op == OP_check_cast_exact)
-        return guard(loop, node, class_from_id((uint32_t)node->immediates[node->op == OP_guard_class ? 0 : TEST_CLASS]));
+        return guard(loop, node,
+                     class_from_id((uint32_t)node->immediates[node->op == OP_guard_class ? 0 : TEST_CLASS]));
     return (node->op == OP_null_check || node->op == OP_guard_non_null) && guard(loop, node, NULL);
 }
 

@@ -129,7 +129,7 @@ void select_handlers(Code *code)
         bool hot = reached && passes.on[PASS_COPIES] &&
                    code->optimized->frequencies[site] >= COPY_FREQUENCY * (float)optimizer_hot_count();
         cell_publish(code->instructions + step->site->offset,
-                     passes.census ? op_cell(OP_census) : engine_cells[take_handler(step->sequence, hot)]);
+                     passes.census ? op_cell(OP_census) : handler_cell(take_handler(step->sequence, hot)));
         if (passes.census)
             code->optimized->census[site] = (CensusEntry){step->form, step->is_target};
     }

@@ -282,7 +282,8 @@ static void count_exit(Thread *t, Code *code, const FrameState *state, bool decl
     Optimized *optimized = code->optimized;
     while (!state->code)
         state = state->caller;
-    if (!state->caller && state->site < optimized->entry_site && state->code->sites[state->site].op == OP_count_loop) {
+    if (!state->caller && state->site < optimized->entry_site &&
+        state->code->sites[state->site].op == OP_count_loop) {
         hasten(state->code, state->site);
         return;
     }
