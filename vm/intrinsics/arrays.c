@@ -43,16 +43,6 @@ static inline int32_t step_fill_8(void *to, const void *value, int32_t count)
     return count;
 }
 
-static inline int32_t step_fill_ref(void *to, const void *value, int32_t count)
-{
-    Mutator *mutator = &thread_current()->mutator;
-    uint8_t *base = gc_heap_base;
-    Ref ref = *(const Ref *)value;
-    for (RefSlot *slot = to, *end = slot + count; slot < end; slot++)
-        gc_store_in(base, mutator, slot, ref);
-    return count;
-}
-
 static ALWAYS_INLINE Value fill(Step step, unsigned shift, Ref array, int32_t start, int32_t end, Value value)
 {
     if (!array_has(array, start, (int64_t)end - start))

@@ -30,11 +30,12 @@ typedef struct {
     const Intrinsic *intrinsics;
 } IntrinsicClass;
 
-#define EACH_INTRINSIC_LIST(X)                                                                      \
-    X(instruction)                                                                                  \
-    X(archive)                                                                                      \
-    X(array) X(base64) X(big_integer) X(builder) X(checksum) X(cipher) X(decimal) X(digest) X(math) \
-        X(native) X(parse) X(sort) X(string_coding) X(string_compare) X(string_search)
+#define EACH_INTRINSIC_LIST(X)                                                                       \
+    X(instruction)                                                                                   \
+    X(archive)                                                                                       \
+    X(array)                                                                                         \
+    X(base64) X(big_integer) X(builder) X(checksum) X(cipher) X(decimal) X(digest) X(math) X(native) \
+        X(parse) X(sort) X(string_coding) X(string_compare) X(string_search) X(utility)
 #define DECLARE_INTRINSIC_LIST(name) extern const IntrinsicClass name##_intrinsics[];
 EACH_INTRINSIC_LIST(DECLARE_INTRINSIC_LIST)
 

@@ -20,4 +20,5 @@ vm_sources += files(
   'string_coding.c',
   'string_compare.c',
   'string_search.c',
+  'utilities.c',
 )

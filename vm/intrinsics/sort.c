@@ -28,6 +28,11 @@
             return DECLINED;                                                                              \
         int32_t count = end.i - start.i;                                                                  \
         Type spare[MAX_SORTED], *elements = ELEMENTS(Type, array.ref) + start.i, *from = elements;        \
+        int32_t ordered = 1;                                                                              \
+        while (ordered < count && elements[ordered - 1] <= elements[ordered])                             \
+            ordered++;                                                                                    \
+        if (ordered >= count)                                                                             \
+            return DONE;                                                                                  \
         for (int32_t run = 1; run < count; run *= 2) {                                                    \
             Type *to = from == spare ? elements : spare;                                                  \
             for (int32_t at = 0; at < count; at += 2 * run)                                               \

@@ -85,6 +85,8 @@ static inline int32_t step_ascii(void *text, __attribute__((unused)) const void 
 }
 
 int32_t step_copy_bytes(void *to, const void *from, int32_t count);
+/* Stores the Ref at `value`, whose type the caller has checked. */
+int32_t step_fill_ref(void *slots, const void *value, int32_t count);
 /* From bytes to chars. */
 int32_t step_inflate(void *to, const void *from, int32_t count);
 /* From chars to bytes, as far as the first that does not fit. */

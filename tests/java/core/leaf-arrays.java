@@ -129,6 +129,16 @@ class Main {
         });
     }
 
+    static void maps(int n) {
+        Map<Integer, Integer> map = n % 2 == 0 ? new HashMap<>() : new LinkedHashMap<>();
+        for (int i = 0; i < n; i++) map.put(random.nextInt(), i);
+        Iterator<Integer> stale = map.values().iterator();
+        map.clear();
+        add("iterating after clear", () -> stale.next());
+        map.put(n, n);
+        add("clear", () -> map.toString());
+    }
+
     static void memory(Unsafe unsafe, int n) {
         byte[] bytes = lib.Sweep.bytes(n), back = new byte[n];
         ByteBuffer direct = ByteBuffer.allocateDirect(n).put(bytes).flip();
@@ -157,6 +167,7 @@ class Main {
             floats(n);
             doubles(n);
             references(n);
+            maps(n);
             memory(unsafe, n);
         }
         memory(unsafe, 600000);
