@@ -58,11 +58,6 @@ LEAF(ghash_blocks, bytes, start, blocks, state, key)
     return DONE;
 }
 
-LEAF(ghash_block, bytes, start, state, key)
-{
-    return ghash_blocks(bytes, start, int_result(1), state, key, DONE);
-}
-
 static const Intrinsic aes[] = {
     {"encryptBlock", "([BI[BI)V", WRITING(encrypt_block)},
     {"decryptBlock", "([BI[BI)V", WRITING(decrypt_block)},
@@ -71,7 +66,6 @@ static const Intrinsic aes[] = {
 
 static const Intrinsic ghash[] = {
     {"processBlocks", "([BII[J[J)V", WRITING(ghash_blocks)},
-    {"processBlock", "([BI[J[J)V", WRITING(ghash_block)},
     {0},
 };
 

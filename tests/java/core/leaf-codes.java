@@ -3,6 +3,7 @@ import static lib.Sweep.*;
 
 import java.io.*;
 import java.nio.ByteBuffer;
+import java.nio.file.*;
 import java.security.MessageDigest;
 import java.util.*;
 import java.util.zip.*;
@@ -78,6 +79,8 @@ class Main {
         for (String name : new String[] {"java/lang/Object.class", "java/lang/Object.clas", "java/lang/Object.classy",
                      "java/lang/\u00d6bject.class", "java/lang/\0", "module-info.class", ""})
             add("image names", () -> reader.find(name).toString());
+        Path folder = Path.of(java.net.URI.create("jrt:/java.base/java/lang/annotation"));
+        add("image listing", () -> Files.list(folder).map(Path::toString).sorted().toArray());
     }
 
     public static void main(String[] args) throws IOException {
