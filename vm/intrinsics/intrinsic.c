@@ -9,6 +9,14 @@
 
 #define INDEX_SIZE 256
 
+static const IntrinsicClass *const lists[] = {
+    archive_intrinsics,       array_intrinsics,       base64_intrinsics,        big_integer_intrinsics,
+    builder_intrinsics,       checksum_intrinsics,    cipher_intrinsics,        decimal_intrinsics,
+    digest_intrinsics,        instruction_intrinsics, math_intrinsics,          native_intrinsics,
+    parse_intrinsics,         sort_intrinsics,        string_coding_intrinsics, string_compare_intrinsics,
+    string_search_intrinsics, utility_intrinsics,
+};
+
 typedef struct {
     const Symbol *class_name;
     const Intrinsic *intrinsics;
@@ -19,8 +27,6 @@ static IndexEntry class_index[INDEX_SIZE];
 
 static void build_index(void)
 {
-#define LIST(name) name##_intrinsics,
-    static const IntrinsicClass *const lists[] = {EACH_INTRINSIC_LIST(LIST)};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const IntrinsicClass *listed = lists[i]; listed->class_name; listed++) {
             const Symbol *name = symbol_from(listed->class_name);

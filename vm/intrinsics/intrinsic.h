@@ -30,14 +30,24 @@ typedef struct {
     const Intrinsic *intrinsics;
 } IntrinsicClass;
 
-#define EACH_INTRINSIC_LIST(X)                                                                       \
-    X(instruction)                                                                                   \
-    X(archive)                                                                                       \
-    X(array)                                                                                         \
-    X(base64) X(big_integer) X(builder) X(checksum) X(cipher) X(decimal) X(digest) X(math) X(native) \
-        X(parse) X(sort) X(string_coding) X(string_compare) X(string_search) X(utility)
-#define DECLARE_INTRINSIC_LIST(name) extern const IntrinsicClass name##_intrinsics[];
-EACH_INTRINSIC_LIST(DECLARE_INTRINSIC_LIST)
+extern const IntrinsicClass archive_intrinsics[];
+extern const IntrinsicClass array_intrinsics[];
+extern const IntrinsicClass base64_intrinsics[];
+extern const IntrinsicClass big_integer_intrinsics[];
+extern const IntrinsicClass builder_intrinsics[];
+extern const IntrinsicClass checksum_intrinsics[];
+extern const IntrinsicClass cipher_intrinsics[];
+extern const IntrinsicClass decimal_intrinsics[];
+extern const IntrinsicClass digest_intrinsics[];
+extern const IntrinsicClass instruction_intrinsics[];
+extern const IntrinsicClass math_intrinsics[];
+extern const IntrinsicClass native_intrinsics[];
+extern const IntrinsicClass parse_intrinsics[];
+extern const IntrinsicClass sort_intrinsics[];
+extern const IntrinsicClass string_coding_intrinsics[];
+extern const IntrinsicClass string_compare_intrinsics[];
+extern const IntrinsicClass string_search_intrinsics[];
+extern const IntrinsicClass utility_intrinsics[];
 
 /* Null if the method has none. Does not collect. */
 const Intrinsic *intrinsic_find(const Method *method);
