@@ -206,6 +206,13 @@ static inline bool check_branch(Verifier *v, const uint8_t *instruction)
     return flow_check_jump(v, (int64_t)v->bci + (int16_t)read_u16(instruction + 1));
 }
 
+static inline bool check_comparison(Verifier *v, const uint8_t *instruction, VerifyType kind)
+{
+    if (!pop_kind(v, kind))
+        return false;
+    return pop_kind(v, kind) && check_branch(v, instruction);
+}
+
 static bool check_switch(Verifier *v, const uint8_t *instruction)
 {
     const uint8_t *code = v->body.bytecode;
@@ -365,9 +372,9 @@ static ALWAYS_INLINE bool check_instruction(Verifier *v, const uint8_t *instruct
     case BC_IFEQ ... BC_IFLE:
         return pop_type(v, VT_INT) && check_branch(v, instruction);
     case BC_IF_ICMPEQ ... BC_IF_ICMPLE:
-        return pop_type(v, VT_INT) && pop_type(v, VT_INT) && check_branch(v, instruction);
+        return check_comparison(v, instruction, VT_INT);
     case BC_IF_ACMPEQ ... BC_IF_ACMPNE:
-        return pop_reference(v) && pop_reference(v) && check_branch(v, instruction);
+        return check_comparison(v, instruction, ANY_REFERENCE);
     case BC_IFNULL ... BC_IFNONNULL:
         return pop_reference(v) && check_branch(v, instruction);
     case BC_GOTO:
