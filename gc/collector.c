@@ -13,6 +13,7 @@
 
 /* Memory that has not been needed for this long goes back to the system. */
 #define IDLE_NANOS (5 * SECOND)
+#define IDLE_ALLOCATION_BYTES (1 * MB)
 
 /* Guarded by the heap's lock. */
 static struct {
@@ -81,7 +82,7 @@ static void collect_locked(CycleKind kind)
     uint64_t start_nanos = gc_nanos(), number = ++collector.started;
     size_t before_bytes = gc_heap.used_bytes;
     collector.requested = CYCLE_NONE;
-    pacer_start_cycle_locked(kind);
+    pacer_start_cycle_locked();
     heap_unlock();
 
     size_t live_bytes = run_cycle(kind);
@@ -106,12 +107,15 @@ static void return_idle_memory_locked(size_t needed_bytes)
     heap_lock();
 }
 
-/* Returns true if nothing woke the collector for IDLE_NANOS. */
+/* Sleeps until woken, or for IDLE_NANOS. Returns true if the program all but stopped allocating for that
+ * long. */
 static bool sleep_until_idle_locked(void)
 {
-    uint64_t nanos = gc_nanos() + IDLE_NANOS;
+    uint64_t nanos = gc_nanos() + IDLE_NANOS, allocated_bytes = gc_heap.allocated_bytes;
     struct timespec deadline = {(time_t)(nanos / SECOND), (long)(nanos % SECOND)};
-    return pthread_cond_clockwait(&collector.wanted, &gc_heap.lock, CLOCK_MONOTONIC, &deadline) == ETIMEDOUT;
+    return pthread_cond_clockwait(&collector.wanted, &gc_heap.lock, CLOCK_MONOTONIC, &deadline) ==
+               ETIMEDOUT &&
+           gc_heap.allocated_bytes - allocated_bytes < IDLE_ALLOCATION_BYTES;
 }
 
 static void *serve(void *unused)
@@ -123,10 +127,10 @@ static void *serve(void *unused)
         if (kind != CYCLE_NONE) {
             collect_locked(kind);
             tidy = false;
-            if (gc_nanos() - collector.trimmed_nanos >= IDLE_NANOS)
-                return_idle_memory_locked(gc_heap.peak_used_bytes);
         } else if (tidy) {
             pthread_cond_wait(&collector.wanted, &gc_heap.lock);
+        } else if (gc_nanos() - collector.trimmed_nanos >= IDLE_NANOS) {
+            return_idle_memory_locked(gc_heap.peak_used_bytes);
         } else if (sleep_until_idle_locked()) {
             if (pacer_wants_idle_major_locked())
                 collect_locked((CycleKind)gc_max(collector.requested, CYCLE_MAJOR));

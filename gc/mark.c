@@ -6,7 +6,7 @@
 #include "gc/references.h"
 
 #define SLICE_SLOTS 512U
-/* Tasks wait this long between the prefetch of their object and its scan. See BM_MarkScattered. */
+/* Tasks wait this long between the prefetch of their object and its scan. See MarkScattered in bench/gc. */
 #define PREFETCH_DEPTH 16U
 /* The clock is read after this many objects, or their worth in slices and cards. */
 #define CLOCK_INTERVAL 256

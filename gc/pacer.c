@@ -112,9 +112,8 @@ static void measure_rate_locked(void)
     pacer.cycle_start_allocated_bytes = gc_heap.allocated_bytes;
 }
 
-void pacer_start_cycle_locked(CycleKind kind)
+void pacer_start_cycle_locked(void)
 {
-    (void)kind;
     measure_rate_locked();
     pacer.in_cycle = true;
     /* Live data may have outgrown the goal, and no amount of help would change that. */

@@ -18,7 +18,7 @@ uint64_t pacer_take_assist_nanos(void);
 CycleKind pacer_due_cycle_locked(void);
 /* Whether a program that has gone quiet may hold enough garbage to be worth a major. */
 bool pacer_wants_idle_major_locked(void);
-void pacer_start_cycle_locked(CycleKind kind);
+void pacer_start_cycle_locked(void);
 void pacer_end_cycle_locked(CycleKind kind, size_t live_bytes);
 /* As of the last major. */
 size_t pacer_live_bytes(void);

@@ -1,5 +1,6 @@
 #include "gc/pages.h"
 
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -150,7 +151,7 @@ void pages_release_locked(Span span)
 {
     size_t size_bytes = span.words * WORD_BYTES;
     if (madvise(gc_address(span.start), size_bytes, MADV_DONTNEED) != 0)
-        __builtin_memset(gc_address(span.start), 0, size_bytes); /* The process has locked its memory. */
+        memset(gc_address(span.start), 0, size_bytes); /* The process has locked its memory. */
     gc_heap.committed_bytes -= size_bytes;
 }
 

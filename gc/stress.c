@@ -28,7 +28,7 @@ static CycleKind schedule_locked(uint64_t done_bytes, bool *wait)
     if (done_bytes < next_cycle_bytes)
         return CYCLE_NONE;
     size_t heap_bytes = gc_heap.used_bytes;
-    size_t mean_bytes = heap_bytes / 256 + gc_min(done_bytes / 128, heap_bytes / 4 + 256 * KB);
+    size_t mean_bytes = heap_bytes / 1024 + gc_min(done_bytes / 128, heap_bytes + 256 * KB);
     next_cycle_bytes = done_bytes + next_random(&position) % (2 * mean_bytes + 1);
     /* Waiting moves objects at this very point; not waiting lets the barriers race with the collector. */
     uint64_t choice = next_random(&position);
