@@ -4,6 +4,7 @@
 #include "gc/cycle.h"
 #include "gc/host.h"
 #include "gc/pacer.h"
+#include "gc/region.h"
 #include "gc/world.h"
 
 #include <errno.h>
@@ -127,6 +128,8 @@ static void *serve(void *unused)
         if (kind != CYCLE_NONE) {
             collect_locked(kind);
             tidy = false;
+        } else if (pacer_wants_prefault_locked() && region_prefault_locked()) {
+            continue;
         } else if (tidy) {
             pthread_cond_wait(&collector.wanted, &gc_heap.lock);
         } else if (gc_nanos() - collector.trimmed_nanos >= IDLE_NANOS) {

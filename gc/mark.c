@@ -6,6 +6,7 @@
 #include "gc/references.h"
 
 #define SLICE_SLOTS 512U
+#define CACHE_LINE_WORDS 8U
 /* Tasks wait this long between the prefetch of their object and its scan. See MarkScattered in bench/gc. */
 #define PREFETCH_DEPTH 16U
 /* The clock is read after this many objects, or their worth in slices and cards. */
@@ -113,7 +114,7 @@ typedef struct {
     RefSlot *first, *end;
 } CardScan;
 
-static ALWAYS_INLINE void trace_run_within_card(RefSlot *first, size_t count, void *context)
+static ALWAYS_INLINE void trace_run_within_cards(RefSlot *first, size_t count, void *context)
 {
     const CardScan *scan = context;
     RefSlot *end = first + count < scan->end ? first + count : scan->end;
@@ -134,18 +135,35 @@ static Ref object_before(Ref block)
     return REF_NULL;
 }
 
-static void scan_card(Marker *marker, Ref block, Ref large_object)
+/* `cards` is a stretch of blocks whose cards have just been cleaned. */
+static void scan_stretch(Marker *marker, Span cards, Ref large_object)
 {
-    card_clean(block);
-    RefSlot *first = gc_address(block);
-    CardScan scan = {marker, first, first + BLOCK_WORDS * WORD_BYTES / sizeof(RefSlot)};
-    Ref entering = large_object ? large_object : object_before(block);
+    RefSlot *first = gc_address(cards.start);
+    CardScan scan = {marker, first, first + cards.words * WORD_BYTES / sizeof(RefSlot)};
+    Ref entering = large_object ? large_object : object_before(cards.start);
     if (entering)
-        layout_visit_runs(gc_address(entering), trace_run_within_card, &scan);
+        layout_visit_runs(gc_address(entering), trace_run_within_cards, &scan);
     if (large_object)
         return;
-    for (uint64_t bits = bits_of_block(gc_heap.marks, block); bits; bits &= bits - 1)
-        layout_visit_runs(gc_address(block + (uint32_t)__builtin_ctzll(bits)), trace_run_within_card, &scan);
+    for (uint32_t word = 0; word < cards.words; word += BLOCK_WORDS) {
+        Ref block = cards.start + word;
+        for (uint64_t bits = bits_of_block(gc_heap.marks, block); bits; bits &= bits - 1)
+            layout_visit_runs(gc_address(block + (uint32_t)__builtin_ctzll(bits)), trace_run_within_cards,
+                              &scan);
+    }
+}
+
+/* Starts to fetch the headers that a scan of `block` reads, so that their cache misses overlap. */
+static void prefetch_headers(Ref block)
+{
+    Ref entering = object_before(block);
+    if (entering)
+        __builtin_prefetch(gc_address(entering));
+    uint64_t starts = bits_of_block(gc_heap.marks, block);
+    for (uint32_t word = 0; word < BLOCK_WORDS; word += CACHE_LINE_WORDS) {
+        if (starts >> word & ((1U << CACHE_LINE_WORDS) - 1))
+            __builtin_prefetch(gc_address(block + word));
+    }
 }
 
 /* The states that count in this cycle. Written before its first card task is queued. */
@@ -155,14 +173,24 @@ static NOINLINE int scan_cards(Marker *marker, Task task)
 {
     bool large = task.kind == TASK_LARGE_CARDS;
     uint32_t from = task.number * GRANULE_WORDS;
-    uint32_t end = (uint32_t)gc_min(from + GRANULE_WORDS, large ? layout_words_at(task.ref) : REGION_WORDS);
+    size_t words = large ? gc_min(GRANULE_WORDS, gc_excess(layout_words_at(task.ref), from)) : GRANULE_WORDS;
+    Span stretches[GRANULE_WORDS / BLOCK_WORDS];
+    size_t count = 0;
     int cost = 1;
-    for (uint32_t word = from; word < end; word += BLOCK_WORDS) {
-        if (card_read(task.ref + word) & scanned_card_states) {
-            scan_card(marker, task.ref + word, large ? task.ref : REF_NULL);
-            cost += 16;
-        }
+    for (uint32_t word = 0; word < words; word += BLOCK_WORDS) {
+        Ref block = task.ref + from + word;
+        if (!(card_read(block) & scanned_card_states))
+            continue;
+        card_clean(block);
+        if (!large)
+            prefetch_headers(block);
+        if (!count || stretches[count - 1].start + stretches[count - 1].words != block)
+            stretches[count++] = (Span){block, 0};
+        stretches[count - 1].words += BLOCK_WORDS;
+        cost += 16;
     }
+    for (size_t i = 0; i < count; i++)
+        scan_stretch(marker, stretches[i], large ? task.ref : REF_NULL);
     return cost;
 }
 

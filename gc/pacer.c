@@ -10,12 +10,13 @@
 
 #include <time.h>
 
-#define LEAST_HEADROOM_BYTES (4 * MB)
 /* Enough for a short program to finish without a cycle. */
-#define FIRST_HEADROOM_BYTES (24 * MB)
+#define LEAST_HEADROOM_BYTES (24 * MB)
 /* Headroom covers this much time at the recent rate of allocation, up to a limit. */
 #define RATE_WINDOW_NANOS (100 * MILLISECOND)
 #define MOST_RATE_HEADROOM_BYTES (64 * MB)
+/* A smaller heap is not worth a major when the program goes quiet. */
+#define IDLE_MAJOR_BYTES (4 * MB)
 #define NAP_NANOS (100 * MICROSECOND)
 
 /* Written under the heap's lock. */
@@ -25,6 +26,7 @@ static struct {
     size_t rate_headroom_bytes;
     size_t headroom_bytes;
     size_t goal_bytes;
+    size_t expected_bytes; /* What the next cycle will see in use at its height. */
     bool in_cycle;
     uint64_t cycle_start_nanos, cycle_start_allocated_bytes;
     _Atomic uint64_t assist_slice_nanos; /* What a mutator owes at each refill. */
@@ -46,9 +48,13 @@ static void set_goal_locked(void)
 
 void pacer_init(void)
 {
-    pacer.rate_headroom_bytes = FIRST_HEADROOM_BYTES;
     pacer.cycle_start_nanos = gc_nanos();
     set_goal_locked();
+}
+
+static size_t young_limit_bytes_locked(void)
+{
+    return gc_max(pacer.headroom_bytes / 3, REGION_BYTES);
 }
 
 CycleKind pacer_due_cycle_locked(void)
@@ -56,12 +62,12 @@ CycleKind pacer_due_cycle_locked(void)
     /* Right after a minor, so that a major has the young share of the headroom to run in. */
     if (old_bytes_locked() > pacer.base_bytes + gc_max(pacer.headroom_bytes / 2, REGION_BYTES))
         return CYCLE_MAJOR;
-    return gc_heap.young_bytes > gc_max(pacer.headroom_bytes / 3, REGION_BYTES) ? CYCLE_MINOR : CYCLE_NONE;
+    return gc_heap.young_bytes > young_limit_bytes_locked() ? CYCLE_MINOR : CYCLE_NONE;
 }
 
 bool pacer_wants_idle_major_locked(void)
 {
-    return gc_heap.used_bytes > gc_max(gc_heap.config.min_bytes, LEAST_HEADROOM_BYTES);
+    return gc_heap.used_bytes > gc_max(gc_heap.config.min_bytes, IDLE_MAJOR_BYTES);
 }
 
 /* Grows from nothing to a whole slice as the heap passes the goal, or sooner if the maximum is near. */
@@ -129,6 +135,25 @@ void pacer_end_cycle_locked(CycleKind kind, size_t live_bytes)
         pacer.base_bytes = old_bytes_locked();
     }
     set_goal_locked();
+    /* The next cycle is taken to be like this one, in its survivors and in what is allocated while it runs.
+     */
+    size_t survivor_bytes = kind == CYCLE_MINOR ? live_bytes : 0;
+    pacer.expected_bytes =
+        gc_min(gc_heap.used_bytes + young_limit_bytes_locked() + survivor_bytes, pacer.goal_bytes);
+    if (!gc_heap.young_bytes) /* Nobody is allocating. */
+        pacer.expected_bytes = 0;
+}
+
+static bool cores_are_busy(void)
+{
+    return world_active_count() >= gc_heap.config.processors;
+}
+
+bool pacer_wants_prefault_locked(void)
+{
+    if (gc_heap.committed_bytes + REGION_BYTES > pacer.expected_bytes || cores_are_busy())
+        pacer.expected_bytes = 0;
+    return pacer.expected_bytes != 0;
 }
 
 size_t pacer_live_bytes(void)
@@ -139,7 +164,7 @@ size_t pacer_live_bytes(void)
 void pacer_rest(void)
 {
     static _Thread_local uint64_t slice_end_nanos;
-    if (world_active_count() < gc_heap.config.processors)
+    if (!cores_are_busy())
         return;
     uint64_t now = gc_nanos();
     if (now < slice_end_nanos)

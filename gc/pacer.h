@@ -20,6 +20,8 @@ CycleKind pacer_due_cycle_locked(void);
 bool pacer_wants_idle_major_locked(void);
 void pacer_start_cycle_locked(void);
 void pacer_end_cycle_locked(CycleKind kind, size_t live_bytes);
+/* After a cycle: whether the heap is about to grow, and a core is free to take the page faults. */
+bool pacer_wants_prefault_locked(void);
 /* As of the last major. */
 size_t pacer_live_bytes(void);
 /* Between pieces of work: sleeps briefly if this thread has had a slice of a core that mutators need. */

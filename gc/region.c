@@ -57,6 +57,18 @@ void region_clear_marks(Ref region)
     memset((void *)bit_word(gc_heap.marks, region), 0, REGION_BLOCKS * sizeof(BitWord));
 }
 
+bool region_prefault_locked(void)
+{
+    Ref region = take_zeroed();
+    if (!region)
+        return false;
+    heap_unlock();
+    pages_populate(region_span(region));
+    heap_lock();
+    GC_PUSH(&regions.idle, region);
+    return true;
+}
+
 bool region_has_idle_locked(void)
 {
     return regions.idle.count > 0;

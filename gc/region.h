@@ -16,6 +16,9 @@ MUST_USE bool region_take_locked(uint8_t age, size_t limit_bytes, Memory *region
 void region_free(Ref region);
 void region_set_age(Ref region, uint8_t age);
 void region_clear_marks(Ref region);
+/* Adds a resident region to the free ones, dropping the lock meanwhile. Returns false if there is none to
+ * add. */
+bool region_prefault_locked(void);
 bool region_has_idle_locked(void);
 /* Gives the longest-idle region back to the system. Returns false if there is none. */
 bool region_release_idle_locked(void);
