@@ -84,8 +84,11 @@ static NOINLINE int scan_slice(Marker *marker, Ref ref, uint32_t number)
     void *object = gc_address(ref);
     GcRefRun tail = layout_tail(layout_of(object), object);
     size_t done = (size_t)number * SLICE_SLOTS, count = gc_min(tail.count - done, SLICE_SLOTS);
-    if (done + count < tail.count)
-        push(marker, (Task){ref, TASK_SLICE, number + 1});
+    /* The slices form a binary tree, so that threads can share a long array. */
+    for (uint32_t child = 2 * number + 1; child <= 2 * number + 2; child++) {
+        if ((size_t)child * SLICE_SLOTS < tail.count)
+            push(marker, (Task){ref, TASK_SLICE, child});
+    }
     trace_slots(marker, layout_slot(object, tail.offset_bytes) + done, count);
     return 1 + (int)count / 4;
 }

@@ -10,6 +10,7 @@
 
 #include <time.h>
 
+#define GOAL_PERCENT_OF_LIVE 140
 /* Enough for a short program to finish without a cycle. */
 #define LEAST_HEADROOM_BYTES (24 * MB)
 /* Headroom covers this much time at the recent rate of allocation, up to a limit. */
@@ -40,7 +41,10 @@ static size_t old_bytes_locked(void)
 
 static void set_goal_locked(void)
 {
-    size_t wanted = gc_max(pacer.live_bytes / 2, gc_max(pacer.rate_headroom_bytes, LEAST_HEADROOM_BYTES));
+    /* Garbage that the major left in place comes out of the headroom. */
+    size_t wanted = gc_excess(pacer.live_bytes / 100 * GOAL_PERCENT_OF_LIVE, pacer.base_bytes);
+    wanted = gc_max(wanted, pacer.live_bytes / 4);
+    wanted = gc_max(wanted, gc_max(pacer.rate_headroom_bytes, LEAST_HEADROOM_BYTES));
     wanted = gc_max(wanted, gc_excess(gc_heap.config.min_bytes, pacer.base_bytes));
     pacer.headroom_bytes = gc_min(wanted, gc_excess(gc_heap.capacity_bytes, pacer.base_bytes));
     pacer.goal_bytes = pacer.base_bytes + pacer.headroom_bytes;
@@ -70,11 +74,12 @@ bool pacer_wants_idle_major_locked(void)
     return gc_heap.used_bytes > gc_max(gc_heap.config.min_bytes, IDLE_MAJOR_BYTES);
 }
 
-/* Grows from nothing to a whole slice as the heap passes the goal, or sooner if the maximum is near. */
+/* Grows from nothing to a whole slice as the heap nears the goal, or sooner if the maximum is near. */
 static uint64_t owed_nanos_locked(void)
 {
     size_t ramp_bytes = pacer.headroom_bytes / 4 + 1;
-    size_t start_bytes = gc_min(pacer.goal_bytes, gc_excess(gc_heap.capacity_bytes, 2 * ramp_bytes));
+    size_t start_bytes =
+        gc_excess(gc_min(pacer.goal_bytes, gc_excess(gc_heap.capacity_bytes, ramp_bytes)), ramp_bytes);
     return PACER_SLICE_NANOS * gc_min(gc_excess(gc_heap.used_bytes, start_bytes), ramp_bytes) / ramp_bytes;
 }
 
@@ -85,7 +90,7 @@ size_t pacer_note_allocation_locked(void)
     else if (pacer_due_cycle_locked() != CYCLE_NONE)
         collector_wake_locked();
     /* Never less than at the recent peak, or memory would be returned only to be faulted in again. */
-    size_t limit_bytes = gc_max(pacer.goal_bytes, gc_heap.peak_used_bytes) + pacer.headroom_bytes / 4;
+    size_t limit_bytes = gc_max(pacer.goal_bytes, gc_heap.peak_used_bytes) + pacer.headroom_bytes / 16;
     return gc_max(gc_min(limit_bytes, gc_heap.config.max_bytes), gc_heap.used_bytes);
 }
 
@@ -123,7 +128,7 @@ void pacer_start_cycle_locked(void)
     measure_rate_locked();
     pacer.in_cycle = true;
     /* Live data may have outgrown the goal, and no amount of help would change that. */
-    pacer.goal_bytes = gc_max(pacer.goal_bytes, gc_heap.used_bytes + pacer.headroom_bytes / 4);
+    pacer.goal_bytes = gc_max(pacer.goal_bytes, gc_heap.used_bytes + pacer.headroom_bytes / 3);
 }
 
 void pacer_end_cycle_locked(CycleKind kind, size_t live_bytes)
@@ -164,7 +169,7 @@ size_t pacer_live_bytes(void)
 void pacer_rest(void)
 {
     static _Thread_local uint64_t slice_end_nanos;
-    if (!cores_are_busy())
+    if (!cores_are_busy() || atomic_load_explicit(&pacer.assist_slice_nanos, memory_order_relaxed))
         return;
     uint64_t now = gc_nanos();
     if (now < slice_end_nanos)

@@ -24,5 +24,6 @@ void pacer_end_cycle_locked(CycleKind kind, size_t live_bytes);
 bool pacer_wants_prefault_locked(void);
 /* As of the last major. */
 size_t pacer_live_bytes(void);
-/* Between pieces of work: sleeps briefly if this thread has had a slice of a core that mutators need. */
+/* Between pieces of work: sleeps briefly if this thread has had a slice of a core that mutators need, unless
+ * the cycle is lagging. */
 void pacer_rest(void);

@@ -116,10 +116,15 @@ Marker *work_borrow_marker(void)
 
 void work_return_marker(Marker *marker)
 {
-    /* Several packets even if one would do, so that several threads can take up the work. */
-    size_t share = gc_min(marker->count / 3 + 1, PACKET_TASKS);
-    for (size_t done = 0; done < marker->count; done += share)
-        enqueue_tasks(marker->stack + done, gc_min(share, marker->count - done));
+    /* Dealt out like cards, since the oldest tasks stand for the most work and several threads may want some.
+     */
+    size_t hands = gc_min(marker->count, MARKER_STACK_TASKS / PACKET_TASKS);
+    for (size_t hand = 0; hand < hands; hand++) {
+        Packet *packet = new_packet();
+        for (size_t i = hand; i < marker->count; i += hands)
+            packet->tasks[packet->count++] = marker->stack[i];
+        enqueue(packet);
+    }
     marker->count = 0;
 
     pthread_mutex_lock(&queue.lock);

@@ -11,7 +11,7 @@
 
 typedef enum {
     TASK_OBJECT,
-    TASK_SLICE,        /* The slots of the object's tail, from slice `number` on. */
+    TASK_SLICE,        /* Slice `number` of the object's tail, and those that it leads to. */
     TASK_REGION_CARDS, /* The cards of granule `number` of an old region. */
     TASK_LARGE_CARDS,  /* The same for an old large object. */
 } TaskKind;
