@@ -54,16 +54,18 @@ class Machine:
     def wants(self, name: str) -> bool:
         return not self._only or any(part.lower() in name.lower() for part in self._only)
 
-    def compile(self, folder: Path, mains: Sequence[str], jars: Sequence[str] = ()) -> str:
-        """Compiles these classes of the folder, and what they use, unless cached. Returns the class path."""
-        digest = hashlib.sha256(repr([mains, jars, *map(Path.read_text, sorted(folder.glob("*.java")))]).encode())
+    def compile(self, folder: Path, mains: Sequence[str], jars: Sequence[str] = (),
+                support: Sequence[Path] = ()) -> str:
+        """Compiles the folder's `mains`, what they use and `support`, unless cached. Returns the class path."""
+        sources = sorted([*folder.glob("*.java"), *support])
+        digest = hashlib.sha256(repr([mains, jars, *map(Path.read_text, sources)]).encode())
         classes = self.build / "bench-cache" / f"{mains[0]}-{digest.hexdigest()[:12]}"
         if not classes.exists():
             partial = classes.with_suffix(".partial")
             partial.mkdir(parents=True, exist_ok=True)
             self.output([str(self.jdk / "bin/javac"), "--release", "17", "-proc:none", "-d", str(partial),
                          "-sourcepath", str(folder), "-cp", ":".join([str(partial), *jars]),
-                         *(str(folder / f"{main}.java") for main in mains)])
+                         *(str(folder / f"{main}.java") for main in mains), *map(str, support)])
             partial.rename(classes)
         return ":".join([str(classes), *jars])
 

@@ -10,6 +10,7 @@ from .machine import BENCH, Failure, Machine, Run, Vm, median
 from .report import Table
 
 JARS = Path("/usr/share/java")
+DRIVER_SUPPORT = [BENCH / "workloads/src" / name for name in ("Checksum.java", "Inputs.java")]
 STARTS_IN_A_RUN = 20
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 
@@ -21,12 +22,13 @@ class Workload:
     expected: str
 
 
-def chosen_workloads(machine: Machine) -> Iterator[Workload]:
-    folder = BENCH / "workloads"
+def chosen_workloads(machine: Machine, suite: str) -> Iterator[Workload]:
+    folder = BENCH / suite
     for row in csv.DictReader((folder / "manifest.tsv").read_text().splitlines(), delimiter="\t"):
         if machine.wants(row["name"]):
             jars = [str(JARS / jar) for jar in row["jars"].split() if jar != "-"]
-            yield Workload(row["name"], ["-cp", machine.compile(folder / "src", [row["main"]], jars), row["main"]],
+            class_path = machine.compile(folder / "src", [row["main"]], jars, DRIVER_SUPPORT)
+            yield Workload(row["name"], ["-cp", class_path, row["main"]],
                            (folder / "expected" / f"{row['name']}.txt").read_text())
 
 
@@ -57,14 +59,22 @@ def memory(machine: Machine, key: str, subject: str, results: dict[str, list[lis
     return table
 
 
-def workloads(machine: Machine) -> list[Table]:
-    table = comparison(machine, "workloads", f"Wall time in seconds, median of {machine.runs}.", "Workload")
+def whole_programs(machine: Machine, suite: str) -> list[Table]:
+    table = comparison(machine, suite, f"Wall time in seconds, median of {machine.runs}.", "Workload")
     results = {}
-    for workload in chosen_workloads(machine):
+    for workload in chosen_workloads(machine, suite):
         results[workload.name] = machine.compare(machine.vms, workload.arguments, machine.runs, workload.expected)
         table.add(workload.name, with_ratios([median(runs) for runs in results[workload.name]]))
     summarise(machine, table, "faster")
-    return [table, memory(machine, "workloads", "Workload", results)]
+    return [table, memory(machine, suite, "Workload", results)]
+
+
+def workloads(machine: Machine) -> list[Table]:
+    return whole_programs(machine, "workloads")
+
+
+def others(machine: Machine) -> list[Table]:
+    return whole_programs(machine, "others")
 
 
 def startup(machine: Machine) -> list[Table]:
@@ -101,7 +111,7 @@ def mechanisms(machine: Machine) -> list[Table]:
 def passes(machine: Machine) -> list[Table]:
     listing = machine.output([*machine.weft.command, "-Xopt:help"])
     settings = [f"-Xopt:-{line.split()[0]}" for line in listing.splitlines() if line.strip()] + ["-Xopt:none"]
-    chosen = list(chosen_workloads(machine))
+    chosen = list(chosen_workloads(machine, "workloads"))
     table = Table("passes", "Time with a pass turned off, over the time with all passes on.",
                   ["Option", *(workload.name for workload in chosen), "Geometric mean"])
     vms = [machine.weft, *(Vm(setting, [*machine.weft.command, setting]) for setting in settings)]
@@ -129,4 +139,4 @@ def native(machine: Machine) -> list[Table]:
 
 
 SUITES: dict[str, Callable[[Machine], list[Table]]] = {
-    suite.__name__: suite for suite in (workloads, startup, mechanisms, passes, native)}
+    suite.__name__: suite for suite in (workloads, others, startup, mechanisms, passes, native)}
