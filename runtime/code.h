@@ -55,11 +55,12 @@ typedef struct Code {
     Catch *catches;
     struct Tier *tier;        /* vm/opt's. */
     uint32_t fallback_offset; /* Where an intrinsic that declines goes on, or 0. */
+    bool selected;            /* Its handlers may be fused. Under the patch lock. */
     /* Optimised code. */
-    uint32_t size_bytes;  /* Of the whole block. */
     const Scope **scopes; /* For each site. */
     struct Optimized *optimized;
 
+    uint32_t size_bytes; /* Of the whole block. */
     uint32_t site_count;
     uint32_t frame_slots;
     uint8_t instructions[];

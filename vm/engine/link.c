@@ -17,6 +17,7 @@
 #include "vm/engine/known.h"
 #include "vm/engine/sequence.h"
 #include "vm/invoke/link.h"
+#include "vm/opt/select.h"
 
 /* The instruction being resolved, and what it comes to. */
 typedef struct {
@@ -30,8 +31,7 @@ typedef struct {
     bool provisional; /* It must be resolved again the next time. */
 } Linking;
 
-/* Orders patches of one instruction, so that no operand is written once its cell is published. */
-static pthread_mutex_t patch_lock = PTHREAD_MUTEX_INITIALIZER;
+pthread_mutex_t patch_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static RefSlot no_appendix;
 
@@ -351,6 +351,9 @@ Op link_cache_miss(Thread *t)
         atomic_thread_fence(memory_order_release);
         instruction_set_immediate(l.pc, profiled, CALL_CACHED, method_area_offset(profile));
         publish_locked(&l, profiled);
+        /* The cache may be the last part of a fused handler. */
+        if (l.code->selected)
+            select_handlers(l.code);
     }
     bool done = l.site->op == profiled;
     pthread_mutex_unlock(&patch_lock);

@@ -5,9 +5,15 @@
  * the instruction at the thread's PC register, and can throw. */
 #pragma once
 
+#include <pthread.h>
+
 #include "runtime/code.h"
 #include "runtime/thread.h"
 #include "vm/engine/instruction.h"
+
+/* Orders the changes to first-level code, so that no operand is written once its cell is published. Held only
+ * briefly. */
+extern pthread_mutex_t patch_lock;
 
 /* Returns the Op to run it as. While the class that it needs is being initialised, the cell stays as it is.
  */

@@ -32,7 +32,7 @@ vm_sources += files(
 engine_flags = cc.get_supported_arguments(
   '-fno-gcse', '-fno-crossjumping', '-fno-tree-tail-merge', '-fno-tree-pre', '-fno-code-hoisting',
   '-fno-tree-slp-vectorize', '-fno-tree-loop-vectorize', '-fno-tree-loop-distribute-patterns',
-  '-fno-reorder-blocks-and-partition', '-fcf-protection=none', '-fno-stack-protector', '-fno-var-tracking',
+  '-fno-reorder-blocks-and-partition', '-fomit-frame-pointer', '-fcf-protection=none', '-fno-stack-protector', '-fno-var-tracking',
   # Analyses that gain nothing here, and whose time grows with the square of the number of handlers.
   '-fno-tree-pta', '-g1')
 

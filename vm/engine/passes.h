@@ -5,7 +5,7 @@
 
 /* X(NAME, name, what it does) */
 #define PASSES(X)                                                                              \
-    X(REDECODE, "redecode", "decode hot methods again; the passes down to `copies` need it")   \
+    X(REDECODE, "redecode", "decode hot methods again; the passes down to `fuse` need it")     \
     X(INLINE, "inline", "inline calls, behind guards where needed")                            \
     X(FOLD, "fold", "fold constants, and drop checks and loads that repeat")                   \
     X(PRUNE, "prune", "leave out paths that have never run")                                   \
@@ -15,7 +15,6 @@
     X(OSR, "osr", "enter hot code from a running loop")                                        \
     X(ACCUMULATE, "accumulate", "pass results to the next instruction in a CPU register")      \
     X(FUSE, "fuse", "run sequences of instructions in one handler")                            \
-    X(COPIES, "copies", "give hot instructions handlers of their own")                         \
     X(INTRINSICS, "intrinsics", "replace leaves of the class library with instructions and C") \
     X(INDY, "indy", "link lambdas, concatenation and record methods without method handles")
 

@@ -108,7 +108,7 @@ static void list_optimized(Buffer *out, const Code *code)
     for (uint32_t i = 0; i < code->site_count; i++) {
         size_t line_start = out->length;
         int depth = 0;
-        for (const Scope *scope = code->scopes[i]; scope; scope = scope->caller)
+        for (const Scope *scope = code->scopes[i]; scope->caller; scope = scope->caller)
             depth++;
         if (!op_has(code->sites[i].op, OP_EMPTY))
             buffer_printf(out, "%*s%s@%u", depth, "", code->scopes[i]->method->name->text,

@@ -1,12 +1,8 @@
 #include "vm/engine/sequence.h"
 
-#include "gc/compiler.h"
-
 const Sequence sequences[] = {
 #include "vm/engine/sequences.inc"
 };
-
-const size_t sequence_count = COUNT_OF(sequences);
 
 const Sequence *sequence_extend(const Sequence *sequence, Form next)
 {

@@ -9,22 +9,23 @@
 /* An instruction together with the input, if any, that it takes from an accumulator. */
 typedef uint16_t Form;
 
+#define NO_HANDLER UINT16_MAX
+
 typedef struct {
     Form last;
     uint16_t first_child, child_count; /* Sorted by `last`. */
-    uint16_t first_handler, handler_count;
+    uint16_t handler;                  /* NO_HANDLER if it is only the start of longer ones. */
 } Sequence;
 
 /* A Form indexes the sequence of itself alone. */
 extern const Sequence sequences[] __attribute__((visibility("hidden")));
-extern const size_t sequence_count;
 
 /* Null if no handler starts that way. */
 const Sequence *sequence_extend(const Sequence *sequence, Form next);
 
 static inline uint32_t op_cell(Op op)
 {
-    return handler_cell(sequences[op_infos[op].first_form].first_handler);
+    return handler_cell(sequences[op_infos[op].first_form].handler);
 }
 
 /* Operands are written first. Pairs with the acquire in each dispatch. */

@@ -15,9 +15,7 @@ typedef struct {
     Assembler assembler;
     Optimized *optimized;
     VECTOR(const Scope *) scopes;
-    VECTOR(float) frequencies;
     const Scope *scope;
-    float frequency;
 } Emitter;
 
 static StateValue describe_value(const StateEntry *entry)
@@ -55,10 +53,8 @@ static const FrameState *describe_state(Graph *g, State *state)
 /* Notes where the sites emitted since the last call belong. */
 static void account_for_sites(Emitter *e)
 {
-    while (e->scopes.count < e->assembler.sites.count) {
+    while (e->scopes.count < e->assembler.sites.count)
         VECTOR_PUSH(&e->scopes, e->scope);
-        VECTOR_PUSH(&e->frequencies, e->frequency);
-    }
 }
 
 static Instruction prepare(Emitter *e, const Node *node)
@@ -178,15 +174,11 @@ static Block *emit_branch(Emitter *e, const Block *block, const Block *next)
     }
     instruction.target = destination(taken)->label;
     assembler_emit(&e->assembler, &instruction);
-    account_for_sites(e);
-    e->frequency = block->frequency > 0 ? e->frequency * other->frequency / block->frequency : 0;
     return other;
 }
 
 static void emit_block(Emitter *e, Block *block, const Block *next)
 {
-    account_for_sites(e);
-    e->frequency = block->frequency;
     assembler_bind(&e->assembler, block->label);
     for (unsigned copies = 0;; copies++) {
         const Node *node = block->first;
@@ -272,7 +264,6 @@ static Code *finish(Emitter *e)
     Optimized *optimized = e->optimized;
     if (!code) {
         free((void *)e->scopes.items);
-        free(e->frequencies.items);
         free((void *)optimized->states.items);
         free(optimized);
         return NULL;
@@ -281,7 +272,6 @@ static Code *finish(Emitter *e)
     code->optimized = optimized;
     optimized->source = g->root;
     optimized->entry_site = g->entry_site;
-    optimized->frequencies = e->frequencies.items;
     VECTOR_MOVE(&optimized->assumptions, &g->assumptions);
     VECTOR_MOVE(&optimized->records, &g->lasting);
     return code;

@@ -42,8 +42,7 @@ void optimized_code_free(Code *code)
     free((void *)optimized->records.items);
     free((void *)optimized->states.items);
     free((void *)optimized->assumptions.items);
-    free(optimized->frequencies);
-    free(optimized->census);
+
     free(optimized);
     code_free(code);
 }

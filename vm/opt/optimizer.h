@@ -11,9 +11,7 @@ typedef struct Optimized {
     uint32_t entry_site;               /* As in Graph. */
     VECTOR(const FrameState *) states; /* By Site.link. */
     VECTOR(Method *) assumptions;
-    VECTOR(void *) records;     /* Its scopes and states. */
-    float *frequencies;         /* For each site. */
-    struct CensusEntry *census; /* For each site, while a census is taken. */
+    VECTOR(void *) records; /* Its scopes and states. */
     _Atomic uint32_t exits;
     bool dropped; /* An assumption has failed. Set with the world stopped. */
 } Optimized;
@@ -42,5 +40,3 @@ bool lower_graph(Graph *g);
 /* False if the frame would be too large. */
 bool allocate_slots(Graph *g);
 Code *emit_code(Graph *g);
-/* Chooses accumulator forms, fused handlers and copies. */
-void select_handlers(Code *code);

@@ -1,20 +1,22 @@
-/* Chooses the handler for each instruction of optimised code, changing only cells. */
+/* Chooses the handler for each instruction, changing only cells.
+ *
+ * Other threads may be running the code. That is safe because whichever handler runs an instruction leaves
+ * the same slots and the same accumulator. */
+#include "vm/opt/select.h"
+
 #include <stdlib.h>
 
+#include "runtime/util.h"
 #include "vm/engine/instruction.h"
+#include "vm/engine/link.h"
 #include "vm/engine/passes.h"
 #include "vm/engine/sequence.h"
 #include "vm/opt/census.h"
-#include "vm/opt/optimizer.h"
-
-/* The share of the count that makes a method hot at which an instruction deserves a handler of its own. */
-#define COPY_FREQUENCY 0.5F
 
 typedef struct {
     const Site *site;
     Form form;
-    bool is_target;
-    bool reached;                /* By a dispatch, and not only from inside a fused handler. */
+    bool is_target, resolved;
     uint32_t length, dispatches; /* Of the best sequence that starts here, and from here to the end. */
     const Sequence *sequence;
 } Step;
@@ -26,19 +28,19 @@ static Kind accumulator_of(Kind kind)
 
 static uint32_t list_steps(const Code *code, Step *steps)
 {
-    AUTO_FREE bool *targets = xcalloc(code->site_count, sizeof(bool));
+    AUTO_FREE bool *targets = xcalloc(code->size_bytes / sizeof(uint32_t), sizeof(bool));
     for (const Site *site = code->sites; site < code->sites + code->site_count; site++) {
         if (!op_infos[site->op].label_offset)
             continue;
         Instruction instruction = instruction_read(code, site);
         for (uint32_t i = instruction_target_count(&instruction); i-- > 0;)
-            targets[code_site_at(code, code->instructions + instruction_target(&instruction, site, i)) -
-                    code->sites] = true;
+            targets[instruction_target(&instruction, site, i) / sizeof(uint32_t)] = true;
     }
     uint32_t count = 0;
-    for (uint32_t i = 0; i < code->site_count; i++)
-        if (!op_has(code->sites[i].op, OP_EMPTY))
-            steps[count++] = (Step){&code->sites[i], op_infos[code->sites[i].op].first_form, targets[i]};
+    for (const Site *site = code->sites; site < code->sites + code->site_count; site++)
+        if (!op_has(site->op, OP_EMPTY))
+            steps[count++] = (Step){site, op_infos[site->op].first_form,
+                                    targets[site->offset / sizeof(uint32_t)], link_is_done(code, site)};
     return count;
 }
 
@@ -49,20 +51,20 @@ static void choose_forms(const Code *code, Step *steps, uint32_t count)
     Kind held = KIND_NONE;
     uint16_t held_slot = 0;
     for (Step *step = steps; step < steps + count; step++) {
-        Instruction instruction = instruction_read(code, step->site);
-        const OpInfo *info = &op_infos[instruction.op];
+        const OpInfo *info = &op_infos[step->site->op];
+        const uint8_t *pc = code->instructions + step->site->offset;
         if (step->is_target)
             held = KIND_NONE;
-        for (unsigned i = 0; i < info->accumulator_inputs; i++)
-            if (instruction.fixed_inputs[i].slot == held_slot &&
+        for (unsigned i = 0; held != KIND_NONE && i < info->accumulator_inputs; i++)
+            if (*(const uint16_t *)(pc + info->input_offsets[i]) == held_slot &&
                 accumulator_of(info->input_kinds[i]) == held) {
                 step->form += i + 1;
                 break;
             }
         if (info->out_offset) {
             held = accumulator_of(info->out_kind);
-            held_slot = instruction.out;
-        } else if (held != KIND_ANY || info->flags & (OP_COLLECTS | OP_ENDS)) {
+            held_slot = *(const uint16_t *)(pc + info->out_offset);
+        } else if (held != KIND_ANY || info->flags & (OP_COLLECTS | OP_ENDS) || !step->resolved) {
             held = KIND_NONE;
         }
     }
@@ -74,13 +76,13 @@ static void try_sequence(Step *step, const Sequence *sequence, uint32_t length)
 {
     bool ends = op_has(step[length - 1].site->op, OP_ENDS | OP_CALL);
     uint32_t dispatches = 1 + (ends ? 0 : step[length].dispatches);
-    if (sequence->handler_count &&
-        (dispatches < step->dispatches || (dispatches == step->dispatches && length > step->length))) {
+    bool better = dispatches < step->dispatches || (dispatches == step->dispatches && length > step->length);
+    if (sequence->handler != NO_HANDLER && better) {
         step->sequence = sequence;
         step->length = length;
         step->dispatches = dispatches;
     }
-    if (ends || !passes.on[PASS_FUSE])
+    if (ends || !sequence->child_count || !step[length].resolved || !passes.on[PASS_FUSE])
         return;
     Form forms[] = {step[length].form, op_infos[step[length].site->op].first_form};
     for (int i = 0; i < 1 + (forms[0] != forms[1]); i++) {
@@ -90,49 +92,26 @@ static void try_sequence(Step *step, const Sequence *sequence, uint32_t length)
     }
 }
 
-/* Covers the code with as few sequences as possible. */
-static void choose_sequences(Step *steps, uint32_t count)
-{
-    for (Step *step = steps + count; step-- > steps;) {
-        Form plain = op_infos[step->site->op].first_form;
-        step->dispatches = UINT32_MAX;
-        try_sequence(step, &sequences[step->form], 1);
-        if (step->form != plain)
-            try_sequence(step, &sequences[plain], 1);
-    }
-}
-
-/* Each copy goes to one instruction for good, and the rest share the original. Called under the tier lock. */
-static uint32_t take_handler(const Sequence *sequence, bool hot)
-{
-    static uint16_t *copies_taken;
-    if (!copies_taken)
-        copies_taken = xcalloc(sequence_count, sizeof *copies_taken);
-    uint16_t *taken = &copies_taken[sequence - sequences];
-    return sequence->first_handler + (hot && *taken + 1 < sequence->handler_count ? ++*taken : 0);
-}
-
 void select_handlers(Code *code)
 {
     AUTO_FREE Step *steps = xcalloc(code->site_count + 1, sizeof *steps);
     uint32_t count = list_steps(code, steps);
     if (passes.on[PASS_ACCUMULATE])
         choose_forms(code, steps, count);
-    choose_sequences(steps, count);
-    if (passes.census)
-        census_enrol(code);
-    steps[0].reached = true;
-    for (Step *step = steps; step < steps + count; step++) {
-        uint32_t site = (uint32_t)(step->site - code->sites);
-        bool reached = step->reached || step->is_target;
-        step[step->length].reached |= reached;
-        bool hot = reached && passes.on[PASS_COPIES] &&
-                   code->optimized->frequencies[site] >= COPY_FREQUENCY * (float)optimizer_hot_count();
-        cell_publish(code->instructions + step->site->offset,
-                     passes.census ? op_cell(OP_census) : handler_cell(take_handler(step->sequence, hot)));
-        if (passes.census)
-            code->optimized->census[site] = (CensusEntry){step->form, step->is_target};
+    CensusEntry *census = passes.census ? census_enrol(code) : NULL;
+    /* Covers the code, from its end, with as few sequences as possible. */
+    for (Step *step = steps + count; step-- > steps;) {
+        Form plain = op_infos[step->site->op].first_form;
+        step->dispatches = UINT32_MAX;
+        try_sequence(step, &sequences[step->form], 1);
+        if (step->form != plain)
+            try_sequence(step, &sequences[plain], 1);
+        if (census) {
+            census[step->site - code->sites].form = step->form;
+            census[step->site - code->sites].is_target = step->is_target;
+        }
+        if (step->resolved)
+            cell_publish(code->instructions + step->site->offset,
+                         census ? op_cell(OP_census) : handler_cell(step->sequence->handler));
     }
-    free(code->optimized->frequencies);
-    code->optimized->frequencies = NULL;
 }

@@ -13,6 +13,7 @@
 #include "runtime/upcalls.h"
 #include "vm/engine/call.h"
 #include "vm/engine/instruction.h"
+#include "vm/engine/link.h"
 #include "vm/engine/liveness.h"
 #include "vm/engine/passes.h"
 #include "vm/engine/print.h"
@@ -20,9 +21,13 @@
 #include "vm/engine/unwind.h"
 #include "vm/opt/optimizer.h"
 #include "vm/opt/outline.h"
+#include "vm/opt/select.h"
 
 #define HOT_CALLS 600
 #define HOT_ROUNDS 4000
+/* Code is warm at this fraction of those counts. */
+#define WARM_FRACTION 24
+#define MAX_SITES_TO_SELECT_AGAIN 1000
 #define ROUNDS_FOR_AN_EXIT 200
 #define EXITS_BEFORE_REPLACING 60
 /* With -Xopt:hot. Code must run before it is optimised, since only resolved instructions are. */
@@ -67,9 +72,14 @@ uint32_t optimizer_hot_count(void)
     return passes.hot ? EAGER_CALLS : HOT_CALLS;
 }
 
-uint32_t tier_first_trigger(Op counter)
+static uint32_t hot_count(Op counter)
 {
     return counter == OP_count_entry ? optimizer_hot_count() : passes.hot ? EAGER_ROUNDS : HOT_ROUNDS;
+}
+
+uint32_t tier_first_trigger(Op counter)
+{
+    return (hot_count(counter) + WARM_FRACTION - 1) / WARM_FRACTION;
 }
 
 static Tier *tier_locked(Code *source)
@@ -151,17 +161,16 @@ static void optimize_entrance(Thread *t, Entrance *entrance, uint32_t attempts)
     Code *code = optimize(t, entrance->source, entrance->site, attempts);
     if (!code)
         return;
+    select_handlers(code);
     pthread_mutex_lock(&lock);
     bool valid = register_assumptions_locked(code);
-    if (valid) {
-        select_handlers(code);
+    if (valid)
         replace_locked(entrance, code);
-    }
     entrance->wanted = false;
     pthread_mutex_unlock(&lock);
     if (valid)
         print_code_if_wanted(code);
-    else
+    else if (!passes.census)
         optimized_code_free(code);
 }
 
@@ -214,8 +223,25 @@ static void request_and_unlock(Thread *t, Entrance *entrance)
 
 static void postpone(const Code *source, uint32_t site)
 {
-    uint64_t trigger = (uint64_t)site_run_count(source, site) + tier_first_trigger(source->sites[site].op);
+    uint64_t trigger = (uint64_t)site_run_count(source, site) + hot_count(source->sites[site].op);
     set_trigger(source, site, trigger < UINT32_MAX ? (uint32_t)trigger : UINT32_MAX);
+}
+
+/* Gives warm code fused handlers. Returns whether the counter has yet to grow hot. */
+static bool warm_up(Code *source, uint32_t site)
+{
+    uint32_t hot = hot_count(source->sites[site].op);
+    if (instruction_read(source, &source->sites[site]).immediates[1] !=
+        tier_first_trigger(source->sites[site].op))
+        return false;
+    set_trigger(source, site, hot);
+    pthread_mutex_lock(&patch_lock);
+    /* A large method has many loops, and each warms up by itself. */
+    if (!source->selected || source->site_count <= MAX_SITES_TO_SELECT_AGAIN)
+        select_handlers(source);
+    source->selected = true;
+    pthread_mutex_unlock(&patch_lock);
+    return true;
 }
 
 /* Also points the calling instruction at the new entry, if it names the old one. */
@@ -235,6 +261,8 @@ bool tier_up_entry(Thread *t)
         tier_forward(t);
         return true;
     }
+    if (warm_up(source, 0))
+        return false;
     pthread_mutex_lock(&lock);
     Entrance *entrance = entrance_locked(source, 0);
     if (entrance->code) {
@@ -250,6 +278,8 @@ bool tier_up_loop(Thread *t)
 {
     Code *source = code_at(t->pc);
     uint32_t site = (uint32_t)(code_site_at(source, t->pc) - source->sites);
+    if (warm_up(source, site))
+        return false;
     pthread_mutex_lock(&lock);
     Entrance *loop = entrance_locked(source, site);
     if (loop->code) {

@@ -1,9 +1,10 @@
-"""Chooses superinstructions, and how many copies each handler gets, from censuses (-Xopt:census=FILE).
+"""Chooses superinstructions from censuses (-Xopt:census=FILE).
 
 Usage: choose.py [options] CENSUS... > vm/engine/superinstructions.txt
 
 Neighbours are merged pair by pair, commonest first. Each census weighs the same, and counts are damped, so a
-sequence wins by being common in many places and not by sitting in one hot loop.
+sequence wins by being common in many places and not by sitting in one hot loop. The longer it is, the more
+methods must have it.
 """
 
 import argparse
@@ -22,6 +23,7 @@ class Run:
     """Instructions that follow one another with no jump into their midst, and the weight of each."""
     tokens: list[Token]
     weights: list[float]
+    method: str
 
 
 def op_name(form: str) -> str:
@@ -34,13 +36,13 @@ def read_runs(path: Path, ops: dict[str, Op], damping: float) -> list[Run]:
     scale = sum((int(row[0]) / total) ** damping for row in rows if int(row[0]) / total >= MIN_SHARE)
     runs: list[Run] = []
     continues = False
-    for count, form, mark, *_ in rows:
+    for count, form, mark, _, method in rows:
         share, flags = int(count) / total, ops[op_name(form)].flags
         if share < MIN_SHARE:
             continues = False
             continue
         if not continues or mark == ">":
-            runs.append(Run([], []))
+            runs.append(Run([], [], method))
         runs[-1].tokens.append((form,))
         runs[-1].weights.append(share ** damping / scale)
         continues = not flags & {"ENDS", "CALL", "OUTLINE"}
@@ -68,8 +70,15 @@ class Merger:
                 self.gains[joined] += sign * weight
                 self.places[joined].add(index)
 
-    def merge_best(self) -> Token:
-        best = max(self.gains, key=self.gains.__getitem__)
+    def best(self) -> Token | None:
+        while self.gains:
+            best = max(self.gains, key=self.gains.__getitem__)
+            if len({self.runs[index].method for index in self.places[best]}) >= len(best) - 1:
+                return best
+            del self.gains[best]
+        return None
+
+    def merge(self, best: Token) -> None:
         for index in sorted(self.places.pop(best)):
             self.tally(index, -1)
             run, position = self.runs[index], 0
@@ -81,14 +90,12 @@ class Merger:
                 position += 1
             self.tally(index, 1)
         del self.gains[best]
-        return best
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("censuses", type=Path, nargs="+")
     parser.add_argument("--sequences", type=int, default=1000, help="fused sequences to choose")
-    parser.add_argument("--copies", type=int, default=1500, help="extra handlers to share out")
     parser.add_argument("--max-parts", type=int, default=6)
     parser.add_argument("--damping", type=float, default=0.5, help="the power to which counts are raised")
     arguments = parser.parse_args()
@@ -97,18 +104,17 @@ def main() -> None:
     runs = [run for path in arguments.censuses for run in read_runs(path, ops, arguments.damping)]
     merger = Merger(runs, arguments.max_parts)
     chosen: set[Token] = set()
-    while len(chosen) < arguments.sequences and merger.gains:
-        chosen.add(merger.merge_best())
+    while len(chosen) < arguments.sequences and (best := merger.best()):
+        merger.merge(best)
+        chosen.add(best)
 
     use: Counter[Token] = Counter()
     for run in runs:
         for token, weight in zip(run.tokens, run.weights):
             use[general(token)] += round(weight * 1e9)
-    print("# Written by generator/choose.py: how many handlers each sequence gets, then its parts.")
+    print("# Written by generator/choose.py: the sequences that have handlers, commonest first.")
     for token in sorted(chosen | set(use), key=lambda each: (-use[each], each)):
-        copies = round(arguments.copies * use[token] / use.total())
-        if len(token) > 1 or copies:
-            print(1 + copies, *token)
+        print(*token)
 
 
 if __name__ == "__main__":

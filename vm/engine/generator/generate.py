@@ -18,19 +18,17 @@ def parse_part(word: str) -> Part:
     return name, int(accumulator_input) if accumulator_input else None
 
 
-def read_superinstructions(path: Path, ops: dict[str, Op]) -> dict[Sequence, int]:
-    """Each line is a number of handlers, then the parts of the sequence that they run."""
-    copies = {}
+def read_superinstructions(path: Path, ops: dict[str, Op]) -> list[Sequence]:
+    sequences = []
     for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
         if not line or line.startswith("#"):
             continue
-        count, *words = line.split()
-        sequence = tuple(parse_part(word) for word in words)
+        sequence = tuple(parse_part(word) for word in line.split())
         for name, accumulator_input in sequence:
             if name not in ops or accumulator_input not in (None, *ops[name].accumulator_inputs()):
                 sys.exit(f"{path}:{number}: no such instruction form: {name}")
-        copies[sequence] = int(count)
-    return copies
+        sequences.append(sequence)
+    return sequences
 
 
 def op_row(op: Op, ops: dict[str, Op], first_form: int) -> str:
@@ -63,11 +61,12 @@ def op_row(op: Op, ops: dict[str, Op], first_form: int) -> str:
     return f"[OP_{op.name}] = {{{', '.join(f'.{key} = {value}' for key, value in fields.items())}}},\n"
 
 
-def trie_rows(forms: list[Part], copies: dict[Sequence, int], first_handler: dict[Sequence, int]) -> list[str]:
+def trie_rows(forms: list[Part], handlers: list[Sequence]) -> list[str]:
     """The first rows are the single forms, in order. Each row's children are adjacent and sorted by form."""
     form_number = {form: number for number, form in enumerate(forms)}
     children: dict[Sequence, set[Part]] = {}
-    for sequence in copies:
+    handler_number = {sequence: number for number, sequence in enumerate(handlers)}
+    for sequence in handlers:
         for length in range(1, len(sequence)):
             children.setdefault(sequence[:length], set()).add(sequence[length])
     nodes: list[Sequence] = [(form,) for form in forms]
@@ -75,7 +74,7 @@ def trie_rows(forms: list[Part], copies: dict[Sequence, int], first_handler: dic
     for node in nodes:
         following = sorted(children.get(node, ()), key=lambda part: form_number[part])
         rows.append(f"{{{form_number[node[-1]]}, {len(nodes)}, {len(following)}, "
-                    f"{first_handler.get(node, 0)}, {copies.get(node, 0)}}},\n")
+                    f"{handler_number.get(node, 'NO_HANDLER')}}},\n")
         nodes += [(*node, part) for part in following]
     return rows
 
@@ -84,14 +83,9 @@ def main() -> None:
     folder = Path(sys.argv[1])
     ops = read_definitions([Path(name) for name in sys.argv[3:]])
     forms: list[Part] = [(op.name, index) for op in ops.values() for index in (None, *op.accumulator_inputs())]
-    copies: dict[Sequence, int] = {(form,): 1 for form in forms}
-    if sys.argv[2] != "-":
-        # Listed sequences come first, hottest first, so that the handlers in use lie together.
-        listed = read_superinstructions(Path(sys.argv[2]), ops)
-        copies = listed | {sequence: 1 for sequence in copies if sequence not in listed}
-    handlers = [sequence for sequence, count in copies.items() for _ in range(count)]
-    first_handler = {sequence: number for number, sequence in reversed(list(enumerate(handlers)))}
-    trie = trie_rows(forms, copies, first_handler)
+    # Listed sequences come first, hottest first, so that the handlers in use lie together.
+    listed = read_superinstructions(Path(sys.argv[2]), ops) if sys.argv[2] != "-" else []
+    handlers = list(dict.fromkeys([*listed, *((form,) for form in forms)]))
 
     outputs = {
         "op_list.h": ["#pragma once\ntypedef enum {\n", *(f"OP_{name},\n" for name in ops), "OP_COUNT\n} Op;\n"],
@@ -99,7 +93,7 @@ def main() -> None:
         "fold.inc": [bodies.fold_case(op) for op in ops.values() if "FOLDS" in op.flags and not op.having("constant")],
         "complete_list.inc": [f"X({name})\n" for name in ops],
         "complete.inc": [bodies.complete(op) for op in ops.values()],
-        "sequences.inc": trie,
+        "sequences.inc": trie_rows(forms, handlers),
         "handler_list.inc": [f"X({number})\n" for number in range(len(handlers))],
         "handlers.inc": [bodies.handler(number, [(ops[name], index) for name, index in sequence])
                          for number, sequence in enumerate(handlers)],
