@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     size_t used_bytes, committed_bytes, max_bytes;
+    size_t highest_used_bytes; /* Since gc_reset_highest_use. It counts whole allocation buffers. */
     uint64_t cycles, cycle_nanos, allocated_bytes;
 } GcStats;
 
@@ -34,6 +35,7 @@ MUST_USE const char *gc_init(const GcConfig *config);
 void gc_set_reference_fields(GcReferenceFields fields);
 /* From any thread. */
 GcStats gc_stats(void);
+void gc_reset_highest_use(void);
 
 /* Takes `words` zeroed words from the buffer, or returns null. The caller writes the header before it polls.
  * `words` is at most 2^28. */

@@ -78,6 +78,7 @@ GcStats gc_stats(void)
         .used_bytes = gc_min(gc_heap.used_bytes - region_unused_bytes_locked(), max_bytes),
         .committed_bytes = gc_min(gc_max(gc_heap.committed_bytes, gc_heap.config.min_bytes), max_bytes),
         .max_bytes = max_bytes,
+        .highest_used_bytes = gc_min(gc_heap.highest_used_bytes, max_bytes),
         .allocated_bytes = gc_heap.allocated_bytes,
     };
     collector_add_stats_locked(&stats);
@@ -85,11 +86,19 @@ GcStats gc_stats(void)
     return stats;
 }
 
+void gc_reset_highest_use(void)
+{
+    heap_lock();
+    gc_heap.highest_used_bytes = gc_heap.used_bytes;
+    heap_unlock();
+}
+
 bool heap_charge_locked(size_t size_bytes, size_t limit_bytes)
 {
     if (size_bytes > gc_excess(limit_bytes, gc_heap.used_bytes))
         return false;
     gc_heap.used_bytes += size_bytes;
+    gc_heap.highest_used_bytes = gc_max(gc_heap.highest_used_bytes, gc_heap.used_bytes);
     gc_heap.peak_used_bytes = gc_max(gc_heap.peak_used_bytes, gc_heap.used_bytes);
     return true;
 }

@@ -63,6 +63,7 @@ typedef struct {
     size_t used_bytes;      /* Regions and page runs that are handed out. */
     size_t committed_bytes; /* Those, and the free ones that the system has not got back. */
     size_t young_bytes;     /* Handed to mutators since the last mark start. */
+    size_t highest_used_bytes;
     size_t peak_used_bytes; /* Since idle memory was last returned. */
     uint64_t allocated_bytes;
     uint64_t changes; /* Grows when memory is freed or a cycle ends; `changed` is then broadcast. */

@@ -1,6 +1,7 @@
 #include "loader/access.h"
 
 #include "loader/errors.h"
+#include "loader/loader.h"
 #include "loader/records.h"
 #include "loader/resolve.h"
 #include "runtime/known.h"
@@ -218,4 +219,28 @@ bool access_check_supertypes(Thread *t, const Class *class)
         if (!check_superinterface(t, class, class->interfaces[i]))
             return false;
     return true;
+}
+
+bool access_check_package(Thread *t, const Loader *loader, Ref domain, const Class *target)
+{
+    if (!domain || loader == loader_boot() || class_element(target)->primitive)
+        return true;
+    const Class *system = KNOWN_LOADED_CLASS("java/lang/System");
+    if (!object_get_ref(system->mirror, KNOWN_OFFSET("java/lang/System", "security")))
+        return true;
+    HANDLE_SCOPE(t);
+    Handle kept = handle_new(t, domain);
+    Method *check = KNOWN_METHOD(t, "java/lang/ClassLoader", "checkPackageAccess",
+                                 "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V");
+    Value arguments[] = {
+        {.ref = loader_object(t, loader)}, {.ref = class_element(target)->mirror}, {.ref = *kept}};
+    return check && engine_invoke(t, check, arguments, NULL);
+}
+
+bool access_check_named_package(Thread *t, const Class *from, const Class *target)
+{
+    if (from->loader == loader_boot())
+        return true;
+    Ref domain = object_get_ref(from->mirror, KNOWN_OFFSET("java/lang/Class", "vmProtectionDomain"));
+    return access_check_package(t, from->loader, domain, target);
 }

@@ -1,4 +1,4 @@
-/* Access control (JVMS 5.4.4). Each check throws a LinkageError. */
+/* Access control (JVMS 5.4.4). Each check but the security manager's throws a LinkageError. */
 #pragma once
 
 #include "runtime/thread.h"
@@ -9,3 +9,9 @@ MUST_USE bool access_check_field(Thread *t, Class *from, const Class *named, con
 MUST_USE bool access_check_method(Thread *t, Class *from, const Class *named, const Method *method);
 /* That a class being derived may have the direct supertypes that it names (JVMS 5.3.5). */
 MUST_USE bool access_check_supertypes(Thread *t, const Class *class);
+
+/* Under a security manager, asks `loader` whether code of that protection domain, which may be null, may see
+ * the package of `target`. Throws SecurityException. */
+MUST_USE bool access_check_package(Thread *t, const Loader *loader, Ref domain, const Class *target);
+/* The same for a class that `from` names. */
+MUST_USE bool access_check_named_package(Thread *t, const Class *from, const Class *target);

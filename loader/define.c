@@ -91,10 +91,14 @@ static bool choose_name(Thread *t, Derivation *derivation)
 static Class *load_supertype(Thread *t, const Derivation *derivation, uint32_t index)
 {
     const Symbol *name = class_name_at(&derivation->file, index);
-    if (name != derivation->name || derivation->definition->hidden)
-        return loader_load(t, derivation->definition->loader, name);
-    loader_throw(t, CIRCULARITY_ERROR, "%s", name->text);
-    return NULL;
+    const ClassDefinition *definition = derivation->definition;
+    if (name == derivation->name && !definition->hidden) {
+        loader_throw(t, CIRCULARITY_ERROR, "%s", name->text);
+        return NULL;
+    }
+    Class *class = loader_load(t, definition->loader, name);
+    Ref domain = definition->protection_domain ? *definition->protection_domain : REF_NULL;
+    return class && access_check_package(t, definition->loader, domain, class) ? class : NULL;
 }
 
 static bool load_each_supertype(Thread *t, Derivation *derivation)

@@ -69,8 +69,9 @@ Class *resolve_class(Thread *t, Class *from, uint32_t index)
     void *entry = entry_of(from, index);
     if (!entry) {
         Class *class = loader_load(t, from->loader, pool_class_name(from, index));
-        entry = class && access_check_class(t, from, class) ? settle(from, index, class)
-                                                            : settle_failure(t, from, index);
+        entry = class && access_check_named_package(t, from, class) && access_check_class(t, from, class)
+                    ? settle(from, index, class)
+                    : settle_failure(t, from, index);
     }
     if (likely(!is_failure(entry)))
         return entry;

@@ -20,7 +20,8 @@
 typedef struct {
     pthread_mutex_t lock;
     unsigned granule_shift;
-    size_t top, end;                       /* Offsets. Memory from `top` on was never used. */
+    size_t top, end; /* Offsets. Memory from `top` on was never used. */
+    size_t used_bytes, peak_used_bytes;
     uint32_t free_lists[SIZE_CLASS_COUNT]; /* Offsets, linked through each block's first word. */
 } Part;
 
@@ -70,6 +71,10 @@ static void *allocate(Part *part, size_t size_bytes)
         block = method_area_base + part->top;
         part->top += class.size_bytes;
     }
+    if (block)
+        part->used_bytes += class.size_bytes;
+    if (part->used_bytes > part->peak_used_bytes)
+        part->peak_used_bytes = part->used_bytes;
     pthread_mutex_unlock(&part->lock);
     return reused ? memset(block, 0, size_bytes) : block;
 }
@@ -78,8 +83,10 @@ static void release(Part *part, void *block, size_t size_bytes)
 {
     if (!block)
         return;
-    uint32_t *list = &part->free_lists[size_class(part, size_bytes).index];
+    SizeClass class = size_class(part, size_bytes);
+    uint32_t *list = &part->free_lists[class.index];
     pthread_mutex_lock(&part->lock);
+    part->used_bytes -= class.size_bytes;
     *(uint32_t *)block = *list;
     *list = method_area_offset(block);
     pthread_mutex_unlock(&part->lock);
@@ -93,6 +100,24 @@ void *method_area_allocate(size_t size_bytes)
 void method_area_free(void *block, size_t size_bytes)
 {
     release(&metadata, block, size_bytes);
+}
+
+MethodAreaUsage method_area_usage(bool of_code)
+{
+    Part *part = of_code ? &code : &metadata;
+    size_t start = of_code ? METADATA_BYTES : 0;
+    pthread_mutex_lock(&part->lock);
+    MethodAreaUsage usage = {part->used_bytes, part->peak_used_bytes, part->top - start, part->end - start};
+    pthread_mutex_unlock(&part->lock);
+    return usage;
+}
+
+void method_area_reset_peak(bool of_code)
+{
+    Part *part = of_code ? &code : &metadata;
+    pthread_mutex_lock(&part->lock);
+    part->peak_used_bytes = part->used_bytes;
+    pthread_mutex_unlock(&part->lock);
 }
 
 static uint32_t *block_entry(const void *address)

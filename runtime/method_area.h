@@ -22,6 +22,14 @@ void *method_area_allocate_code(size_t size_bytes);
 void method_area_free_code(void *block, size_t size_bytes);
 void *method_area_code_block(const void *address);
 
+typedef struct {
+    size_t used_bytes, peak_used_bytes, committed_bytes, max_bytes;
+} MethodAreaUsage;
+
+/* Of the part for threaded code, or else of that for classes and methods. */
+MethodAreaUsage method_area_usage(bool of_code);
+void method_area_reset_peak(bool of_code);
+
 static inline void *method_area_at(uint32_t offset)
 {
     return method_area_base + offset;

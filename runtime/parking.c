@@ -76,6 +76,11 @@ void thread_set_status(Thread *thread, ThreadStatus status)
     Ref object = gc_load(thread->life->object_root);
     if (object) {
         _Atomic int32_t *field = object_at(object, KNOWN_OFFSET("java/lang/Thread", "threadStatus"));
+        if (status & STATUS_WAIT_BIT)
+            atomic_fetch_add_explicit(&thread->life->waited_count, 1, memory_order_relaxed);
+        else if (status == STATUS_BLOCKED &&
+                 atomic_load_explicit(field, memory_order_relaxed) != STATUS_BLOCKED)
+            atomic_fetch_add_explicit(&thread->life->blocked_count, 1, memory_order_relaxed);
         atomic_store_explicit(field, (int32_t)status, memory_order_release);
     }
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "runtime/exception.h"
 #include "runtime/options.h"
@@ -136,6 +137,8 @@ Thread *thread_record_new(size_t stack_bytes)
     t->exception = t->object = REF_NULL;
     t->jni_env = jni_functions;
     t->life->hash_seed = next_hash_seed();
+    atomic_store_explicit(&t->life->blocked_count, 0, memory_order_relaxed);
+    atomic_store_explicit(&t->life->waited_count, 0, memory_order_relaxed);
     atomic_store_explicit(&t->life->permit, 0, memory_order_relaxed);
     return t;
 }
@@ -181,6 +184,7 @@ void thread_bind(Thread *t)
     t->native_stack.low = (uintptr_t)low;
     t->native_stack.high = (uintptr_t)low + size_bytes;
     set_native_limit(t);
+    t->life->kernel_id = gettid();
     current = t;
     gc_mutator_attach(&t->mutator, (uintptr_t)t->java_stack.limit);
 }

@@ -4,6 +4,8 @@
  * another one wakes early, which every wait allows for. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "runtime/thread.h"
 
 /* The range of what -Xss or a Thread's constructor gets. */
@@ -25,6 +27,9 @@ typedef enum {
     STATUS_BLOCKED = 0x401,
 } ThreadStatus;
 
+/* Set in the status of a thread that sleeps, waits or is parked. */
+#define STATUS_WAIT_BIT 0x80
+
 /* A place in a doubly linked list of threads. */
 typedef struct {
     Thread *previous, *next;
@@ -42,6 +47,9 @@ typedef struct ThreadLife {
     ThreadLinks queue;
     _Atomic uint8_t queue_state;
 
+    /* How often its status has become blocked, and one of waiting. */
+    _Atomic uint64_t blocked_count, waited_count;
+
     /* threads.c's, under its lock. */
     ThreadLinks all;
     bool counted, daemon;
@@ -49,6 +57,7 @@ typedef struct ThreadLife {
     /* The owner's, once it runs. */
     void (*body)(Thread *);
     char name[16]; /* For the operating system. */
+    pid_t kernel_id;
     uint32_t hash_seed;
     bool building_out_of_memory;
 

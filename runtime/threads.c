@@ -77,6 +77,13 @@ ThreadCounts thread_counts(void)
     return counts;
 }
 
+void thread_reset_peak(void)
+{
+    pthread_mutex_lock(&threads.lock);
+    threads.counts.peak = threads.counts.live;
+    pthread_mutex_unlock(&threads.lock);
+}
+
 void thread_await_non_daemons(Thread *t)
 {
     uint64_t own = t->life->counted && !t->life->daemon;

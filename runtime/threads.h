@@ -36,6 +36,8 @@ typedef struct {
     uint64_t started, live, peak, daemons;
 } ThreadCounts;
 ThreadCounts thread_counts(void);
+/* Lowers the peak to the number that are live. */
+void thread_reset_peak(void);
 
 /* Throws InterruptedException. */
 MUST_USE bool thread_sleep(Thread *t, int64_t millis);
