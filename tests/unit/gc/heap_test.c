@@ -154,9 +154,13 @@ Test(heap, pinned_objects_are_packed_and_their_gaps_refilled)
         cr_assert(kept[i]);
         gc_store(m, toy_slot(roots[0], i), kept[i]);
         Ref node = toy_new_node(t, i);
+        cr_assert(node);
         gc_store(m, toy_slot(kept[i], 27), node);
+        if (i % 50 == 49)
+            gc_collect(m);
     }
-    gc_collect(m);
+    /* One survivor in a hundred keeps every region, so this is what refilling alone can do. */
+    cr_assert_leq(gc_stats().used_bytes, 2 * MB);
     for (uint32_t i = 0; i < 1000; i++) {
         cr_assert_eq(gc_load(toy_slot(roots[0], i)), kept[i]);
         cr_assert_eq(toy_node(gc_load(toy_slot(kept[i], 27)))->value, i);
