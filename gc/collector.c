@@ -10,11 +10,13 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 /* Memory that has not been needed for this long goes back to the system. */
 #define IDLE_NANOS (5 * SECOND)
 #define IDLE_ALLOCATION_BYTES (1 * MB)
+#define MUTATORS_BEFORE_START 16
 
 /* Guarded by the heap's lock. */
 static struct {
@@ -146,10 +148,21 @@ static void *serve(void *unused)
 
 void collector_wake_locked(void)
 {
-    if (!collector.running)
-        gc_start_thread(serve, "weft-gc");
+    int error = collector.running ? 0 : gc_start_thread(serve, "weft-gc");
+    if (error)
+        gc_fatal("cannot start its thread: %s", strerror(error));
     collector.running = true;
     pthread_cond_signal(&collector.wanted);
+}
+
+void collector_note_new_mutator(void)
+{
+    static _Atomic unsigned attached;
+    if (atomic_fetch_add(&attached, 1) != MUTATORS_BEFORE_START)
+        return;
+    heap_lock();
+    collector_wake_locked();
+    heap_unlock();
 }
 
 CycleTicket collector_request_locked(CycleKind kind)

@@ -43,8 +43,8 @@ void gang_run(void (*job)(void))
     heap_unlock();
 
     pthread_mutex_lock(&gang.lock);
-    for (; gang.started < helpers; gang.started++)
-        gc_start_thread(help, "weft-gc-helper");
+    while (gang.started < helpers && gc_start_thread(help, "weft-gc-helper") == 0)
+        gang.started++;
     gang.job = job;
     gang.seats = helpers;
     pthread_cond_broadcast(&gang.posted);

@@ -77,7 +77,7 @@ bool pacer_wants_idle_major_locked(void)
 /* Grows from nothing to a whole slice as the heap nears the goal, or sooner if the maximum is near. */
 static uint64_t owed_nanos_locked(void)
 {
-    size_t ramp_bytes = pacer.headroom_bytes / 4 + 1;
+    size_t ramp_bytes = gc_max(pacer.headroom_bytes / 4, REGION_BYTES);
     size_t start_bytes =
         gc_excess(gc_min(pacer.goal_bytes, gc_excess(gc_heap.capacity_bytes, ramp_bytes)), ramp_bytes);
     return PACER_SLICE_NANOS * gc_min(gc_excess(gc_heap.used_bytes, start_bytes), ramp_bytes) / ramp_bytes;

@@ -38,7 +38,7 @@ static CycleKind schedule_locked(uint64_t done_bytes, bool *wait)
 
 void stress_count_work(Mutator *m, size_t size_bytes)
 {
-    uint64_t done_bytes = work_bytes += size_bytes + CHANCE_BYTES;
+    uint64_t done_bytes = atomic_fetch_add(&work_bytes, size_bytes + CHANCE_BYTES);
     if (done_bytes < next_cycle_bytes)
         return;
     bool wait = false;

@@ -6,7 +6,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -46,7 +45,7 @@ uint64_t gc_nanos(void)
     return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
 }
 
-void gc_start_thread(void *(*run)(void *), const char *name)
+int gc_start_thread(void *(*run)(void *), const char *name)
 {
     /* Faults stay deliverable, so that the crash handler reports them. */
     sigset_t blocked, previous;
@@ -58,9 +57,9 @@ void gc_start_thread(void *(*run)(void *), const char *name)
     int error = pthread_create(&thread, NULL, run, NULL);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (error)
-        gc_fatal("cannot start a thread: %s", strerror(error));
+        return error;
     pthread_setname_np(thread, name);
-    pthread_detach(thread);
+    return pthread_detach(thread);
 }
 
 void gc_futex_wait(_Atomic uint32_t *word, uint32_t expected)

@@ -69,8 +69,8 @@ static inline size_t gc_excess(size_t a, size_t b)
 
 uint64_t gc_nanos(void);
 
-/* Starts a detached thread that takes no signals. */
-void gc_start_thread(void *(*run)(void *), const char *name);
+/* Starts a detached thread that takes no signals. Returns 0 or an error number. */
+MUST_USE int gc_start_thread(void *(*run)(void *), const char *name);
 
 /* Sleeps unless `*word` differs from `expected`. May return early. */
 void gc_futex_wait(_Atomic uint32_t *word, uint32_t expected);

@@ -348,6 +348,7 @@ void gc_mutator_attach(Mutator *m, uintptr_t stack_limit)
     pthread_mutex_init(&state->roots_lock, NULL);
     m->state = state;
     m->stack_limit = stack_limit;
+    collector_note_new_mutator();
 
     pthread_mutex_lock(&world.lock);
     join_locked(m);

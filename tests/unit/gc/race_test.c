@@ -21,7 +21,7 @@ static Ref *const roots = thread.roots;
         gc_leave_native(m); \
     } while (0)
 
-/* The floor is high enough that the collector's own thread never starts. */
+/* The floor is high enough that the collector's own thread never runs a cycle. */
 static void start(bool verify)
 {
     toy_init((GcConfig){.min_bytes = 1024 * MB, .max_bytes = 1024 * MB, .processors = 64, .verify = verify});
