@@ -7,6 +7,7 @@
 #include <regex.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MB ((size_t)1 << 20)
 
@@ -165,6 +166,21 @@ Test(heap, pinned_objects_are_packed_and_their_gaps_refilled)
         cr_assert_eq(gc_load(toy_slot(roots[0], i)), kept[i]);
         cr_assert_eq(toy_node(gc_load(toy_slot(kept[i], 27)))->value, i);
     }
+}
+
+Test(heap, an_idle_program_gives_its_memory_back)
+{
+    start(64 * MB);
+    fill(t, 1000, 0);
+    roots[0] = roots[1] = REF_NULL;
+    fill(t, 100000, 0);
+    roots[0] = roots[1] = REF_NULL;
+    cr_assert_gt(gc_stats().committed_bytes, 32 * MB);
+    gc_enter_native(m);
+    while (gc_stats().committed_bytes > 0) /* The suite's timeout is the failure. */
+        sleep(1);
+    gc_leave_native(m);
+    cr_assert_eq(toy_bytes(toy_new(t, TOY_BYTES, 100000))[99999], 0);
 }
 
 static _Atomic bool counting = true;

@@ -1,12 +1,10 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Runs Churn on Weft and on java -Xint with G1, ZGC and Shenandoah. Run it on a quiet machine."""
 import argparse
 import re
 import statistics
 import sys
 from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from harness.machine import BENCH, Failure, Machine, Vm
 from harness.report import Table, write_markdown
