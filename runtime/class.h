@@ -60,6 +60,9 @@ typedef struct {
 enum {
     FIELD_INJECTED = 1, /* Added by the VM; invisible to reflection and resolution. */
     FIELD_STABLE = 2,   /* @Stable, in a trusted class. */
+    /* The optimiser's, set atomically: whether a method other than <clinit> writes this static. */
+    FIELD_WRITES_KNOWN = 4,
+    FIELD_WRITTEN_LATE = 8,
 };
 
 typedef struct Field {

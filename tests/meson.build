@@ -1,6 +1,6 @@
 criterion = dependency('criterion')
 
-foreach folder : ['unit/gc', 'unit/runtime', 'unit/loader', 'unit/verify', 'unit/engine', 'translate']
+foreach folder : ['unit/gc', 'unit/runtime', 'unit/loader', 'unit/verify', 'unit/engine']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -68,7 +68,8 @@ typedef struct {
     int8_t arguments; /* Of a variadic form; -1 if they are in its table. */
     uint8_t out_offset, out_kind, label_offset, table_offset;
     uint8_t input_count, input_offsets[MAX_FIXED_ARGUMENTS], input_kinds[MAX_FIXED_ARGUMENTS];
-    uint8_t ref_inputs; /* A bit for each. */
+    uint8_t class_immediate; /* 1 more than the index of the one that is a class id, or 0. */
+    uint8_t ref_inputs;      /* A bit for each. */
     uint8_t immediate_count, immediate_offsets[MAX_IMMEDIATES];
     int8_t immediate_sizes[MAX_IMMEDIATES]; /* Negative if signed. */
 } OpInfo;

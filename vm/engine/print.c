@@ -11,6 +11,7 @@
 #include "vm/engine/decode_state.h"
 #include "vm/engine/instruction.h"
 #include "vm/engine/link.h"
+#include "vm/opt/optimizer.h"
 
 #define LEFT_COLUMN_WIDTH 44
 
@@ -66,7 +67,11 @@ static void describe_instruction(Buffer *out, const Code *code, const Site *site
     } else {
         unsigned first = resolved ? 0 : info->immediate_count - (info->general_form != OP_NONE);
         for (unsigned i = first; i < info->immediate_count; i++)
-            buffer_printf(out, " %" PRId64, instruction.immediates[i]);
+            if (i + 1 == info->class_immediate)
+                buffer_printf(out, " %s",
+                              class_external_name(class_from_id((uint32_t)instruction.immediates[i])));
+            else
+                buffer_printf(out, " %" PRId64, instruction.immediates[i]);
     }
     for (uint32_t i = 0; i < instruction_target_count(&instruction); i++)
         buffer_printf(out, "%s%u", i ? " " : " -> ", instruction_target(&instruction, site, i));
@@ -128,8 +133,11 @@ void print_code_if_wanted(const Code *code)
     if (fnmatch(options.print_code, name, FNM_NOESCAPE) != 0)
         return;
     Buffer out = {0};
-    buffer_printf(&out, "%s%s: %s code, %u slots\n", name, method->descriptor->text,
-                  code->optimized ? "optimised" : "first-level", code->frame_slots);
+    buffer_printf(&out, "%s%s: %s, %u slots\n", name, method->descriptor->text,
+                  !code->optimized              ? "first-level code"
+                  : code->optimized->entry_site ? "optimised code for a running loop"
+                                                : "optimised code",
+                  code->frame_slots);
     if (code->optimized)
         list_optimized(&out, code);
     else

@@ -2,11 +2,14 @@
 #include <string.h>
 
 #include "loader/resolve.h"
+#include "runtime/bytecode.h"
 #include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/pool.h"
 #include "vm/engine/link.h"
 #include "vm/opt/builder.h"
+
+#define FIRST_VERSION_WITH_STRICT_FINALS 53
 
 static const Field *field_at_site(const Builder *b)
 {
@@ -28,18 +31,47 @@ static bool trusts_finals(const Class *class)
     return class == KNOWN_LOADED_CLASS("java/lang/String");
 }
 
+static void note_late_writes(const Class *class, const Method *method)
+{
+    MethodBody body = method_body(method);
+    for (uint32_t bci = 0; bci < body.length; bci += bytecode_length(body.bytecode, bci, body.length)) {
+        if (body.bytecode[bci] != BC_PUTSTATIC)
+            continue;
+        PoolMember member = pool_member(class, read_u16(body.bytecode + bci + 1));
+        Field *field = class_declared_field(class, member.name, member.descriptor);
+        if (field)
+            __atomic_fetch_or(&field->flags, FIELD_WRITTEN_LATE, __ATOMIC_RELAXED);
+    }
+}
+
+/* Before version 53, any method of a class may write its static finals. */
+static bool is_written_late(const Field *field)
+{
+    const Class *class = field->holder;
+    if (class->major_version >= FIRST_VERSION_WITH_STRICT_FINALS || class->flags & CLASS_TRUSTED)
+        return false;
+    if (!(__atomic_load_n(&field->flags, __ATOMIC_ACQUIRE) & FIELD_WRITES_KNOWN)) {
+        for (const Method *method = class->methods; method < class->methods + class->method_count; method++)
+            if (method->code_attribute && method->name != SYMBOL("<clinit>"))
+                note_late_writes(class, method);
+        for (Field *each = class->fields; each < class->fields + class->field_count; each++)
+            __atomic_fetch_or(&each->flags, FIELD_WRITES_KNOWN, __ATOMIC_RELEASE);
+    }
+    return __atomic_load_n(&field->flags, __ATOMIC_RELAXED) & FIELD_WRITTEN_LATE;
+}
+
 static bool never_changes(const Field *field)
 {
-    if (!(field->access & ACC_FINAL))
-        return false;
-    /* System.setOut and its kin write final fields, and CallSite.target is final only in name.
-     */
-    if (field->holder == KNOWN_LOADED_CLASS("java/lang/System") ||
+    /* System.setOut and its kin write final fields, and CallSite.target is final only in name. */
+    if (!(field->access & ACC_FINAL) || field->holder == KNOWN_LOADED_CLASS("java/lang/System") ||
         field->holder == KNOWN_LOADED_CLASS("java/lang/invoke/CallSite"))
         return false;
     if (field->access & ACC_STATIC)
-        return class_is_initialized(field->holder);
-    return field_is_trusted_final(field) || trusts_finals(field->holder);
+        return class_is_initialized(field->holder) && !is_written_late(field);
+    return (field_is_trusted_final(field) &&
+            (field->holder->flags & CLASS_TRUSTED ||
+             field->holder->major_version >= FIRST_VERSION_WITH_STRICT_FINALS)) ||
+           trusts_finals(field->holder);
 }
 
 static Node *constant_at(Builder *b, Ref object, size_t offset, BasicType type, RefSlot *slot)

@@ -46,6 +46,8 @@ def op_row(op: Op, ops: dict[str, Op], first_form: int) -> str:
         fields[f"input_kinds[{index}]"] = f"KIND_{operand.type.upper()}"
     for index, operand in enumerate(immediates):
         fields[f"immediate_offsets[{index}]"] = operand.offset
+        if operand.name == "id":
+            fields["class_immediate"] = index + 1
         fields[f"immediate_sizes[{index}]"] = operand.size if operand.type in ("u16", "u32") else -operand.size
     for operand in op.having("label", "table"):
         fields[f"{operand.role}_offset"] = operand.offset

@@ -1,0 +1,37 @@
+"""The threaded code that -Xprint:code shows for the methods in tests/translate."""
+import re
+from functools import partial
+from typing import Iterator
+
+from .core import TESTS, Context, Result, Test
+
+FOLDER = TESTS / "translate"
+CLAIM = re.compile(r'// (\w+): has "(.*)", lacks "(.*)"\n.*? (\w+)\(')
+
+
+def print_code(context: Context, method: str, *options: str) -> Result:
+    classes = context.compile("translate", sorted(FOLDER.glob("*.java")))
+    return context.run_vm([*context.vm, *options, f"-Xprint:code={method}", "-cp", classes,
+                           method.partition(".")[0]]).require_success()
+
+
+def first_level(context: Context) -> None:
+    result = print_code(context, "Samples.[a-z]*", "-Xopt:none", "-Xdecode:eager")
+    result.require_text(result.stdout, (FOLDER / "Samples.out").read_text())
+
+
+def optimised(context: Context, name: str, has: str, lacks: str, method: str) -> None:
+    """The claim holds with the pass, and fails without it."""
+    for options, expected in [("-Xopt:hot", True), (f"-Xopt:hot,-{name}", False)]:
+        result = print_code(context, f"Passes.{method}", options)
+        listings = [text.partition("\n")[2] for text in result.stdout.split("\n\n") if "optimised code, " in text]
+        result.require(listings, "no optimised code for calls was printed")
+        holds = bool(re.search(has, listings[-1])) and not re.search(lacks, listings[-1])
+        result.require(holds == expected, listings[-1])
+
+
+def tests(context: Context) -> Iterator[Test]:
+    if not context.on_hotspot:
+        yield Test("translate/first-level", partial(first_level, context))
+        for claim in CLAIM.findall((FOLDER / "Passes.java").read_text()):
+            yield Test(f"translate/{claim[0]}/{claim[3]}", partial(optimised, context, *claim))

@@ -1,0 +1,83 @@
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
+/** Each method names, in the comment before it, what its optimised code must and must not hold. */
+class Passes {
+    static final int[] TABLE = {1, 2, 3, 4};
+    static final int SCALE = Integer.parseInt("7");
+    static final VarHandle STATE;
+    static {
+        try {
+            STATE = MethodHandles.lookup().findVarHandle(Passes.class, "state", int.class);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+    volatile int state;
+    int size = 3;
+
+    static class Shape {
+        int sides() { return 4; }
+    }
+    record Point(int x, int y) {}
+
+    // inline: has "return_value_constant 4", lacks "call"
+    static int inlinesWithoutAGuard(Shape shape) { return shape.sides(); }
+
+    // fold: has "imul_constant s\d+ 28", lacks "get_static|array_length"
+    static int foldsConstants(int x) { return x * (SCALE * TABLE.length); }
+
+    // fold: has "get_field_i32", lacks "get_field_i32[\s\S]*get_field_i32"
+    int loadsOnce() { return size * size; }
+
+    // prune: has "exit", lacks "imul"
+    static int leavesOutWhatNeverRan(int x) { return x < 0 ? x * x : x; }
+
+    // escape: has "iadd", lacks "= new "
+    static int allocatesNothing(int x) {
+        Point point = new Point(x, x + 1);
+        return point.x() + point.y();
+    }
+
+    // escape: has "aaload", lacks "= new "
+    static int iteratesWithoutAnIterator(List<Integer> values) {
+        int sum = 0;
+        for (int value : values) sum += value;
+        return sum;
+    }
+
+    // hoist: has "guard_non_null", lacks "iaload[\s\S]*array_length"
+    static int readsTheLengthOnce(int[] values) {
+        int sum = 0;
+        for (int i = 0; i < values.length; i++) sum += values[i];
+        return sum;
+    }
+
+    // escape: has "iadd", lacks "call|get_field|= new "
+    static int seesThroughALambda(int x) {
+        IntUnaryOperator add = y -> x + y;
+        return add.applyAsInt(x);
+    }
+
+    // intrinsics: has "unsafe_compare_and_set_i32", lacks "call"
+    boolean swapsInOneInstruction(int x) { return STATE.compareAndSet(this, x, x + 1); }
+
+    public static void main(String[] args) {
+        Passes self = new Passes();
+        List<Integer> list = new ArrayList<>(List.of(1, 2, 3));
+        for (int i = 0; i < 100; i++) {
+            inlinesWithoutAGuard(new Shape());
+            foldsConstants(i);
+            self.loadsOnce();
+            leavesOutWhatNeverRan(i);
+            allocatesNothing(i);
+            iteratesWithoutAnIterator(list);
+            readsTheLengthOnce(TABLE);
+            seesThroughALambda(i);
+            self.swapsInOneInstruction(i);
+        }
+    }
+}
