@@ -24,6 +24,7 @@ runtime_sources = files(
   'stack_walk.c',
   'symbol.c',
   'thread.c',
+  'thread_view.c',
   'threads.c',
   'util.c',
 )

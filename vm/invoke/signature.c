@@ -9,7 +9,8 @@
 Class *signature_resolve_type(Thread *t, Class *caller, const char *descriptor)
 {
     Class *type = loader_load_type(t, caller->loader, descriptor);
-    return type && access_check_class(t, caller, type) ? type : NULL;
+    return type && access_check_named_package(t, caller, type) && access_check_class(t, caller, type) ? type
+                                                                                                      : NULL;
 }
 
 bool signature_resolve(Thread *t, Class *caller, const Symbol *descriptor, Signature *signature)

@@ -1,6 +1,7 @@
 /* java.lang.ClassLoader and Class.forName: finding and defining classes. The JVM_ functions are reached
  * through libjava, which checks the names, turns their dots into slashes and copies the bytes out of the
  * heap. */
+#include "loader/access.h"
 #include "loader/loader.h"
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
@@ -38,32 +39,14 @@ EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
     return name && loader_try_boot(t, name, &class) ? jni_local(t, reflect_mirror(class)) : NULL;
 }
 
-/* Under a security manager, a loader decides whether the caller's domain may see the class's package. */
-static bool check_package_access(Thread *t, const Class *class, const Loader *loader, const Class *caller)
-{
-    const Class *system = KNOWN_LOADED_CLASS("java/lang/System");
-    if (loader == loader_boot() || !caller || !reflect_protection_domain(caller) ||
-        !object_get_ref(system->mirror, KNOWN_OFFSET("java/lang/System", "security")))
-        return true;
-    Method *check = KNOWN_METHOD(t, "java/lang/ClassLoader", "checkPackageAccess",
-                                 "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V");
-    if (!check)
-        return false;
-    while (class_is_array(class))
-        class = class->component;
-    Value arguments[] = {{.ref = loader_object(t, loader)},
-                         {.ref = class->mirror},
-                         {.ref = reflect_protection_domain(caller)}};
-    return engine_invoke(t, check, arguments, NULL);
-}
-
 EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize,
                                       jobject class_loader, jclass caller)
 {
     JNI_ENTER(env);
     Loader *loader = loader_from_object(t, jni_ref(t, class_loader));
     Class *class = loader_for_name(t, loader, name);
-    if (!class || !check_package_access(t, class, loader, caller ? jni_class(t, caller) : NULL))
+    Ref domain = caller ? reflect_protection_domain(jni_class(t, caller)) : REF_NULL;
+    if (!class || !access_check_package(t, loader, domain, class))
         return NULL;
     return !initialize || class_initialize(t, class) ? jni_local(t, class->mirror) : NULL;
 }

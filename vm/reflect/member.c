@@ -42,7 +42,7 @@ Field *reflect_field_of(Ref field)
     return &holder->fields[OBJECT_FIELD(int32_t, field, KNOWN_OFFSET(FIELD, "slot"))];
 }
 
-Ref reflect_parameter_types(Thread *t, Loader *loader, const Symbol *descriptor)
+Ref reflect_parameter_types(Thread *t, const Class *holder, const Symbol *descriptor)
 {
     HANDLE_SCOPE(t);
     uint32_t count = 0;
@@ -53,7 +53,7 @@ Ref reflect_parameter_types(Thread *t, Loader *loader, const Symbol *descriptor)
         return REF_NULL;
     int32_t index = 0;
     for (const char *type = descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
-        if (!reflect_store_element(t, types, index++, reflect_mirror(loader_load_type(t, loader, type))))
+        if (!reflect_store_element(t, types, index++, reflect_member_type(t, holder, type)))
             return REF_NULL;
     return *types;
 }
@@ -63,7 +63,7 @@ static Ref return_type(Thread *t, const Method *method)
     const char *type = method->descriptor->text + 1;
     while (*type != ')')
         type = descriptor_skip(type);
-    return reflect_mirror(loader_load_type(t, method->holder->loader, type + 1));
+    return reflect_member_type(t, method->holder, type + 1);
 }
 
 static Ref exception_types(Thread *t, const Method *method)
@@ -94,7 +94,7 @@ static bool fill_executable(Thread *t, Handle object, const Method *method)
         method->access & METHOD_MODIFIERS;
     return reflect_store(t, object, EXECUTABLE_OFFSET(constructor, "clazz"), holder->mirror) &&
            reflect_store(t, object, EXECUTABLE_OFFSET(constructor, "parameterTypes"),
-                         reflect_parameter_types(t, holder->loader, method->descriptor)) &&
+                         reflect_parameter_types(t, holder, method->descriptor)) &&
            reflect_store(t, object, EXECUTABLE_OFFSET(constructor, "exceptionTypes"),
                          exception_types(t, method)) &&
            reflect_store(t, object, EXECUTABLE_OFFSET(constructor, "signature"),
@@ -135,15 +135,14 @@ Ref reflect_new_field(Thread *t, Field *field)
     OBJECT_FIELD(int32_t, *object, KNOWN_OFFSET(FIELD, "slot")) = (int32_t)(field - holder->fields);
     OBJECT_FIELD(int32_t, *object, KNOWN_OFFSET(FIELD, "modifiers")) = field->access & FIELD_MODIFIERS;
     OBJECT_FIELD(bool, *object, KNOWN_OFFSET(FIELD, "trustedFinal")) = field_is_trusted_final(field);
-    bool filled =
-        reflect_store(t, object, KNOWN_OFFSET(FIELD, "clazz"), holder->mirror) &&
-        reflect_store(t, object, KNOWN_OFFSET(FIELD, "name"), reflect_intern(t, field->name)) &&
-        reflect_store(t, object, KNOWN_OFFSET(FIELD, "type"),
-                      reflect_mirror(loader_load_type(t, holder->loader, field->descriptor->text))) &&
-        reflect_store(t, object, KNOWN_OFFSET(FIELD, "signature"),
-                      reflect_signature(t, holder, field->attributes)) &&
-        reflect_store(t, object, KNOWN_OFFSET(FIELD, "annotations"),
-                      reflect_annotations(t, holder, field->attributes));
+    bool filled = reflect_store(t, object, KNOWN_OFFSET(FIELD, "clazz"), holder->mirror) &&
+                  reflect_store(t, object, KNOWN_OFFSET(FIELD, "name"), reflect_intern(t, field->name)) &&
+                  reflect_store(t, object, KNOWN_OFFSET(FIELD, "type"),
+                                reflect_member_type(t, holder, field->descriptor->text)) &&
+                  reflect_store(t, object, KNOWN_OFFSET(FIELD, "signature"),
+                                reflect_signature(t, holder, field->attributes)) &&
+                  reflect_store(t, object, KNOWN_OFFSET(FIELD, "annotations"),
+                                reflect_annotations(t, holder, field->attributes));
     return filled ? *object : REF_NULL;
 }
 

@@ -26,7 +26,7 @@ static Ref component_new(Thread *t, const Class *record, const uint8_t *info)
     bool filled = *object && reflect_store(t, object, KNOWN_OFFSET(COMPONENT, "clazz"), record->mirror) &&
                   reflect_store(t, object, KNOWN_OFFSET(COMPONENT, "name"), reflect_intern(t, name)) &&
                   reflect_store(t, object, KNOWN_OFFSET(COMPONENT, "type"),
-                                reflect_mirror(loader_load_type(t, record->loader, type->text))) &&
+                                reflect_member_type(t, record, type->text)) &&
                   reflect_store(t, object, KNOWN_OFFSET(COMPONENT, "accessor"),
                                 component_accessor(t, record, name, type)) &&
                   reflect_store(t, object, KNOWN_OFFSET(COMPONENT, "signature"),

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "loader/access.h"
+#include "loader/loader.h"
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/pool.h"
@@ -27,6 +29,12 @@ Ref reflect_mirrors(Thread *t, Class *const *classes, uint32_t count)
     for (uint32_t i = 0; array && i < count; i++)
         array_set_ref(t, array, (int32_t)i, classes[i]->mirror);
     return array;
+}
+
+Ref reflect_member_type(Thread *t, const Class *holder, const char *descriptor)
+{
+    const Class *type = loader_load_type(t, holder->loader, descriptor);
+    return type && access_check_named_package(t, holder, type) ? type->mirror : REF_NULL;
 }
 
 Ref reflect_intern(Thread *t, const Symbol *symbol)

@@ -48,6 +48,9 @@ MUST_USE Ref reflect_new_array(Thread *t, Class *array_class, uint32_t length);
 MUST_USE Ref reflect_new_class_array(Thread *t, uint32_t length);
 MUST_USE Ref reflect_mirrors(Thread *t, Class *const *classes, uint32_t count);
 
+/* The mirror of the type that `descriptor` starts with, as a member of `holder` names it. */
+MUST_USE Ref reflect_member_type(Thread *t, const Class *holder, const char *descriptor);
+
 /* The interned string; null for null. */
 MUST_USE Ref reflect_intern(Thread *t, const Symbol *symbol);
 /* A new string of a Utf8 entry. */

@@ -6,7 +6,7 @@ const BuiltinEntry *const service_builtins[] = {
     object_builtins,
     system_builtins,
     thread_builtins,
-    thread_dump_builtins,
+    thread_list_builtins,
     string_builtins,
     float_builtins,
     reference_builtins,

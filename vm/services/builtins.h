@@ -11,7 +11,7 @@ extern const BuiltinEntry scoped_memory_access_builtins[];
 extern const BuiltinEntry string_builtins[];
 extern const BuiltinEntry system_builtins[];
 extern const BuiltinEntry thread_builtins[];
-extern const BuiltinEntry thread_dump_builtins[];
+extern const BuiltinEntry thread_list_builtins[];
 extern const BuiltinEntry unsafe_builtins[];
 extern const BuiltinEntry unsafe_access_builtins[];
 extern const BuiltinEntry vm_builtins[];

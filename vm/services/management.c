@@ -2,8 +2,6 @@
  * and attributes are those that the JDK's libmanagement was built with. */
 #include "vm/services/management.h"
 
-#include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "gc/gc.h"
@@ -14,7 +12,14 @@
 #include "vm/services/unimplemented.h"
 
 #define MANAGEMENT_VERSION 0x20030000
-#define SUPPORTS_CURRENT_THREAD_CPU_TIME (1U << 3)
+
+/* For the optional features that are not here, Java throws UnsupportedOperationException. */
+enum {
+    SUPPORTS_CURRENT_THREAD_CPU_TIME = 1 << 3,
+    SUPPORTS_OTHER_THREAD_CPU_TIME = 1 << 4,
+    SUPPORTS_MONITOR_USAGE = 1 << 5,
+    SUPPORTS_SYNCHRONIZER_USAGE = 1 << 6,
+};
 
 typedef enum {
     CLASSES_LOADED = 1,
@@ -34,6 +39,9 @@ typedef enum {
     THREAD_ALLOCATED_MEMORY = 25,
     FLAG_COUNT = 104,
     PROCESS_ID = 201,
+    COLLECTION_ATTRIBUTE_COUNT = 401,
+    RESET_THREADS_PEAK = 801,
+    RESET_POOL_PEAK = 805,
 } Attribute;
 
 static _Atomic bool cpu_time_enabled = true;
@@ -45,7 +53,8 @@ static jint get_version(void)
 
 static jint get_optional_support(__attribute__((unused)) JNIEnv *env, unsigned *features)
 {
-    *features = SUPPORTS_CURRENT_THREAD_CPU_TIME;
+    *features = SUPPORTS_CURRENT_THREAD_CPU_TIME | SUPPORTS_OTHER_THREAD_CPU_TIME | SUPPORTS_MONITOR_USAGE |
+                SUPPORTS_SYNCHRONIZER_USAGE;
     return 0;
 }
 
@@ -83,6 +92,8 @@ static jlong get_long_attribute(__attribute__((unused)) JNIEnv *env, __attribute
         return management_flag_count();
     case PROCESS_ID:
         return getpid();
+    case COLLECTION_ATTRIBUTE_COUNT:
+        return 1;
     default:
         return report_attribute("reading", attribute);
     }
@@ -114,12 +125,15 @@ static jboolean set_bool_attribute(JNIEnv *env, Attribute attribute, jboolean va
                                                        : (jboolean)report_attribute("changing", attribute);
 }
 
-static jobject get_memory_usage(JNIEnv *env, jboolean heap)
+static jboolean reset_statistic(JNIEnv *env, jvalue subject, Attribute attribute)
 {
-    if (heap)
-        return management_heap_usage(env);
-    unimplemented_report("MemoryMXBean.getNonHeapMemoryUsage");
-    return NULL;
+    if (attribute == RESET_THREADS_PEAK)
+        thread_reset_peak();
+    else if (attribute == RESET_POOL_PEAK)
+        management_reset_pool_peak(env, subject.l);
+    else
+        return (jboolean)report_attribute("resetting", attribute);
+    return JNI_TRUE;
 }
 
 /* Null tells Java that the pool does not record its usage after a collection. */
@@ -128,42 +142,42 @@ static jobject get_pool_collection_usage(void)
     return NULL;
 }
 
-/* In nanoseconds. Id 0 is the current thread. */
-static jlong get_thread_cpu_time(__attribute__((unused)) JNIEnv *env, jlong id, jboolean with_system_time)
+typedef struct {
+    const char *name;
+    char type;
+    const char *description;
+} CollectionAttribute;
+
+/* The type of a GcInfo must have at least one attribute of the VM's choosing. */
+static const CollectionAttribute collection_attribute = {"GcThreadCount", 'I', "Number of GC threads"};
+
+static jint get_collection_attributes(__attribute__((unused)) JNIEnv *env,
+                                      __attribute__((unused)) jobject bean, CollectionAttribute *attributes)
 {
-    if (id != 0)
-        return unimplemented_report("the CPU time of another thread");
-    if (with_system_time) {
-        struct timespec time;
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-        return time.tv_sec * NANOS_PER_SECOND + time.tv_nsec;
-    }
-    struct rusage usage;
-    getrusage(RUSAGE_THREAD, &usage);
-    return usage.ru_utime.tv_sec * NANOS_PER_SECOND + usage.ru_utime.tv_usec * 1000;
+    attributes[0] = collection_attribute;
+    return 1;
+}
+
+/* The record starts with the collection's number. Zero makes getLastGcInfo return null, its answer when no
+ * such details are kept. */
+static void get_last_collection(__attribute__((unused)) JNIEnv *env, __attribute__((unused)) jobject bean,
+                                jlong *number)
+{
+    *number = 0;
 }
 
 /* X(slot, name) */
 #define UNIMPLEMENTED_SLOTS(X)               \
-    X(4, GetThreadInfo)                      \
-    X(8, GetPeakMemoryPoolUsage)             \
     X(9, GetOneThreadAllocatedMemory)        \
     X(10, GetThreadAllocatedMemory)          \
     X(15, GetLongAttributes)                 \
-    X(16, FindMonitorDeadlockedThreads)      \
     X(17, GetThreadCpuTime)                  \
     X(20, GetInternalThreadTimes)            \
-    X(21, ResetStatistic)                    \
     X(22, SetPoolSensor)                     \
     X(23, SetPoolThreshold)                  \
-    X(25, GetGCExtAttributeInfo)             \
-    X(26, GetLastGCStat)                     \
-    X(28, GetThreadCpuTimesWithKind)         \
     X(29, DumpHeap)                          \
-    X(30, FindDeadlockedThreads)             \
     X(31, SetVMGlobal)                       \
     X(32, GetTotalThreadAllocatedMemory)     \
-    X(33, DumpThreads)                       \
     X(34, SetGCNotificationEnabled)          \
     X(35, GetDiagnosticCommands)             \
     X(36, GetDiagnosticCommandInfo)          \
@@ -183,17 +197,26 @@ UNIMPLEMENTED_SLOTS(DEFINE_UNIMPLEMENTED)
 /* A function declares its parameters only as far as it uses them. */
 static void *const functions[] = {[2] = get_version,
                                   [3] = get_optional_support,
+                                  [4] = management_thread_infos,
                                   [5] = management_memory_pools,
                                   [6] = management_memory_managers,
-                                  [7] = management_heap_usage,
-                                  [11] = get_memory_usage,
+                                  [7] = management_pool_usage,
+                                  [8] = management_pool_peak_usage,
+                                  [11] = management_memory_usage,
                                   [12] = get_long_attribute,
                                   [13] = get_bool_attribute,
                                   [14] = set_bool_attribute,
+                                  [16] = management_monitor_deadlocked_threads,
                                   [18] = management_flag_names,
                                   [19] = management_flags,
+                                  [21] = reset_statistic,
                                   [24] = get_pool_collection_usage,
-                                  [27] = get_thread_cpu_time,
+                                  [25] = get_collection_attributes,
+                                  [26] = get_last_collection,
+                                  [27] = management_thread_cpu_time,
+                                  [28] = management_thread_cpu_times,
+                                  [30] = management_deadlocked_threads,
+                                  [33] = management_dump_threads,
                                   UNIMPLEMENTED_SLOTS(UNIMPLEMENTED_ENTRY)};
 
 /* Null for a version with another layout. */

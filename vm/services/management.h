@@ -4,10 +4,24 @@
 
 #include <jni.h>
 
-/* There is one pool, the heap, and one manager, its collector, so these ignore which bean is asking. */
-jobjectArray management_memory_pools(JNIEnv *env);
-jobjectArray management_memory_managers(JNIEnv *env);
-jobject management_heap_usage(JNIEnv *env);
+/* Those of the given manager or pool, or all for null. */
+jobjectArray management_memory_pools(JNIEnv *env, jobject manager);
+jobjectArray management_memory_managers(JNIEnv *env, jobject pool);
+jobject management_memory_usage(JNIEnv *env, jboolean heap);
+jobject management_pool_usage(JNIEnv *env, jobject pool);
+jobject management_pool_peak_usage(JNIEnv *env, jobject pool);
+void management_reset_pool_peak(JNIEnv *env, jobject pool);
+
+/* Fills `result`, which is as long as `ids`. Returns 0, or -1 if it throws. */
+jint management_thread_infos(JNIEnv *env, jlongArray ids, jint max_depth, jobjectArray result);
+/* Of every thread if `ids` is null. */
+jobjectArray management_dump_threads(JNIEnv *env, jlongArray ids, jboolean monitors, jboolean synchronizers,
+                                     jint max_depth);
+jobjectArray management_deadlocked_threads(JNIEnv *env, jboolean monitors_only);
+jobjectArray management_monitor_deadlocked_threads(JNIEnv *env);
+/* In nanoseconds, or -1 for a thread that is not alive. For the first, id 0 is the current thread. */
+jlong management_thread_cpu_time(JNIEnv *env, jlong id, jboolean with_system_time);
+void management_thread_cpu_times(JNIEnv *env, jlongArray ids, jlongArray times, jboolean with_system_time);
 
 /* An option of the VM, in the layout that libmanagement_ext reads. */
 typedef struct {

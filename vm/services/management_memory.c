@@ -1,10 +1,11 @@
-/* The beans of the heap and its collector. */
+/* The beans of the memory pools and their managers. The collector manages the heap, and the method area its
+ * two parts. */
 #include "gc/gc.h"
 #include "loader/loader.h"
 #include "runtime/jstring.h"
-#include "runtime/known.h"
 #include "runtime/options.h"
 #include "vm/jni/env.h"
+#include "vm/reflect/support.h"
 #include "vm/services/management.h"
 
 #define HELPER "sun/management/ManagementFactoryHelper"
@@ -14,90 +15,173 @@
 
 #define UNSUPPORTED_THRESHOLD (-1)
 
-static Ref new_pool(Thread *t)
-{
-    Method *create = KNOWN_METHOD(t, HELPER, "createMemoryPool",
-                                  "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;");
-    Ref name = create ? string_from_utf8(t, "Weft Heap") : REF_NULL;
-    Value arguments[] = {
-        {.ref = name}, {.i = true}, {.j = UNSUPPORTED_THRESHOLD}, {.j = UNSUPPORTED_THRESHOLD}};
-    Value pool;
-    return name && engine_invoke(t, create, arguments, &pool) ? pool.ref : REF_NULL;
-}
+typedef enum {
+    POOL_HEAP,
+    POOL_CLASSES,
+    POOL_CODE,
+    MANAGER_COLLECTOR,
+    MANAGER_METHOD_AREA,
+    BEAN_COUNT,
+} Bean;
 
-/* The richer bean is in the module jdk.management, which a program may run without. */
-static Ref new_collector(Thread *t)
+static const char *const names[BEAN_COUNT] = {"Weft Heap", "Weft Classes", "Weft Threaded Code",
+                                              "Weft Collector", "Weft Method Area"};
+static RefSlot *_Atomic beans[BEAN_COUNT]; /* Null until asked for. */
+
+/* The collector's richer bean is in the module jdk.management, which a program may run without. */
+static Method *factory_of(Thread *t, Bean bean)
 {
+    if (bean < MANAGER_COLLECTOR)
+        return KNOWN_METHOD(t, HELPER, "createMemoryPool",
+                            "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;");
+    if (bean == MANAGER_METHOD_AREA)
+        return KNOWN_METHOD(t, HELPER, "createMemoryManager",
+                            "(Ljava/lang/String;)Ljava/lang/management/MemoryManagerMXBean;");
     Class *extended;
     if (!loader_try_boot(t, EXTENDED_COLLECTOR, &extended))
-        return REF_NULL;
-    Method *create = extended
-                         ? KNOWN_METHOD(t, EXTENDED_COLLECTOR, "createGarbageCollector", COLLECTOR_FACTORY)
-                         : KNOWN_METHOD(t, HELPER, "createGarbageCollector", COLLECTOR_FACTORY);
-    Ref name = create ? string_from_utf8(t, "Weft Collector") : REF_NULL;
-    Value collector;
-    return name && engine_invoke(t, create, (Value[]){{.ref = name}, {.ref = REF_NULL}}, &collector)
-               ? collector.ref
-               : REF_NULL;
+        return NULL;
+    return extended ? KNOWN_METHOD(t, EXTENDED_COLLECTOR, "createGarbageCollector", COLLECTOR_FACTORY)
+                    : KNOWN_METHOD(t, HELPER, "createGarbageCollector", COLLECTOR_FACTORY);
 }
 
-/* A new array that holds the one bean. If threads race to make the bean, all get the first. */
-static Ref bean_array(Thread *t, Class *array_class, RefSlot *_Atomic *bean, Ref (*create)(Thread *))
+/* Each factory takes the name first. A pool's then takes whether it is in the heap, and the collector's a
+ * null. */
+static Ref new_bean(Thread *t, Bean bean)
 {
-    if (!array_class)
-        return REF_NULL;
-    if (!atomic_load(bean)) {
-        Ref made = create(t);
+    Method *create = factory_of(t, bean);
+    Ref name = create ? string_from_utf8(t, names[bean]) : REF_NULL;
+    Value arguments[] = {{.ref = name},
+                         {.bits = bean == POOL_HEAP},
+                         {.j = UNSUPPORTED_THRESHOLD},
+                         {.j = UNSUPPORTED_THRESHOLD}};
+    Value made;
+    return name && engine_invoke(t, create, arguments, &made) ? made.ref : REF_NULL;
+}
+
+/* If threads race to make the bean, all get the first. */
+static Ref bean_object(Thread *t, Bean bean)
+{
+    if (!atomic_load(&beans[bean])) {
+        Ref made = new_bean(t, bean);
         if (!made)
             return REF_NULL;
         RefSlot *root = gc_root_new(&t->mutator, made);
         RefSlot *absent = NULL;
-        if (!atomic_compare_exchange_strong(bean, &absent, root))
+        if (!atomic_compare_exchange_strong(&beans[bean], &absent, root))
             gc_root_free(&t->mutator, root);
     }
-    Ref array = array_new(t, array_class, 1);
-    if (array)
-        array_set_ref(t, array, 0, gc_load(atomic_load(bean)));
-    return array;
+    return gc_load(atomic_load(&beans[bean]));
 }
 
-jobjectArray management_memory_pools(JNIEnv *env)
+/* BEAN_COUNT for null. */
+static Bean bean_of(Thread *t, jobject object)
 {
-    static RefSlot *_Atomic pool;
+    Bean bean = 0;
+    for (; bean < BEAN_COUNT; bean++) {
+        RefSlot *root = atomic_load(&beans[bean]);
+        if (root && gc_load(root) == jni_ref(t, object))
+            break;
+    }
+    return bean;
+}
+
+static Ref bean_array(Thread *t, Class *array_class, Bean first, Bean last)
+{
+    HANDLE_SCOPE(t);
+    Handle array = handle_new(t, reflect_new_array(t, array_class, last - first + 1));
+    for (Bean bean = first; *array && bean <= last; bean++)
+        if (!reflect_store_element(t, array, (int32_t)(bean - first), bean_object(t, bean)))
+            return REF_NULL;
+    return *array;
+}
+
+jobjectArray management_memory_pools(JNIEnv *env, jobject manager)
+{
     JNI_ENTER(env);
+    Bean of = bean_of(t, manager);
     Class *array_class = KNOWN_CLASS(t, "[Ljava/lang/management/MemoryPoolMXBean;");
-    return jni_local(t, bean_array(t, array_class, &pool, new_pool));
+    return jni_local(t, bean_array(t, array_class, of == MANAGER_METHOD_AREA ? POOL_CLASSES : POOL_HEAP,
+                                   of == MANAGER_COLLECTOR ? POOL_HEAP : POOL_CODE));
 }
 
-jobjectArray management_memory_managers(JNIEnv *env)
+jobjectArray management_memory_managers(JNIEnv *env, jobject pool)
 {
-    static RefSlot *_Atomic collector;
     JNI_ENTER(env);
+    Bean of = bean_of(t, pool);
     Class *array_class = KNOWN_CLASS(t, "[Ljava/lang/management/MemoryManagerMXBean;");
-    return jni_local(t, bean_array(t, array_class, &collector, new_collector));
+    return jni_local(t, bean_array(t, array_class,
+                                   pool && of != POOL_HEAP ? MANAGER_METHOD_AREA : MANAGER_COLLECTOR,
+                                   of == POOL_HEAP ? MANAGER_COLLECTOR : MANAGER_METHOD_AREA));
 }
 
-static Ref new_heap_usage(Thread *t)
+typedef struct {
+    size_t initial_bytes, used_bytes, committed_bytes, max_bytes;
+} Usage;
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+/* MemoryUsage insists that no more is used than is committed, and at the peak that much was. */
+static Usage usage_of(Bean pool, bool peak)
+{
+    if (pool != POOL_HEAP) {
+        MethodAreaUsage area = method_area_usage(pool == POOL_CODE);
+        return (Usage){0, peak ? area.peak_used_bytes : area.used_bytes, area.committed_bytes,
+                       area.max_bytes};
+    }
+    GcStats heap = gc_stats();
+    size_t used = peak ? larger(heap.highest_used_bytes, heap.used_bytes) : heap.used_bytes;
+    return (Usage){options.min_heap_bytes, used, larger(heap.committed_bytes, used), heap.max_bytes};
+}
+
+static Ref new_usage(Thread *t, Usage usage)
 {
     Method *constructor = KNOWN_METHOD(t, "java/lang/management/MemoryUsage", "<init>", "(JJJJ)V");
     if (!constructor)
         return REF_NULL;
     HANDLE_SCOPE(t);
-    Handle usage = handle_new(t, object_new(t, constructor->holder));
-    /* The figures are read while the heap changes, and the constructor insists on their order. */
-    GcStats stats = gc_stats();
-    size_t committed = stats.committed_bytes < stats.max_bytes ? stats.committed_bytes : stats.max_bytes;
-    size_t used = stats.used_bytes < committed ? stats.used_bytes : committed;
-    Value arguments[] = {{.ref = *usage},
-                         {.bits = options.min_heap_bytes},
-                         {.bits = used},
-                         {.bits = committed},
-                         {.bits = stats.max_bytes}};
-    return *usage && engine_invoke(t, constructor, arguments, NULL) ? *usage : REF_NULL;
+    Handle object = handle_new(t, object_new(t, constructor->holder));
+    Value arguments[] = {{.ref = *object},
+                         {.bits = usage.initial_bytes},
+                         {.bits = usage.used_bytes},
+                         {.bits = usage.committed_bytes},
+                         {.bits = usage.max_bytes}};
+    return *object && engine_invoke(t, constructor, arguments, NULL) ? *object : REF_NULL;
 }
 
-jobject management_heap_usage(JNIEnv *env)
+jobject management_pool_usage(JNIEnv *env, jobject pool)
 {
     JNI_ENTER(env);
-    return jni_local(t, new_heap_usage(t));
+    return jni_local(t, new_usage(t, usage_of(bean_of(t, pool), false)));
+}
+
+jobject management_pool_peak_usage(JNIEnv *env, jobject pool)
+{
+    JNI_ENTER(env);
+    return jni_local(t, new_usage(t, usage_of(bean_of(t, pool), true)));
+}
+
+void management_reset_pool_peak(JNIEnv *env, jobject pool)
+{
+    JNI_ENTER(env);
+    Bean bean = bean_of(t, pool);
+    if (bean == POOL_HEAP)
+        gc_reset_highest_use();
+    else
+        method_area_reset_peak(bean == POOL_CODE);
+}
+
+jobject management_memory_usage(JNIEnv *env, jboolean heap)
+{
+    JNI_ENTER(env);
+    Usage usage = usage_of(heap ? POOL_HEAP : POOL_CLASSES, false);
+    if (!heap) {
+        Usage code = usage_of(POOL_CODE, false);
+        usage.used_bytes += code.used_bytes;
+        usage.committed_bytes += code.committed_bytes;
+        usage.max_bytes += code.max_bytes;
+    }
+    return jni_local(t, new_usage(t, usage));
 }

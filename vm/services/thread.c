@@ -1,4 +1,4 @@
-/* java.lang.Thread, but for the views of other threads, which are in thread_dump.c. */
+/* java.lang.Thread, but for the views of other threads, which are in thread_list.c. */
 #include <sched.h>
 #include <sys/prctl.h>
 #include <unistd.h>

@@ -1,185 +1,159 @@
-/* The list of live threads and their stacks. Everything is read while the world is stopped, and turned into
- * objects or output after it has resumed. */
+/* The wording is the one that tools for reading thread dumps parse. Nothing collects while the text is made,
+ * so an object has the same address throughout. It needs no room in the heap. */
 #include "vm/services/thread_dump.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
-#include "loader/loader.h"
-#include "runtime/backtrace.h"
+#include "loader/module.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
-#include "runtime/stack_walk.h"
-#include "runtime/threads.h"
-#include "vm/reflect/stack_trace.h"
-#include "vm/services/builtins.h"
+#include "runtime/mirror.h"
+#include "vm/services/clock.h"
+#include "vm/services/thread_snapshot.h"
 
 #define THREAD "java/lang/Thread"
+#define ADDRESS "0x%016" PRIxPTR
 
-static int64_t id_of(Ref thread)
-{
-    return OBJECT_FIELD(int64_t, thread, KNOWN_OFFSET(THREAD, "tid"));
-}
-
-/* A thread that is attaching has no id until its object is constructed. */
-static bool is_listed(const Thread *thread)
-{
-    return id_of(thread->object) != 0 &&
-           OBJECT_FIELD(int64_t, thread->object, KNOWN_OFFSET(THREAD, "eetop")) != 0;
-}
-
-static void keep_thread_object(Thread *other, void *context)
-{
-    if (is_listed(other))
-        handle_new(context, other->object);
-}
-
-BUILTIN(get_threads)
-{
-    Class *array_class = KNOWN_CLASS(t, "[Ljava/lang/Thread;");
-    if (!array_class)
-        return false;
-    Handle threads = t->handles.top;
-    thread_visit_all(t, keep_thread_object, t);
-    int32_t count = (int32_t)(t->handles.top - threads);
-    Ref array = array_new(t, array_class, count);
-    for (int32_t i = 0; array && i < count; i++)
-        array_set_ref(t, array, i, threads[i]);
-    result->ref = array;
-    return array != REF_NULL;
-}
-
-typedef struct {
-    int64_t id;
-    int32_t index; /* In the caller's array. */
-    bool alive;
-    uint32_t first_frame, frame_count;
-} Sample;
-
-typedef struct {
-    Thread *reader;
-    Sample *samples; /* Sorted by id. */
-    size_t count;
-    VECTOR(BacktraceFrame) frames;
-} Dump;
-
-static int compare_ids(const void *first, const void *second)
-{
-    int64_t a = ((const Sample *)first)->id;
-    int64_t b = ((const Sample *)second)->id;
-    return (a > b) - (a < b);
-}
-
-static bool may_be_unloaded(const Class *class)
-{
-    return class->loader != loader_boot() || (class->flags & CLASS_HIDDEN);
-}
-
-static void sample_stack(Thread *other, void *context)
-{
-    Dump *dump = context;
-    Sample *sample = bsearch(&(Sample){.id = id_of(other->object)}, dump->samples, dump->count,
-                             sizeof(Sample), compare_ids);
-    if (!sample)
-        return;
-    sample->alive = true;
-    sample->first_frame = dump->frames.count;
-    const Class *kept = NULL;
-    for (StackWalk walk = stack_walk_begin(other); stack_walk_next(&walk); sample->frame_count++) {
-        VECTOR_PUSH(&dump->frames, (BacktraceFrame){walk.method, walk.bci});
-        /* The frame may be gone by the time its method is named. */
-        if (walk.method->holder != kept && may_be_unloaded(walk.method->holder)) {
-            kept = walk.method->holder;
-            handle_new(dump->reader, kept->mirror);
-        }
-    }
-}
-
-static Ref new_trace(Thread *t, Class *trace_class, const Dump *dump, const Sample *sample)
-{
-    HANDLE_SCOPE(t);
-    Handle trace = handle_new(t, array_new(t, trace_class, (int32_t)sample->frame_count));
-    for (uint32_t i = 0; *trace && i < sample->frame_count; i++) {
-        BacktraceFrame frame = dump->frames.items[sample->first_frame + i];
-        Ref element = stack_trace_element_new(t, frame.method, frame.bci);
-        if (!element)
-            return REF_NULL;
-        array_set_ref(t, *trace, (int32_t)i, element);
-    }
-    return *trace;
-}
-
-/* A thread that has ended gets null. */
-static Ref new_traces(Thread *t, const Dump *dump)
-{
-    Class *traces_class = KNOWN_CLASS(t, "[[Ljava/lang/StackTraceElement;");
-    if (!traces_class)
-        return REF_NULL;
-    HANDLE_SCOPE(t);
-    Handle traces = handle_new(t, array_new(t, traces_class, (int32_t)dump->count));
-    for (size_t i = 0; *traces && i < dump->count; i++) {
-        if (!dump->samples[i].alive)
-            continue;
-        Ref trace = new_trace(t, traces_class->component, dump, &dump->samples[i]);
-        if (!trace)
-            return REF_NULL;
-        array_set_ref(t, *traces, dump->samples[i].index, trace);
-    }
-    return *traces;
-}
-
-/* The threads are distinct and not null. */
-BUILTIN(dump_threads)
-{
-    int32_t count = array_length(args[0].ref);
-    Dump dump = {.reader = t, .samples = xcalloc((size_t)count + 1, sizeof(Sample)), .count = (size_t)count};
-    for (int32_t i = 0; i < count; i++)
-        dump.samples[i] = (Sample){.id = id_of(array_get_ref(args[0].ref, i)), .index = i};
-    qsort(dump.samples, dump.count, sizeof(Sample), compare_ids);
-    thread_visit_all(t, sample_stack, &dump);
-    result->ref = new_traces(t, &dump);
-    free(dump.samples);
-    free(dump.frames.items);
-    return result->ref != REF_NULL;
-}
-
-const BuiltinEntry thread_dump_builtins[] = {
-    {THREAD, "getThreads", NULL, get_threads},
-    {"sun/management/ThreadImpl", "getThreads", NULL, get_threads},
-    {THREAD, "dumpThreads", NULL, dump_threads},
-    {0},
+static const struct {
+    const char *summary, *state, *relation;
+} wording[] = {
+    [ACTIVITY_RUNNING] = {"runnable", "RUNNABLE", "waiting to lock"},
+    [ACTIVITY_SLEEPING] = {"waiting on condition", "WAITING (sleeping)", "waiting on"},
+    [ACTIVITY_WAITING] = {"in Object.wait()", "WAITING (on object monitor)", "waiting on"},
+    [ACTIVITY_PARKED] = {"waiting on condition", "WAITING (parking)", "parking to wait for "},
+    [ACTIVITY_BLOCKED] = {"waiting for monitor entry", "BLOCKED (on object monitor)", "waiting to lock"},
 };
 
-static void describe_frame(Buffer *text, const Method *method, uint32_t bci)
+static uintptr_t address_of(Ref object)
 {
-    const Symbol *file = class_source_file(method->holder);
-    int32_t line = method_line_number(method, bci);
-    buffer_printf(text, "\tat %s.%s", class_external_name(method->holder), method->name->text);
-    if (method->access & ACC_NATIVE)
-        buffer_printf(text, "(Native Method)\n");
-    else if (file && line >= 0)
-        buffer_printf(text, "(%s:%d)\n", file->text, line);
-    else
-        buffer_printf(text, "(%s)\n", file ? file->text : "Unknown Source");
+    return (uintptr_t)gc_address(object);
 }
 
-static void describe_thread(Thread *other, void *text)
+static void describe_name(Buffer *text, const ThreadSample *sample)
 {
-    if (!is_listed(other))
-        return;
-    AUTO_FREE char *name = string_to_utf8(object_get_ref(other->object, KNOWN_OFFSET(THREAD, "name")));
-    buffer_printf(text, "\n\"%s\" #%ld\n", name, (long)id_of(other->object));
-    for (StackWalk walk = stack_walk_begin(other); stack_walk_next(&walk);)
-        describe_frame(text, walk.method, walk.bci);
+    AUTO_FREE char *name = string_to_utf8(object_get_ref(*sample->object, KNOWN_OFFSET(THREAD, "name")));
+    buffer_printf(text, "\"%s\"", name);
+}
+
+static void describe_lock(Buffer *text, const char *relation, Ref object)
+{
+    const Class *class = object_class(object);
+    buffer_printf(text, "\t- %s <" ADDRESS "> (a %s", relation, address_of(object),
+                  class_external_name(class));
+    if (class == KNOWN_LOADED_CLASS("java/lang/Class"))
+        buffer_printf(text, " for %s", class_external_name(mirror_class(object)));
+    buffer_printf(text, ")\n");
+}
+
+static void describe_frame(Buffer *text, BacktraceFrame frame)
+{
+    const Class *class = frame.method->holder;
+    const char *module = module_name_of(class);
+    const char *version = module_version_of(class);
+    const Symbol *file = class_source_file(class);
+    int32_t line = method_line_number(frame.method, frame.bci);
+    buffer_printf(text, "\tat %s.%s(", class_external_name(class), frame.method->name->text);
+    if (module)
+        buffer_printf(text, "%s%s%s/", module, version ? "@" : "", version ? version : "");
+    if (frame.method->access & ACC_NATIVE)
+        buffer_printf(text, "Native Method)\n");
+    else if (file && line >= 0)
+        buffer_printf(text, "%s:%d)\n", file->text, line);
+    else
+        buffer_printf(text, "%s)\n", file ? file->text : "Unknown Source");
+}
+
+static void describe_stack(Buffer *text, const ThreadSample *sample)
+{
+    const HeldLock *locks = sample->monitors.items;
+    uint32_t remaining = sample->monitors.count;
+    for (uint32_t depth = 0; depth < sample->frames.count; depth++) {
+        describe_frame(text, sample->frames.items[depth]);
+        if (depth == 0 && *sample->awaited)
+            describe_lock(text, wording[sample->view.activity].relation, *sample->awaited);
+        while (remaining > 0 && locks[remaining - 1].depth == (int32_t)depth)
+            describe_lock(text, "locked", *locks[--remaining].object);
+    }
+    while (remaining > 0)
+        describe_lock(text, "locked", *locks[--remaining].object);
+}
+
+static void describe_thread(Buffer *text, const ThreadSample *sample)
+{
+    const ThreadView *view = &sample->view;
+    bool daemon = OBJECT_FIELD(bool, *sample->object, KNOWN_OFFSET(THREAD, "daemon"));
+    int64_t cpu_nanos = thread_cpu_time(view->kernel_id, true);
+    describe_name(text, sample);
+    buffer_printf(text, " #%" PRId64 "%s prio=%d", sample->id, daemon ? " daemon" : "",
+                  OBJECT_FIELD(int32_t, *sample->object, KNOWN_OFFSET(THREAD, "priority")));
+    if (cpu_nanos >= 0)
+        buffer_printf(text, " cpu=%" PRId64 ".%02" PRId64 "ms", cpu_nanos / NANOS_PER_MILLI,
+                      cpu_nanos % NANOS_PER_MILLI * 100 / NANOS_PER_MILLI);
+    buffer_printf(text, " tid=" ADDRESS " nid=0x%x %s\n   java.lang.Thread.State: %s%s\n",
+                  (uintptr_t)sample->address, (unsigned)view->kernel_id, wording[view->activity].summary,
+                  view->timed ? "TIMED_" : "", wording[view->activity].state);
+    describe_stack(text, sample);
+    buffer_printf(text, "\n");
+}
+
+static void describe_wait(Buffer *text, const ThreadSample *sample)
+{
+    uintptr_t address = address_of(*sample->awaited);
+    describe_name(text, sample);
+    if (sample->view.activity == ACTIVITY_PARKED)
+        buffer_printf(text, ":\n  waiting for ownable synchronizer " ADDRESS ", (", address);
+    else
+        buffer_printf(text, ":\n  waiting to lock monitor " ADDRESS " (object " ADDRESS ", ", address,
+                      address);
+    buffer_printf(text, "a %s),\n  which is held by ", class_external_name(object_class(*sample->awaited)));
+    describe_name(text, sample->owner);
+    buffer_printf(text, "\n\n");
+}
+
+static void describe_deadlock(Buffer *text, const ThreadSample *first)
+{
+    buffer_printf(text, "Found one Java-level deadlock:\n=============================\n");
+    const ThreadSample *sample = first;
+    do
+        describe_wait(text, sample);
+    while ((sample = sample->owner) != first);
+    buffer_printf(text, "Java stack information for the threads listed above:\n"
+                        "===================================================\n");
+    do {
+        describe_name(text, sample);
+        buffer_printf(text, ":\n");
+        describe_stack(text, sample);
+    } while ((sample = sample->owner) != first);
+    buffer_printf(text, "\n");
+}
+
+static void describe_all(Thread *t, Buffer *text)
+{
+    HANDLE_SCOPE(t);
+    AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot =
+        thread_snapshot_take(t, (SnapshotRequest){.max_depth = ALL_FRAMES, .lock_depths = true});
+    for (uint32_t i = 0; i < snapshot.count; i++)
+        describe_thread(text, &snapshot.items[i]);
+    SampleList deadlocks = thread_snapshot_deadlocks(&snapshot, false);
+    for (uint32_t i = 0; i < deadlocks.count; i++)
+        describe_deadlock(text, deadlocks.items[i]);
+    if (deadlocks.count > 0)
+        buffer_printf(text, "Found %u deadlock%s.\n\n", deadlocks.count, deadlocks.count > 1 ? "s" : "");
+    free(deadlocks.items);
 }
 
 void thread_dump_print(Thread *t)
 {
     Buffer text = {0};
-    buffer_printf(&text, "Full thread dump Weft (%s):\n", WEFT_VERSION);
-    thread_visit_all(t, describe_thread, &text);
+    describe_all(t, &text);
     thread_enter_native(t);
-    puts(text.bytes);
+    char date[32];
+    struct tm now;
+    strftime(date, sizeof date, "%F %T", localtime_r(&(time_t){time(NULL)}, &now));
+    printf("%s\nFull thread dump Weft (%s):\n\n%s", date, WEFT_VERSION, text.bytes);
     fflush(stdout);
     thread_leave_native(t);
     free(text.bytes);

@@ -1,7 +1,7 @@
-/* Views of all threads at one moment. */
+/* The thread dump that SIGQUIT asks for. */
 #pragma once
 
 #include "runtime/thread.h"
 
-/* Writes every thread's name and stack to standard output. May collect. */
+/* Writes every thread's state, stack and locks, then any deadlocks, to standard output. May collect. */
 void thread_dump_print(Thread *t);

@@ -1,0 +1,31 @@
+/* What monitoring may know of a thread. Nothing here collects. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "runtime/thread.h"
+
+typedef enum {
+    ACTIVITY_RUNNING,
+    ACTIVITY_SLEEPING,
+    ACTIVITY_WAITING, /* In Object.wait, and not yet notified. */
+    ACTIVITY_PARKED,
+    ACTIVITY_BLOCKED,
+} Activity;
+
+typedef struct {
+    int32_t status; /* As in Thread.threadStatus. */
+    Activity activity;
+    bool timed;
+    pid_t kernel_id;
+    uint64_t blocked_count, waited_count;
+} ThreadView;
+
+/* For these two, `thread` has a java.lang.Thread, and is the caller or is stopped. */
+ThreadView thread_view(const Thread *thread);
+/* The object that it is blocked on or waits on, or null. It does not hold that lock, even though a waiting
+ * thread keeps the entries on its lock stack. */
+Ref thread_awaited_monitor(const Thread *thread);
+
+/* In nanoseconds; -1 if the thread has ended. */
+int64_t thread_cpu_time(pid_t kernel_id, bool with_system_time);

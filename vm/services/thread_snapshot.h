@@ -1,0 +1,66 @@
+/* The live threads at one moment: their states, stacks and locks, and who waits for whom. They are read while
+ * the world is stopped, into handles of the reader, whose handle scope must outlast the snapshot. */
+#pragma once
+
+#include "runtime/backtrace.h"
+#include "runtime/handle.h"
+#include "runtime/thread_view.h"
+
+#define ALL_FRAMES UINT32_MAX
+#define UNKNOWN_DEPTH (-1)
+
+typedef struct {
+    /* The threads whose stacks are wanted; null for all. Every thread is sampled, as it may own a lock. */
+    const int64_t *ids;
+    size_t id_count;
+    uint32_t max_depth;
+    bool lock_depths;
+    /* A thread keeps no list of the java.util.concurrent locks that it owns, so this searches the heap. */
+    bool synchronizers;
+} SnapshotRequest;
+
+typedef struct {
+    Handle object;
+    int32_t
+        depth; /* Of the frame that took it. UNKNOWN_DEPTH if not asked for, or if native code holds locks. */
+} HeldLock;
+
+typedef struct ThreadSample {
+    int64_t id;
+    Handle object;
+    const void *address; /* Only a name: the thread may have ended. */
+    ThreadView view;
+    bool in_native;
+
+    /* The monitor or the blocker of LockSupport.park that it waits for, and the owner of that. Either handle
+     * may hold null. `owner` is null too if the owner has ended. */
+    Handle awaited, owner_object;
+    struct ThreadSample *owner;
+
+    VECTOR(BacktraceFrame) frames;
+    VECTOR(HeldLock) monitors; /* Oldest first. */
+    VECTOR(Handle) synchronizers;
+
+    uint32_t visit; /* Private. */
+} ThreadSample;
+
+/* Sorted by id. */
+typedef VECTOR(ThreadSample) ThreadSnapshot;
+typedef VECTOR(ThreadSample *) SampleList;
+
+/* May collect before it reads anything. */
+ThreadSnapshot thread_snapshot_take(Thread *t, SnapshotRequest request);
+void thread_snapshot_free(ThreadSnapshot *snapshot);
+#define AUTO_FREE_SNAPSHOT __attribute__((cleanup(thread_snapshot_free)))
+
+/* Null if no thread of that id was alive. */
+ThreadSample *thread_snapshot_find(const ThreadSnapshot *snapshot, int64_t id);
+/* One thread of each deadlock; `owner` leads round the others. Once for a snapshot. The caller frees the
+ * items. */
+SampleList thread_snapshot_deadlocks(const ThreadSnapshot *snapshot, bool monitors_only);
+
+/* A StackTraceElement[]. */
+MUST_USE Ref thread_sample_trace(Thread *t, const ThreadSample *sample);
+
+/* Thread.getId */
+int64_t thread_id_of(Ref thread);
