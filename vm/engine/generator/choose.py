@@ -95,7 +95,7 @@ class Merger:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("censuses", type=Path, nargs="+")
-    parser.add_argument("--sequences", type=int, default=1000, help="fused sequences to choose")
+    parser.add_argument("--sequences", type=int, default=1400, help="fused sequences to choose")
     parser.add_argument("--max-parts", type=int, default=6)
     parser.add_argument("--damping", type=float, default=0.5, help="the power to which counts are raised")
     arguments = parser.parse_args()
