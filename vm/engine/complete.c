@@ -4,8 +4,9 @@
 #include "vm/engine/run.h"
 #include "vm/engine/semantics.h"
 #include "vm/engine/unwind.h"
+#include "vm/opt/select.h"
 
-#define COMPLETE(name) uint64_t name(Thread *t, uint64_t accumulator)
+#define COMPLETE(name) uint64_t name(Thread *t, UNUSED uint64_t accumulator)
 
 #define BEGIN_COMPLETE()                 \
     const uint8_t *pc = t->pc;           \
@@ -27,7 +28,7 @@
     } while (0)
 
 #define THROW(raise) return ((raise), unwind(t), accumulator)
-#define DECLINE() return (decline(t), accumulator)
+#define DECLINE() return decline(t)
 
 #define RETRY_AFTER(ok) \
     do {                \
@@ -50,13 +51,19 @@
 #define SET_RESULT_f64(at, value) SET_RESULT_BITS(at, f64_to_bits(value))
 #define FORGET_FLOATING_ACCUMULATORS()
 
-static void decline(Thread *t)
+static uint64_t leave_optimized_code(Thread *t)
+{
+    tier_exit(t);
+    return select_accumulator(t);
+}
+
+static uint64_t decline(Thread *t)
 {
     const Code *code = code_at(t->pc);
     if (code->optimized)
-        tier_exit(t);
-    else
-        t->pc = code->instructions + code->fallback_offset;
+        return leave_optimized_code(t);
+    t->pc = code->instructions + code->fallback_offset;
+    return 0;
 }
 
 static Ref new_multi_array(Thread *t, Class *class, const Value *arguments, uint32_t count)

@@ -45,7 +45,8 @@ static uint32_t list_steps(const Code *code, Step *steps)
 }
 
 /* An accumulator holds the last result until something that may collect or call. A complete form that has no
- * result keeps only the integer one. */
+ * result keeps only the integer one. An exit may resume first-level code anywhere, so there it holds only
+ * what select_accumulator can find again. */
 static void choose_forms(const Code *code, Step *steps, uint32_t count)
 {
     Kind held = KIND_NONE;
@@ -64,7 +65,7 @@ static void choose_forms(const Code *code, Step *steps, uint32_t count)
         if (info->out_offset) {
             held = accumulator_of(info->out_kind);
             held_slot = *(const uint16_t *)(pc + info->out_offset);
-        } else if (held != KIND_ANY || info->flags & (OP_COLLECTS | OP_ENDS) || !step->resolved) {
+        } else if (held != KIND_ANY || info->flags & (OP_COLLECTS | OP_ENDS) || !code->optimized) {
             held = KIND_NONE;
         }
     }
@@ -114,4 +115,15 @@ void select_handlers(Code *code)
             cell_publish(code->instructions + step->site->offset,
                          census ? op_cell(OP_census) : handler_cell(step->sequence->handler));
     }
+}
+
+uint64_t select_accumulator(const Thread *t)
+{
+    const Code *code = code_at(t->pc);
+    const Site *site = code_site_at(code, t->pc);
+    while (site-- > code->sites)
+        if (!op_has(site->op, OP_EMPTY))
+            return op_infos[site->op].out_offset ? t->java_stack.fp[instruction_read(code, site).out].bits
+                                                 : 0;
+    return 0;
 }

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "runtime/code.h"
+#include "runtime/thread.h"
 
 /* Chooses accumulator forms and fused handlers. For published code, the caller holds the patch lock. */
 void select_handlers(Code *code);
+
+/* What the accumulators must hold for the thread to resume first-level code at its PC register. */
+uint64_t select_accumulator(const Thread *t);

@@ -63,6 +63,12 @@ class Main {
         }
     }
 
+    static int lastResult(int x, int y, Step[] steps) {
+        int z = x * 31;
+        if (y > 0) return z + 1;
+        return steps[x & 1].apply(z);
+    }
+
     static long nested(int rounds) {
         long total = 0;
         for (int a = 0; a < rounds; a++)
@@ -95,6 +101,10 @@ class Main {
         long[] x = {0}, y = {0};
         warm(() -> aliased(p, q, x, y));
         hot("aliases", () -> aliased(p, p, x, x) + " " + aliased(p, q, x, y));
+
+        Step[] steps = {once, twice};
+        warm(() -> lastResult(2, 0, steps));
+        hot("an exit lands just after a result", () -> lastResult(3, 0, steps) + " " + lastResult(5, 1, steps));
 
         warm(() -> caughtAbove("text", 1));
         hot("an intrinsic declines", () -> caughtAbove("text", 9) + " " + caughtAbove(null, 1));
