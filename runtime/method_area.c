@@ -1,13 +1,18 @@
 /* The reservation has three parts: classes and methods, threaded code, and a table that gives for each
  * granule of code the offset of its block. Pages are touched only as blocks are handed out. Freed blocks wait
- * in lists by size class. */
+ * in lists by size class.
+ *
+ * Metadata is handed out downward and code upward from where the two parts meet, which is the middle of a
+ * huge page. So a short program pays for one page fault in all, and a long one for few TLB entries. */
 #include "runtime/method_area.h"
 
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#define METADATA_BYTES ((size_t)1 << 30)
+#include "runtime/machine.h"
+
+#define METADATA_BYTES (((size_t)1 << 30) - HUGE_PAGE_BYTES / 2)
 #define CODE_BYTES ((size_t)768 << 20)
 #define METADATA_GRANULE_SHIFT 3
 #define CODE_GRANULE_SHIFT 5
@@ -37,13 +42,14 @@ static Part code = {PTHREAD_MUTEX_INITIALIZER, CODE_GRANULE_SHIFT};
 
 bool method_area_init(void)
 {
-    void *base = mmap(NULL, METADATA_BYTES + CODE_BYTES + BLOCK_TABLE_BYTES, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (base == MAP_FAILED)
+    uint8_t *mapping = mmap(NULL, HUGE_PAGE_BYTES + METADATA_BYTES + CODE_BYTES + BLOCK_TABLE_BYTES,
+                            PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED)
         return false;
-    method_area_base = base;
-    metadata.top = 64; /* Offset 0 names nothing. */
-    metadata.end = code.top = METADATA_BYTES;
+    method_area_base = mapping + -(uintptr_t)mapping % HUGE_PAGE_BYTES;
+    madvise(method_area_base, METADATA_BYTES + CODE_BYTES, MADV_HUGEPAGE);
+    metadata.end = METADATA_BYTES - 64; /* Offset 0 names nothing. */
+    code.top = METADATA_BYTES;
     code.end = METADATA_BYTES + CODE_BYTES;
     return true;
 }
@@ -54,6 +60,12 @@ static SizeClass size_class(const Part *part, size_t size_bytes)
     unsigned shift = 63 - STEP_BITS - (unsigned)__builtin_clzll(last_granule | 1U << STEP_BITS);
     size_t step = last_granule >> shift;
     return (SizeClass){(shift << STEP_BITS) + (unsigned)step, (step + 1) << shift << part->granule_shift};
+}
+
+/* The metadata's `top` and `end` are measured downward. */
+static void *fresh_block(const Part *part, size_t size_bytes)
+{
+    return method_area_base + (part == &metadata ? METADATA_BYTES - part->top - size_bytes : part->top);
 }
 
 static void *allocate(Part *part, size_t size_bytes)
@@ -68,7 +80,7 @@ static void *allocate(Part *part, size_t size_bytes)
         block = method_area_at(reused);
         part->free_lists[class.index] = *(uint32_t *)block;
     } else if (class.size_bytes <= part->end - part->top) {
-        block = method_area_base + part->top;
+        block = fresh_block(part, class.size_bytes);
         part->top += class.size_bytes;
     }
     if (block)
@@ -76,7 +88,7 @@ static void *allocate(Part *part, size_t size_bytes)
     if (part->used_bytes > part->peak_used_bytes)
         part->peak_used_bytes = part->used_bytes;
     pthread_mutex_unlock(&part->lock);
-    return reused ? memset(block, 0, size_bytes) : block;
+    return reused ? memset(method_area_at(reused), 0, size_bytes) : block;
 }
 
 static void release(Part *part, void *block, size_t size_bytes)

@@ -5,6 +5,9 @@
 #include <string.h>
 #include <time.h>
 
+/* jemalloc's calloc has no fast path, and clears a few pages by giving them back to be faulted in again. */
+#define MAX_CLEARED_BYTES ((size_t)256 << 10)
+
 void fatal(const char *format, ...)
 {
     va_list arguments;
@@ -30,7 +33,12 @@ void *xmalloc(size_t size_bytes)
 
 void *xcalloc(size_t count, size_t size_bytes)
 {
-    return count && size_bytes ? checked(calloc(count, size_bytes)) : xmalloc(0);
+    size_t total_bytes;
+    if (__builtin_mul_overflow(count, size_bytes, &total_bytes) || total_bytes > MAX_CLEARED_BYTES)
+        return checked(calloc(count, size_bytes));
+    void *block = xmalloc(total_bytes);
+    explicit_bzero(block, total_bytes); /* The compiler would turn memset back into calloc. */
+    return block;
 }
 
 void *xrealloc(void *block, size_t size_bytes)
@@ -67,8 +75,14 @@ void *vector_grow(void *items, uint32_t *capacity, size_t item_bytes)
 {
     if (*capacity > UINT32_MAX / 2)
         fatal("a table has outgrown its 32-bit count");
+    size_t old_bytes = *capacity * item_bytes;
     *capacity = *capacity ? *capacity * 2 : 8;
-    return xrealloc(items, *capacity * item_bytes);
+    /* Not realloc, which in jemalloc takes ten times as long to find that it must move the block. */
+    void *grown = xmalloc(*capacity * item_bytes);
+    if (items)
+        memcpy(grown, items, old_bytes);
+    free(items);
+    return grown;
 }
 
 void buffer_append(Buffer *buffer, const void *bytes, size_t length)

@@ -12,13 +12,13 @@ TestSuite(method_area, .init = reserve);
 
 Test(method_area, blocks_are_aligned_and_apart)
 {
-    uint8_t *end = method_area_base + 1;
+    uint8_t *previous = method_area_allocate_code(1);
     for (size_t size = 1; size < 5000; size += 7) {
         uint8_t *block = method_area_allocate(size);
-        cr_assert_geq(block, end);
+        cr_assert_leq(block + size, previous);
         cr_assert_eq((uintptr_t)block % 8, 0);
         cr_assert_eq(method_area_at(method_area_offset(block)), block);
-        end = block + size;
+        previous = block;
     }
 }
 
@@ -54,6 +54,7 @@ Test(method_area, a_full_area_gives_null)
     void *last = NULL;
     for (void *block; (block = method_area_allocate(size));)
         last = block;
+    cr_assert_gt(method_area_offset(last), 0);
     cr_assert_lt(method_area_offset(last) + size, INT32_MAX);
     cr_assert_not_null(method_area_allocate_code(64));
 }
