@@ -2,28 +2,20 @@
 
 #include <stdbool.h>
 
-static const struct {
-    char name[16];
-    int8_t length, pops, pushes;
-} bytecodes[] = {
-#define X(NAME, name, length, pops, pushes) {name, length, pops, pushes},
+const BytecodeShape bytecode_shapes[UINT8_MAX + 1] = {
+#define X(NAME, name, length, pops, pushes) {length, pops, pushes},
     BYTECODES(X)
 #undef X
 };
 
 const char *bytecode_name(uint8_t opcode)
 {
-    return bytecodes[opcode].name;
-}
-
-int bytecode_pops(uint8_t opcode)
-{
-    return bytecodes[opcode].pops;
-}
-
-int bytecode_pushes(uint8_t opcode)
-{
-    return bytecodes[opcode].pushes;
+    static const char names[][16] = {
+#define X(NAME, name, length, pops, pushes) name,
+        BYTECODES(X)
+#undef X
+    };
+    return names[opcode];
 }
 
 static int64_t wide_length(uint8_t opcode)
@@ -49,28 +41,14 @@ static int64_t switch_length(const uint8_t *code, uint32_t bci, uint32_t code_le
     return last < first ? 0 : fixed + (last - first + 1) * 4;
 }
 
-uint32_t bytecode_length(const uint8_t *code, uint32_t bci, uint32_t code_length)
+uint32_t bytecode_length_slow(const uint8_t *code, uint32_t bci, uint32_t code_length)
 {
-    uint8_t opcode = code[bci];
-    if (opcode >= BYTECODE_COUNT)
-        return 0;
-    int64_t length = (uint8_t)bytecodes[opcode].length;
-    if (opcode == BC_WIDE)
-        length = bci + 1 < code_length ? wide_length(code[bci + 1]) : 0;
-    else if (length == 0)
+    int64_t length = 0;
+    if (code[bci] == BC_WIDE && bci + 1 < code_length)
+        length = wide_length(code[bci + 1]);
+    else if (code[bci] == BC_TABLESWITCH || code[bci] == BC_LOOKUPSWITCH)
         length = switch_length(code, bci, code_length);
     return bci + length <= code_length ? (uint32_t)length : 0;
-}
-
-uint32_t bytecode_target_count(const uint8_t *code, uint32_t bci)
-{
-    uint8_t opcode = code[bci];
-    const uint8_t *operands = bytecode_switch_operands(code, bci);
-    if (opcode == BC_TABLESWITCH)
-        return read_u32(operands + 8) - read_u32(operands + 4) + 2;
-    if (opcode == BC_LOOKUPSWITCH)
-        return read_u32(operands + 4) + 1;
-    return (opcode >= BC_IFEQ && opcode <= BC_JSR) || opcode >= BC_IFNULL;
 }
 
 int64_t bytecode_target(const uint8_t *code, uint32_t bci, uint32_t index)

@@ -220,13 +220,36 @@ typedef enum {
 
 _Static_assert(BC_JSR_W == 201, "the list is in opcode order");
 
+typedef struct {
+    _Alignas(4) uint8_t length;
+    int8_t pops, pushes;
+} BytecodeShape;
+
+/* All zero for an unknown opcode. */
+extern const BytecodeShape bytecode_shapes[UINT8_MAX + 1] __attribute__((visibility("hidden")));
+
 /* Each takes an opcode below BYTECODE_COUNT. */
 const char *bytecode_name(uint8_t opcode);
-int bytecode_pops(uint8_t opcode);
-int bytecode_pushes(uint8_t opcode);
+
+static inline int bytecode_pops(uint8_t opcode)
+{
+    return bytecode_shapes[opcode].pops;
+}
+
+static inline int bytecode_pushes(uint8_t opcode)
+{
+    return bytecode_shapes[opcode].pushes;
+}
+
+uint32_t bytecode_length_slow(const uint8_t *code, uint32_t bci, uint32_t code_length);
 
 /* The length of the instruction at `bci`; 0 if it is unknown, malformed or runs past `code_length`. */
-uint32_t bytecode_length(const uint8_t *code, uint32_t bci, uint32_t code_length);
+static inline uint32_t bytecode_length(const uint8_t *code, uint32_t bci, uint32_t code_length)
+{
+    uint32_t length = bytecode_shapes[code[bci]].length;
+    return likely(length && bci + length <= code_length) ? length
+                                                         : bytecode_length_slow(code, bci, code_length);
+}
 
 /* The padded operands of the switch at `bci`, starting with its default offset. */
 static inline const uint8_t *bytecode_switch_operands(const uint8_t *code, uint32_t bci)
@@ -236,5 +259,15 @@ static inline const uint8_t *bytecode_switch_operands(const uint8_t *code, uint3
 
 /* How many branch targets the well-formed instruction at `bci` has, and each of them. A switch's default is
  * its first. */
-uint32_t bytecode_target_count(const uint8_t *code, uint32_t bci);
+static inline uint32_t bytecode_target_count(const uint8_t *code, uint32_t bci)
+{
+    uint8_t opcode = code[bci];
+    const uint8_t *operands = bytecode_switch_operands(code, bci);
+    if (opcode == BC_TABLESWITCH)
+        return read_u32(operands + 8) - read_u32(operands + 4) + 2;
+    if (opcode == BC_LOOKUPSWITCH)
+        return read_u32(operands + 4) + 1;
+    return (opcode >= BC_IFEQ && opcode <= BC_JSR) || opcode >= BC_IFNULL;
+}
+
 int64_t bytecode_target(const uint8_t *code, uint32_t bci, uint32_t index);

@@ -10,7 +10,10 @@
 #define FIRST_CAPACITY 16384 /* Enough for the JDK's start-up. */
 #define ARENA_CHUNK_BYTES ((size_t)64 << 10)
 
-typedef const Symbol *_Atomic Entry;
+/* A symbol's address, or 0. Above it lies a part of the hash, so that a probe seldom reads a wrong symbol. */
+typedef _Atomic uint64_t Entry;
+
+#define ADDRESS_BITS 48
 
 typedef struct Table {
     struct Table *outgrown;
@@ -26,6 +29,16 @@ static size_t symbol_count;
 static char *arena;
 static size_t arena_left_bytes;
 
+static uint64_t hash_tag(uint32_t hash)
+{
+    return hash >> (ADDRESS_BITS - 32);
+}
+
+static const Symbol *entry_symbol(uint64_t entry)
+{
+    return (const Symbol *)(uintptr_t)(entry & ((UINT64_C(1) << ADDRESS_BITS) - 1));
+}
+
 static const Symbol *find(const char *text, size_t length, uint32_t hash)
 {
     /* Both loads pair with the releases that publish a table and a symbol. */
@@ -33,10 +46,11 @@ static const Symbol *find(const char *text, size_t length, uint32_t hash)
     if (unlikely(!table))
         return NULL;
     for (size_t i = hash;; i++) {
-        const Symbol *symbol =
+        uint64_t entry =
             atomic_load_explicit(&table->entries[i & (table->capacity - 1)], memory_order_acquire);
-        if (!symbol ||
-            (symbol->hash == hash && symbol->length == length && memcmp(symbol->text, text, length) == 0))
+        const Symbol *symbol = entry_symbol(entry);
+        if (!symbol || (entry >> ADDRESS_BITS == hash_tag(hash) && symbol->length == length &&
+                        memcmp(symbol->text, text, length) == 0))
             return symbol;
     }
 }
@@ -47,7 +61,8 @@ static void insert_locked(Table *table, const Symbol *symbol)
     size_t i = symbol->hash & mask;
     while (atomic_load_explicit(&table->entries[i], memory_order_relaxed))
         i = (i + 1) & mask;
-    atomic_store_explicit(&table->entries[i], symbol, memory_order_release);
+    atomic_store_explicit(&table->entries[i], hash_tag(symbol->hash) << ADDRESS_BITS | (uintptr_t)symbol,
+                          memory_order_release);
 }
 
 static Table *table_with_room_locked(void)
@@ -60,7 +75,7 @@ static Table *table_with_room_locked(void)
     table->outgrown = old;
     table->capacity = capacity;
     for (size_t i = 0; old && i < old->capacity; i++) {
-        const Symbol *symbol = atomic_load_explicit(&old->entries[i], memory_order_relaxed);
+        const Symbol *symbol = entry_symbol(atomic_load_explicit(&old->entries[i], memory_order_relaxed));
         if (symbol)
             insert_locked(table, symbol);
     }
