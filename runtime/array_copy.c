@@ -58,18 +58,34 @@ static COLD bool throw_bad_element(Thread *t, const Class *from, const Class *to
         class_external_name(from), class_external_name(to));
 }
 
-/* The arrays' classes differ, so they do not overlap. */
-static bool copy_checking_types(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index,
-                                int32_t count)
+/* Copies elements until one is not an instance of `wanted`, and returns how many that were. */
+static int32_t take_instances(RefSlot *taken, RefSlot *elements, int32_t count, const Class *wanted)
+{
+    uint32_t accepted = class_id(wanted); /* The last class to pass, which the next element often shares. */
+    uint8_t *heap = gc_heap_base;
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < count; i++) {
+        Ref element = gc_load_in(heap, &elements[i]);
+        if (element && unlikely(((ObjectHeader *)gc_address_in(heap, element))->class_id != accepted)) {
+            if (!class_is_subtype(object_class(element), wanted))
+                return i;
+            accepted = object_header(element)->class_id;
+        }
+        gc_store_fresh(&taken[i], element);
+    }
+    return count;
+}
+
+/* The arrays' classes differ, so they do not overlap. Another thread may be changing the source, so the
+ * elements are stored from the copy that was checked. */
+static NOINLINE bool copy_checking_types(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index,
+                                         int32_t count)
 {
     const Class *wanted = object_class(to)->component;
-    for (int32_t i = 0; i < count; i++) {
-        Ref element = array_get_ref(from, from_index + i);
-        if (element && !class_is_subtype(object_class(element), wanted))
-            return throw_bad_element(t, object_class(from)->component, wanted);
-        array_set_ref(t, to, to_index + i, element);
-    }
-    return true;
+    RefSlot taken[GC_SLICE_SLOTS];
+    int32_t accepted = take_instances(taken, array_slot(from, from_index), count, wanted);
+    gc_copy_slots(&t->mutator, array_slot(to, to_index), taken, (size_t)accepted);
+    return accepted == count || throw_bad_element(t, object_class(from)->component, wanted);
 }
 
 static ALWAYS_INLINE bool copy_slice(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index,

@@ -79,12 +79,24 @@ static Ref string_from_non_ascii(Thread *t, const uint8_t *text, size_t length)
     return string_from_utf16(t, chars, (int32_t)count);
 }
 
+/* Whether every byte is from 1 to 127, and so the same in Latin-1 and in modified UTF-8. */
+static bool is_plain_ascii(const uint8_t *bytes, size_t length)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t seen = 0;
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= length; i += sizeof word) {
+        memcpy(&word, bytes + i, sizeof word);
+        seen |= word | (word - ones);
+    }
+    for (; i < length; i++)
+        seen |= bytes[i] | (uint8_t)(bytes[i] - 1);
+    return !(seen & ones << 7);
+}
+
 Ref string_from_utf8_length(Thread *t, const char *text, size_t length)
 {
-    uint8_t all_bits = 0;
-    for (size_t i = 0; i < length; i++)
-        all_bits |= (uint8_t)text[i];
-    if (all_bits >= 0x80)
+    if (!is_plain_ascii((const uint8_t *)text, length))
         return string_from_non_ascii(t, (const uint8_t *)text, length);
     Ref string = string_allocate(t, length, CODER_LATIN1);
     if (string && length)
@@ -151,6 +163,11 @@ size_t string_get_utf8(Ref string, int32_t start, int32_t count, char *text)
 {
     const void *data = array_data(string_value(string));
     StringCoder coder = string_coder(string);
+    if (coder == CODER_LATIN1 && is_plain_ascii((const uint8_t *)data + start, (size_t)count)) {
+        if (text)
+            memcpy(text, (const uint8_t *)data + start, (size_t)count);
+        return (size_t)count;
+    }
     size_t length = 0;
     for (int32_t i = 0; i < count; i++)
         length += encode_char(char_at(data, coder, start + i), text ? text + length : NULL);
