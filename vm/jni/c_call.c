@@ -1,4 +1,4 @@
-/* Assigns arguments to registers, and turns to libffi when there are too many. */
+/* Assigns arguments to registers and stack words, and turns to libffi when there are too many. */
 #include "vm/jni/c_call.h"
 
 #include <stdlib.h>
@@ -44,24 +44,25 @@ static ffi_cif *libffi_interface(const uint8_t *types, unsigned count, BasicType
 
 CCall c_call_prepare(const uint8_t *types, unsigned count, BasicType result)
 {
-    CCall call = {.positions = xcalloc(count, sizeof(uint16_t)), .returns_float = is_float(result)};
-    unsigned integers = 0;
-    unsigned floats = 0;
-    for (unsigned i = 0; i < count; i++)
-        call.positions[i] = (uint16_t)(is_float(types[i]) ? C_INTEGER_REGISTERS + floats++ : integers++);
-    call.uses_floats = floats > 0 || call.returns_float;
-    if (integers > C_INTEGER_REGISTERS || floats > C_FLOAT_REGISTERS) {
-        call.interface = libffi_interface(types, count, result);
-        for (unsigned i = 0; i < count; i++)
-            call.positions[i] = (uint16_t)i;
+    CCall call = {.returns_float = is_float(result)};
+    unsigned integers = 0, floats = 0, words = 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (is_float(types[i]) && floats < C_FLOAT_REGISTERS)
+            call.floats[floats++] = (uint8_t)i;
+        else if (!is_float(types[i]) && integers < C_INTEGER_REGISTERS)
+            call.integers[integers++] = (uint8_t)i;
+        else if (words < C_STACK_WORDS)
+            call.words[words++] = (uint8_t)i;
+        else
+            return (CCall){.interface = libffi_interface(types, count, result), .kind = C_CALL_LIBFFI};
     }
+    call.kind = integers == count && !call.returns_float ? C_CALL_PLAIN : C_CALL_MIXED;
     return call;
 }
 
 void c_call_release(CCall *call)
 {
     free(call->interface);
-    free(call->positions);
 }
 
 Value c_call_through_libffi(const CCall *call, void *function, Value *values)

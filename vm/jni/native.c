@@ -5,34 +5,51 @@
 #include "vm/jni/env.h"
 #include "vm/jni/frame.h"
 
-/* References are passed as the addresses of their slots, which the collector keeps current. */
+/* References are passed as the addresses of their slots, which the collector keeps current. It may be doing
+ * so now, in native state, but that changes no reference to or from null. */
+static ALWAYS_INLINE Value c_argument(BasicType type, Value *slot)
+{
+    if (type != TYPE_REF)
+        return *slot;
+    return (Value){.bits = __atomic_load_n(&slot->ref, __ATOMIC_RELAXED) ? (uintptr_t)&slot->ref : 0};
+}
+
+/* The class or the receiver. Leaves `*args` at the parameters. */
+static ALWAYS_INLINE Value c_subject(Method *method, Value **args)
+{
+    return (Value){.bits =
+                       (uintptr_t)(method->access & ACC_STATIC ? &method->holder->mirror : &(*args)++->ref)};
+}
+
 static ALWAYS_INLINE void place_arguments(Thread *t, Method *method, const NativeBinding *binding,
                                           Value *args, Value *values)
 {
-    const uint16_t *positions = binding->call.positions;
-    unsigned i = 0;
-    values[positions[i++]].bits = (uintptr_t)jni_env(t);
-    if (method->access & ACC_STATIC)
-        values[positions[i++]].bits = (uintptr_t)&method->holder->mirror;
-    for (; i < binding->count; i++, args++) {
-        if (binding->types[i] == TYPE_REF)
-            values[positions[i]].bits = args->ref ? (uintptr_t)&args->ref : 0;
-        else
-            values[positions[i]] = *args;
-    }
+    values[0].bits = (uintptr_t)jni_env(t);
+    values[1] = c_subject(method, &args);
+    for (size_t i = 2, count = binding->count; i < count; i++)
+        values[i] = c_argument(binding->types[i], &args[i - 2]);
 }
 
-static ALWAYS_INLINE Value call_in_registers(Thread *t, Method *method, const NativeBinding *binding,
-                                             void *function, Value *args)
+/* Unrolled, so that the arguments go straight to their registers. */
+static ALWAYS_INLINE Value call_plain(Thread *t, Method *method, const NativeBinding *binding, void *function,
+                                      Value *args)
 {
-    Value values[C_REGISTERS];
-    /* Unrolled into a few vector stores: as one block it would be a slow string instruction. */
-#pragma GCC unroll 16
-    for (unsigned i = 0; i < C_REGISTERS; i++)
-        values[i].bits = 0;
+    Value values[C_INTEGER_REGISTERS] = {{.bits = (uintptr_t)jni_env(t)}, c_subject(method, &args)};
+#pragma GCC unroll 8
+    for (unsigned i = 2; i < C_INTEGER_REGISTERS; i++) {
+        if (i >= binding->count)
+            break;
+        values[i] = c_argument(binding->types[i], &args[i - 2]);
+    }
+    return c_call_plain(function, values);
+}
+
+static NOINLINE Value call_mixed(Thread *t, Method *method, const NativeBinding *binding, void *function,
+                                 Value *args)
+{
+    Value values[C_MAX_MIXED_ARGUMENTS];
     place_arguments(t, method, binding, args, values);
-    thread_enter_native(t);
-    return c_call_in_registers(&binding->call, function, values);
+    return c_call_mixed(&binding->call, function, values);
 }
 
 static NOINLINE Value call_through_libffi(Thread *t, Method *method, const NativeBinding *binding,
@@ -40,12 +57,22 @@ static NOINLINE Value call_through_libffi(Thread *t, Method *method, const Nativ
 {
     Value values[binding->count];
     place_arguments(t, method, binding, args, values);
-    thread_enter_native(t);
     return c_call_through_libffi(&binding->call, function, values);
+}
+
+static ALWAYS_INLINE Value call_function(Thread *t, Method *method, const NativeBinding *binding,
+                                         void *function, Value *args)
+{
+    if (likely(binding->call.kind == C_CALL_PLAIN))
+        return call_plain(t, method, binding, function, args);
+    return binding->call.kind == C_CALL_MIXED ? call_mixed(t, method, binding, function, args)
+                                              : call_through_libffi(t, method, binding, function, args);
 }
 
 static Value java_result(Thread *t, BasicType type, Value returned)
 {
+    if (type == TYPE_INT || type == TYPE_LONG || type == TYPE_VOID)
+        return returned;
     switch (type) {
     case TYPE_BOOLEAN:
         return (Value){.bits = (uint8_t)returned.i != 0};
@@ -75,9 +102,8 @@ static NOINLINE bool call_jni(Thread *t, Method *method, NativeBinding *binding,
 
     NativeFrame frame = {.previous = t->native_stack.top, .method = method, .base = t->handles.top};
     t->native_stack.top = &frame;
-    Value returned = unlikely(binding->call.interface)
-                         ? call_through_libffi(t, method, binding, function, args)
-                         : call_in_registers(t, method, binding, function, args);
+    thread_enter_native(t);
+    Value returned = call_function(t, method, binding, function, args);
     thread_leave_native(t);
     /* What a function returns along with an exception may be anything. */
     if (likely(!t->exception))
@@ -90,13 +116,28 @@ static NOINLINE bool call_jni(Thread *t, Method *method, NativeBinding *binding,
     return !t->exception;
 }
 
+static NOINLINE bool call_builtin(Thread *t, Builtin builtin, Value *args, Value *result)
+{
+    HANDLE_SCOPE(t);
+    return builtin(t, args, result);
+}
+
+static ALWAYS_INLINE bool call_bound(Thread *t, Method *method, NativeBinding *binding, Value *args,
+                                     Value *result)
+{
+    return binding->builtin ? call_builtin(t, binding->builtin, args, result)
+                            : call_jni(t, method, binding, args, result);
+}
+
+static COLD NOINLINE bool bind_and_call(Thread *t, Method *method, Value *args, Value *result)
+{
+    return call_bound(t, method, binding_of(method), args, result);
+}
+
+/* It makes only tail calls, so it saves no registers. */
 bool native_call(Thread *t, Method *method, Value *args, Value *result)
 {
     NativeBinding *binding = atomic_load_explicit(&method->native, memory_order_acquire);
-    if (unlikely(!binding))
-        binding = binding_of(method);
-    if (!binding->builtin)
-        return call_jni(t, method, binding, args, result);
-    HANDLE_SCOPE(t);
-    return binding->builtin(t, args, result);
+    return likely(binding) ? call_bound(t, method, binding, args, result)
+                           : bind_and_call(t, method, args, result);
 }

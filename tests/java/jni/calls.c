@@ -17,6 +17,17 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved)
     return J(RegisterNatives, J(FindClass, "Main"), &method, 1) == 0 ? JNI_VERSION_1_8 : -1;
 }
 
+JNIEXPORT jdouble Java_Main_most(JNIEnv *env, jclass cls, jint a, jint b, jint c, jint d, jint e, jint f,
+                                 jint g, jint h, jint i, jint j, jint k, jint l, jint m, jint n, jfloat x,
+                                 jintArray array)
+{
+    const jint digits[] = {a, b, c, d, e, f, g, h, i, j, k, l, m, n, J(GetArrayLength, array)};
+    jdouble number = 0;
+    for (size_t at = 0; at < sizeof digits / sizeof *digits; at++)
+        number = number * 10 + digits[at];
+    return number + x;
+}
+
 JNIEXPORT jstring Java_Main_many(JNIEnv *env, jclass cls, jboolean z, jbyte b, jchar c, jshort s, jint i,
                                  jlong j, jfloat f1, jdouble d1, jstring text, jfloat f2, jdouble d2,
                                  jfloat f3, jdouble d3, jfloat f4, jdouble d4, jfloat f5, jdouble d5,

@@ -10,6 +10,8 @@ class Main {
     static native String many(boolean z, byte b, char c, short s, int i, long j, float f1, double d1, String text,
             float f2, double d2, float f3, double d3, float f4, double d4, float f5, double d5, byte b2, int[] array,
             float f6, long j2);
+    static native double most(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j, int k, int l,
+            int m, int n, float x, int[] array);
     static native byte toByte(int x);
     static native char toChar(int x);
     static native short toShort(int x);
@@ -45,6 +47,7 @@ class Main {
         hot("many",
                 () -> many(true, (byte) -2, '\uffff', (short) -4, -5, 1L << 60, 1.5f, 2.5, "text", 3.5f, 4.5, 5.5f,
                                 6.5, 7.5f, 8.5, 9.5f, 10.5, (byte) -11, new int[12], 13.5f, -14));
+        hot("most", () -> most(1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3, 4, 5, 0.5f, new int[6]));
         hot("narrow results", () -> toByte(0x1280) + " " + (int) toChar(-1) + " " + toShort(0x18000) + " " + half(3));
         hot("mangled names", () -> over(1) + " " + over(new String[2]) + " " + under_sc\u00f6re() + " " + registered());
         attempt("unbound", () -> absent());
