@@ -6,4 +6,5 @@ shared_module('crossing', 'mechanisms/crossing.c', c_args: '-Wno-unused-paramete
 if fs.exists('gc/meson.build')
   subdir('gc')
 endif
+subdir('engine')
 subdir('loader')
