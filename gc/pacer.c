@@ -12,7 +12,7 @@
 
 #define GOAL_PERCENT_OF_LIVE 140
 /* Enough for a short program to finish without a cycle. */
-#define LEAST_HEADROOM_BYTES (24 * MB)
+#define LEAST_HEADROOM_BYTES (12 * MB)
 /* Headroom covers this much time at the recent rate of allocation, up to a limit. */
 #define RATE_WINDOW_NANOS (100 * MILLISECOND)
 #define MOST_RATE_HEADROOM_BYTES (64 * MB)
