@@ -16,6 +16,7 @@
 /* Memory that has not been needed for this long goes back to the system. */
 #define IDLE_NANOS (5 * SECOND)
 #define IDLE_ALLOCATION_BYTES (1 * MB)
+#define REMEMBERED_CYCLES 64
 #define MUTATORS_BEFORE_START 16
 
 /* Guarded by the heap's lock. */
@@ -28,7 +29,8 @@ static struct {
     uint64_t
         finished[CYCLE_KINDS]; /* The number, from 1, of the last cycle that was at least of each kind. */
     uint64_t total_nanos;
-    uint64_t trimmed_nanos; /* When idle memory was last returned. */
+    GcCycle history[REMEMBERED_CYCLES]; /* By number. */
+    uint64_t trimmed_nanos;             /* When idle memory was last returned. */
 } collector = {.wanted = PTHREAD_COND_INITIALIZER};
 
 static double milliseconds(uint64_t nanos)
@@ -84,6 +86,12 @@ static void collect_locked(CycleKind kind)
 {
     uint64_t start_nanos = gc_nanos(), number = ++collector.started;
     size_t before_bytes = gc_heap.used_bytes;
+    GcCycle cycle = {.number = number,
+                     .start_nanos = start_nanos,
+                     .used_before_bytes = before_bytes,
+                     .committed_before_bytes = gc_heap.committed_bytes,
+                     .major = kind != CYCLE_MINOR,
+                     .requested = collector.requested != CYCLE_NONE};
     collector.requested = CYCLE_NONE;
     pacer_start_cycle_locked();
     heap_unlock();
@@ -96,6 +104,10 @@ static void collect_locked(CycleKind kind)
     pacer_end_cycle_locked(kind, live_bytes);
     collector.compacting = false;
     collector.total_nanos += nanos;
+    cycle.end_nanos = start_nanos + nanos;
+    cycle.used_after_bytes = gc_heap.used_bytes - region_unused_bytes_locked();
+    cycle.committed_after_bytes = gc_heap.committed_bytes;
+    collector.history[number % REMEMBERED_CYCLES] = cycle;
     for (CycleKind served = CYCLE_MINOR; served <= kind; served++)
         collector.finished[served] = number;
     heap_announce_change_locked();
@@ -191,6 +203,19 @@ void collector_collect(Mutator *m, CycleKind kind)
 void gc_collect(Mutator *m)
 {
     collector_collect(m, CYCLE_MAJOR);
+}
+
+GcCycle gc_await_cycle(Mutator *m, uint64_t number)
+{
+    gc_enter_native(m);
+    heap_lock();
+    while (collector.finished[CYCLE_MINOR] < number)
+        pthread_cond_wait(&gc_heap.changed, &gc_heap.lock);
+    uint64_t oldest = gc_excess(collector.finished[CYCLE_MINOR], REMEMBERED_CYCLES - 1);
+    GcCycle cycle = collector.history[gc_max(number, oldest) % REMEMBERED_CYCLES];
+    heap_unlock();
+    world_leave_native(m);
+    return cycle;
 }
 
 bool collector_is_compacting_locked(void)

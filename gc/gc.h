@@ -29,6 +29,15 @@ typedef struct {
     uint64_t cycles, cycle_nanos, allocated_bytes;
 } GcStats;
 
+/* A finished cycle. The times are those of the monotonic clock. */
+typedef struct {
+    uint64_t number; /* From 1; the latest is GcStats.cycles. */
+    uint64_t start_nanos, end_nanos;
+    size_t used_before_bytes, committed_before_bytes, used_after_bytes, committed_after_bytes;
+    bool major;
+    bool requested; /* By gc_collect or an allocation that found no room; else the pacer chose it. */
+} GcCycle;
+
 /* Once, before any mutator attaches. Returns null, or the reason for failing. */
 MUST_USE const char *gc_init(const GcConfig *config);
 /* Before the first reference object is allocated. */
@@ -36,6 +45,9 @@ void gc_set_reference_fields(GcReferenceFields fields);
 /* From any thread. */
 GcStats gc_stats(void);
 void gc_reset_highest_use(void);
+/* Waits in native state until that cycle has finished. Only the last few are remembered: for one before
+ * those, it returns the oldest of them. May collect. */
+GcCycle gc_await_cycle(Mutator *m, uint64_t number);
 
 /* Takes `words` zeroed words from the buffer, or returns null. The caller writes the header before it polls.
  * `words` is at most 2^28. */
