@@ -53,6 +53,46 @@ static ALWAYS_INLINE void copy_slot(const uint8_t *base, RefSlot *to, RefSlot *f
     atomic_store_explicit(&to->bits, gc_load_in(base, from), memory_order_release);
 }
 
+typedef Ref RefVector __attribute__((vector_size(16), aligned(sizeof(Ref))));
+
+#define VECTOR_SLOTS (sizeof(RefVector) / sizeof(Ref))
+#define BATCH_VECTORS 4
+#define BATCH_SLOTS (BATCH_VECTORS * VECTOR_SLOTS)
+
+/* Copies a batch whose references are all in the region of `current`, as neighbours often are. Then
+ * none is stale. A vector access keeps each aligned element whole. */
+static ALWAYS_INLINE bool copy_batch(RefSlot *to, RefSlot *from, Ref current)
+{
+    RefVector batch[BATCH_VECTORS], differences = {0};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BATCH_VECTORS; i++) {
+        batch[i] = ((volatile RefVector *)from)[i];
+        differences |= batch[i] ^ current;
+    }
+    uint64_t halves[2];
+    differences >>= GC_REGION_NAME_SHIFT;
+    __builtin_memcpy(halves, &differences, sizeof halves);
+    if (halves[0] | halves[1])
+        return false;
+    atomic_thread_fence(memory_order_acq_rel);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BATCH_VECTORS; i++)
+        ((volatile RefVector *)to)[i] = batch[i];
+    return true;
+}
+
+static void copy_slots_upward(const uint8_t *base, RefSlot *to, RefSlot *from, size_t count)
+{
+    size_t i = 0;
+#ifndef __SANITIZE_THREAD__ /* It knows neither fences nor vectors of atomics. */
+    while (i + BATCH_SLOTS <= count && copy_batch(&to[i], &from[i], gc_load_in(base, &from[i])))
+        i += BATCH_SLOTS;
+#endif
+#pragma GCC unroll 4
+    for (; i < count; i++)
+        copy_slot(base, &to[i], &from[i]);
+}
+
 void gc_copy_slots(Mutator *m, RefSlot *to, RefSlot *from, size_t count)
 {
     if (!count)
@@ -63,9 +103,9 @@ void gc_copy_slots(Mutator *m, RefSlot *to, RefSlot *from, size_t count)
     }
     const uint8_t *base = gc_heap_base;
     if (to <= from || to >= from + count) {
-        for (size_t i = 0; i < count; i++)
-            copy_slot(base, &to[i], &from[i]);
+        copy_slots_upward(base, to, from, count);
     } else {
+#pragma GCC unroll 4
         for (size_t i = count; i-- > 0;)
             copy_slot(base, &to[i], &from[i]);
     }

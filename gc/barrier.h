@@ -72,7 +72,7 @@ static ALWAYS_INLINE void gc_store(Mutator *m, RefSlot *slot, Ref value)
 Ref gc_compare_exchange(Mutator *m, RefSlot *slot, Ref expected, Ref value);
 Ref gc_exchange(Mutator *m, RefSlot *slot, Ref value);
 
-/* Like memmove, between heap slots. Callers copy at most GC_SLICE_SLOTS between polls. */
+/* Like memmove, into heap slots. Callers copy at most GC_SLICE_SLOTS between polls. */
 #define GC_SLICE_SLOTS 4096
 void gc_copy_slots(Mutator *m, RefSlot *to, RefSlot *from, size_t count);
 /* Copies everything after the header from `from` to `to`, a new instance of the same non-array class. */

@@ -8,13 +8,23 @@
 #include "gc/compiler.h"
 #include "gc/ref.h"
 
+/* The owner switches between the first two by CAS. Every other change is made under the world's lock. */
+enum {
+    MUTATOR_RUNNING,
+    MUTATOR_NATIVE,
+    MUTATOR_WANTED,
+    MUTATOR_DORMANT
+};
+
 typedef struct Mutator {
     /* `stack_limit`, or 0 while a poll is wanted. So one compare is both stack check and poll. */
     _Atomic uintptr_t poll_limit;
     /* The allocation buffer, which is zeroed: the next object's Ref and the end, in words. */
     Ref cursor;
     Ref buffer_end;
-    bool marking; /* Changes only while this mutator polls or is in native state. */
+    bool marking;  /* Changes only while this mutator polls or is in native state. */
+    bool stressed; /* GcConfig.stress. */
+    _Atomic uint32_t status;
     uintptr_t stack_limit;
     struct MutatorState *state; /* Private to gc. */
 } Mutator;
@@ -26,9 +36,37 @@ void gc_mutator_detach(Mutator *m);
 /* By the owner. `stack_limit` is not 0. A wanted poll stays wanted. */
 void gc_mutator_set_stack_limit(Mutator *m, uintptr_t stack_limit);
 
-void gc_enter_native(Mutator *m);
+static inline bool gc_change_status(Mutator *m, uint32_t from, uint32_t to)
+{
+    return atomic_compare_exchange_strong_explicit(&m->status, &from, to, memory_order_acq_rel,
+                                                   memory_order_relaxed);
+}
+
+void gc_enter_native_slow(Mutator *m);
+void gc_leave_native_slow(Mutator *m);
+
+static inline void gc_enter_native(Mutator *m)
+{
+    if (unlikely(!gc_change_status(m, MUTATOR_RUNNING, MUTATOR_NATIVE)))
+        gc_enter_native_slow(m);
+}
+
 /* Waits for any stop to end. May collect. */
-void gc_leave_native(Mutator *m);
+static inline void gc_leave_native(Mutator *m)
+{
+    if (unlikely(m->stressed || !gc_change_status(m, MUTATOR_NATIVE, MUTATOR_RUNNING)))
+        gc_leave_native_slow(m);
+}
+
+/* In native state: whether no stop or handshake has begun since the mutator entered it. If so, its roots are
+ * as it left them, and the primitives that it has just read through them are those a running mutator would
+ * have. If not, they are arbitrary; the reads themselves are harmless, as the heap stays mapped. */
+static inline bool gc_is_undisturbed(const Mutator *m)
+{
+    atomic_thread_fence(memory_order_acquire);
+    return atomic_load_explicit(&m->status, memory_order_relaxed) == MUTATOR_NATIVE;
+}
+
 bool gc_is_running(const Mutator *m);
 
 void gc_poll_slow(Mutator *m);

@@ -11,14 +11,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-/* The owner switches between the first two by CAS. Every other change is made under the world's lock. */
-enum {
-    STATUS_RUNNING,
-    STATUS_NATIVE,
-    STATUS_WANTED,
-    STATUS_DORMANT
-};
-
 typedef LIST_HEAD(, MutatorState) MutatorList;
 
 static struct {
@@ -29,7 +21,7 @@ static struct {
     pthread_cond_t gathered, resumed;
     MutatorList active;
     _Atomic unsigned active_count;
-    unsigned awaited; /* Mutators in STATUS_WANTED. */
+    unsigned awaited; /* Mutators in MUTATOR_WANTED. */
     unsigned held;    /* Mutators waiting to rejoin. */
     bool stopped;
     const Stop *stop; /* For the last mutator to arrive to carry out. */
@@ -166,7 +158,7 @@ static void deactivate_locked(MutatorState *state)
 static void depart_locked(MutatorState *state)
 {
     deactivate_locked(state);
-    if (atomic_exchange(&state->status, STATUS_DORMANT) == STATUS_WANTED && --world.awaited == 0 &&
+    if (atomic_exchange(&state->mutator->status, MUTATOR_DORMANT) == MUTATOR_WANTED && --world.awaited == 0 &&
         world.stop)
         carry_out_stop_locked();
 }
@@ -188,7 +180,7 @@ static void join_locked(Mutator *m)
     m->marking = world.phase == PHASE_MARKING;
     state->clearing = world.phase == PHASE_CLEARING;
     atomic_store_explicit(&m->poll_limit, m->stack_limit, memory_order_relaxed);
-    atomic_store_explicit(&state->status, STATUS_RUNNING, memory_order_relaxed);
+    atomic_store_explicit(&m->status, MUTATOR_RUNNING, memory_order_relaxed);
 }
 
 static void rejoin_and_unlock(Mutator *m)
@@ -205,22 +197,16 @@ static void rejoin_and_unlock(Mutator *m)
 
 /* Gatherings */
 
-static bool change_status(MutatorState *state, uint32_t from, uint32_t to)
-{
-    return atomic_compare_exchange_strong_explicit(&state->status, &from, to, memory_order_acq_rel,
-                                                   memory_order_relaxed);
-}
-
 static void evict_locked(MutatorState *state, bool even_running)
 {
     do {
-        if (change_status(state, STATUS_NATIVE, STATUS_DORMANT)) {
+        if (gc_change_status(state->mutator, MUTATOR_NATIVE, MUTATOR_DORMANT)) {
             deactivate_locked(state);
             return;
         }
         if (!even_running)
             return;
-    } while (!change_status(state, STATUS_RUNNING, STATUS_WANTED));
+    } while (!gc_change_status(state->mutator, MUTATOR_RUNNING, MUTATOR_WANTED));
     world.awaited++;
     atomic_store_explicit(&state->mutator->poll_limit, 0, memory_order_relaxed);
 }
@@ -347,6 +333,7 @@ void gc_mutator_attach(Mutator *m, uintptr_t stack_limit)
     state->mutator = m;
     pthread_mutex_init(&state->roots_lock, NULL);
     m->state = state;
+    m->stressed = gc_heap.config.stress;
     m->stack_limit = stack_limit;
     collector_note_new_mutator();
 
@@ -390,18 +377,12 @@ void gc_mutator_set_stack_limit(Mutator *m, uintptr_t stack_limit)
     atomic_compare_exchange_strong(&m->poll_limit, &previous, stack_limit);
 }
 
-static NOINLINE void enter_native_slow(Mutator *m)
+void gc_enter_native_slow(Mutator *m)
 {
     assert(gc_is_running(m));
     pthread_mutex_lock(&world.lock);
     depart_locked(m->state);
     unlock_and_notify();
-}
-
-void gc_enter_native(Mutator *m)
-{
-    if (unlikely(!change_status(m->state, STATUS_RUNNING, STATUS_NATIVE)))
-        enter_native_slow(m);
 }
 
 static NOINLINE void leave_native_slow(Mutator *m)
@@ -413,7 +394,7 @@ static NOINLINE void leave_native_slow(Mutator *m)
 
 void world_leave_native(Mutator *m)
 {
-    if (unlikely(!change_status(m->state, STATUS_NATIVE, STATUS_RUNNING)))
+    if (unlikely(!gc_change_status(m, MUTATOR_NATIVE, MUTATOR_RUNNING)))
         leave_native_slow(m);
 }
 
@@ -426,7 +407,7 @@ static COLD NOINLINE void stress_native_return(Mutator *m)
         stress_count_work(m, 0);
 }
 
-void gc_leave_native(Mutator *m)
+void gc_leave_native_slow(Mutator *m)
 {
     world_leave_native(m);
     if (unlikely(gc_heap.config.stress))
@@ -437,15 +418,15 @@ bool gc_is_running(const Mutator *m)
 {
     if (!m->state)
         return false;
-    uint32_t status = atomic_load_explicit(&m->state->status, memory_order_relaxed);
-    return status == STATUS_RUNNING || status == STATUS_WANTED;
+    uint32_t status = atomic_load_explicit(&m->status, memory_order_relaxed);
+    return status == MUTATOR_RUNNING || status == MUTATOR_WANTED;
 }
 
 void gc_poll_slow(Mutator *m)
 {
     assert(gc_is_running(m));
     pthread_mutex_lock(&world.lock);
-    if (atomic_load_explicit(&m->state->status, memory_order_relaxed) != STATUS_WANTED) {
+    if (atomic_load_explicit(&m->status, memory_order_relaxed) != MUTATOR_WANTED) {
         pthread_mutex_unlock(&world.lock);
         return;
     }

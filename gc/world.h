@@ -24,7 +24,6 @@ typedef enum {
 } RootsTask;
 
 typedef struct MutatorState {
-    _Atomic uint32_t status;
     bool clearing;
     uint32_t buffer_words; /* Of the last refill. */
     Packet *log;           /* What this mutator has marked. Flushed when it leaves the active set. */
