@@ -139,6 +139,27 @@ Test(race, array_copy_plants_no_stale_name)
     cr_assert_eq(child_value(1), 7);
 }
 
+Test(race, array_copy_in_batches_plants_no_stale_name)
+{
+    enum {
+        LENGTH = 100
+    };
+    roots[0] = toy_new(t, TOY_ARRAY, LENGTH);
+    for (uint32_t i = 0; i < LENGTH; i++) {
+        Ref node = toy_new_node(t, i);
+        gc_store(m, toy_slot(roots[0], i), node);
+    }
+    collect(CYCLE_MAJOR);
+    for (uint32_t i = 0; i < 40; i++) /* Whole batches are current, then part of one. */
+        gc_load(toy_slot(roots[0], i));
+    AS_COLLECTOR(cycle_start_marking(CYCLE_MAJOR));
+    roots[1] = toy_new(t, TOY_ARRAY, LENGTH);
+    gc_copy_slots(m, toy_slot(roots[1], 0), toy_slot(roots[0], 0), LENGTH);
+    finish_cycle();
+    for (uint32_t i = 0; i < LENGTH; i++)
+        cr_assert_eq(toy_node(gc_load(toy_slot(roots[1], i)))->value, i);
+}
+
 Test(race, array_copy_logs_what_it_overwrites)
 {
     make_parent(0, 7);

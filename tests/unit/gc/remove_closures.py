@@ -27,6 +27,7 @@ REMOVALS = [
     Removal("compare_exchange_succeeds_on_a_stale_slot", "barrier.c", "(void)gc_load(slot);", ""),
     Removal("overwritten_reference_is_marked", "barrier.c", "m->marking && ref", "0"),
     Removal("array_copy_plants_no_stale_name", "barrier.c", "gc_load_in(base, from)", "from->bits"),
+    Removal("array_copy_in_batches_plants_no_stale_name", "barrier.c", "halves[0] | halves[1]", "0"),
     Removal("array_copy_logs_what_it_overwrites", "barrier.c", "gc_log_overwritten_slow(m, &to[i]);", ";"),
     Removal("clone_plants_no_stale_name", "barrier.c", "i < run->count", "0"),
     Removal("second_copier_waits_for_the_first", "forward.c", "await_copy(record);", ""),
