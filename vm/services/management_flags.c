@@ -1,5 +1,6 @@
 /* The options that HotSpotDiagnosticMXBean reports, under the names that libraries ask for. None can be
  * changed while the VM runs. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/exception.h"
@@ -20,9 +21,18 @@ enum {
 
 #define ATTRIBUTE_EXTERNAL 2U
 
+/* 0 if it was left to the class library. */
+static int64_t max_direct_bytes(void)
+{
+    const char *text = options_property("sun.nio.MaxDirectMemorySize");
+    int64_t size_bytes = text ? strtoll(text, NULL, 10) : 0;
+    return size_bytes > 0 ? size_bytes : 0;
+}
+
 /* X(name, type, origin, value) */
 #define FLAGS(X)                                                                                      \
     X("DisableExplicitGC", FLAG_BOOLEAN, ORIGIN_OTHER, options.disable_explicit_gc)                   \
+    X("MaxDirectMemorySize", FLAG_NUMBER, ORIGIN_OTHER, max_direct_bytes())                           \
     X("MaxHeapSize", FLAG_NUMBER, ORIGIN_OTHER, options.max_heap_bytes)                               \
     X("MinHeapSize", FLAG_NUMBER, ORIGIN_OTHER, options.min_heap_bytes)                               \
     X("ObjectAlignmentInBytes", FLAG_NUMBER, ORIGIN_DEFAULT, 8)                                       \

@@ -5,10 +5,10 @@
 
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
+#include "runtime/known.h"
 #include "runtime/monitor.h"
 #include "runtime/threads.h"
 #include "vm/services/builtins.h"
-#include "vm/services/unimplemented.h"
 
 #define THREAD "java/lang/Thread"
 
@@ -60,6 +60,30 @@ BUILTIN(set_native_name)
     return true;
 }
 
+static bool is_alive(Ref thread)
+{
+    return OBJECT_FIELD(int64_t, thread, KNOWN_OFFSET(THREAD, "eetop")) != 0;
+}
+
+static bool has_ended(Ref thread)
+{
+    return OBJECT_FIELD(int32_t, thread, KNOWN_OFFSET(THREAD, "threadStatus")) != 0 && !is_alive(thread);
+}
+
+/* Nothing can break into another thread's work, so a thread may stop only itself. */
+BUILTIN(stop)
+{
+    if (args[0].ref != t->object)
+        return has_ended(args[0].ref) || throw_unimplemented(t, "Thread.stop for another thread");
+    t->exception = args[1].ref;
+    return false;
+}
+
+BUILTIN(suspend)
+{
+    return !is_alive(args[0].ref) || throw_unimplemented(t, "Thread.suspend");
+}
+
 const BuiltinEntry thread_builtins[] = {
     {THREAD, "currentThread", NULL, current_thread},
     {THREAD, "start0", NULL, start},
@@ -68,11 +92,11 @@ const BuiltinEntry thread_builtins[] = {
     {THREAD, "interrupt0", NULL, interrupt},
     {THREAD, "holdsLock", NULL, holds_lock},
     {THREAD, "setNativeName", NULL, set_native_name},
+    {THREAD, "stop0", NULL, stop},
+    {THREAD, "suspend0", NULL, suspend},
+    /* No thread is ever suspended. */
+    {THREAD, "resume0", NULL, builtin_no_work},
     /* Java keeps the number. The kernel schedules every thread alike. */
     {THREAD, "setPriority0", NULL, builtin_no_work},
     {0},
 };
-
-EXPORT_UNIMPLEMENTED(JVM_StopThread);
-EXPORT_UNIMPLEMENTED(JVM_SuspendThread);
-EXPORT_UNIMPLEMENTED(JVM_ResumeThread);

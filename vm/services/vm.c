@@ -1,9 +1,12 @@
 /* jdk.internal.misc.VM, and the JDK's other questions about the VM. */
+#include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/options.h"
 #include "vm/jni/env.h"
 #include "vm/services/builtins.h"
 #include "vm/services/clock.h"
+
+#define VECTOR_SUPPORT "jdk/internal/vm/vector/VectorSupport"
 
 /* The nanoseconds from a given second to now, or -1 if that is 2^32 seconds away or more. */
 BUILTIN(nano_time_adjustment)
@@ -16,8 +19,24 @@ BUILTIN(nano_time_adjustment)
     return true;
 }
 
+/* The engine has no vector registers, so the Vector API runs its own Java code. */
+BUILTIN(max_lane_count)
+{
+    result->i = -1;
+    return true;
+}
+
+BUILTIN(refuse_linker)
+{
+    return throw_unimplemented(t, "jdk.incubator.foreign.CLinker");
+}
+
 const BuiltinEntry vm_builtins[] = {
     {"jdk/internal/misc/VM", "getNanoTimeAdjustment", NULL, nano_time_adjustment},
+    {VECTOR_SUPPORT, "registerNatives", NULL, builtin_no_work},
+    {VECTOR_SUPPORT, "getMaxLaneCount", NULL, max_lane_count},
+    {"jdk/internal/foreign/abi/ProgrammableInvoker", "registerNatives", NULL, refuse_linker},
+    {"jdk/internal/foreign/abi/ProgrammableUpcallHandler", "registerNatives", NULL, refuse_linker},
     {0},
 };
 
