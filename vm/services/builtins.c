@@ -11,6 +11,7 @@ const BuiltinEntry *const service_builtins[] = {
     float_builtins,
     reference_builtins,
     vm_builtins,
+    collection_builtins,
     perf_builtins,
     scoped_memory_access_builtins,
     unsafe_builtins,

@@ -3,6 +3,7 @@
 
 #include "vm/jni/native.h"
 
+extern const BuiltinEntry collection_builtins[];
 extern const BuiltinEntry float_builtins[];
 extern const BuiltinEntry object_builtins[];
 extern const BuiltinEntry perf_builtins[];

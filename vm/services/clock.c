@@ -17,6 +17,11 @@ int64_t clock_start_millis(void)
     return start_wall_nanos / NANOS_PER_MILLI;
 }
 
+int64_t clock_start_nanos(void)
+{
+    return start_monotonic_nanos;
+}
+
 int64_t clock_uptime_nanos(void)
 {
     return monotonic_nanos() - start_monotonic_nanos;

@@ -9,5 +9,7 @@
 /* When the VM's library was loaded, in milliseconds since the epoch, and how long ago that was. */
 int64_t clock_start_millis(void);
 int64_t clock_uptime_nanos(void);
+/* The same moment on the monotonic clock. */
+int64_t clock_start_nanos(void);
 /* Since the epoch. */
 int64_t clock_wall_nanos(void);

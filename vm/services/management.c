@@ -39,7 +39,7 @@ typedef enum {
     THREAD_ALLOCATED_MEMORY = 25,
     FLAG_COUNT = 104,
     PROCESS_ID = 201,
-    COLLECTION_ATTRIBUTE_COUNT = 401,
+    GC_ATTRIBUTE_COUNT = 401,
     RESET_THREADS_PEAK = 801,
     RESET_POOL_PEAK = 805,
 } Attribute;
@@ -92,8 +92,8 @@ static jlong get_long_attribute(__attribute__((unused)) JNIEnv *env, __attribute
         return management_flag_count();
     case PROCESS_ID:
         return getpid();
-    case COLLECTION_ATTRIBUTE_COUNT:
-        return 1;
+    case GC_ATTRIBUTE_COUNT:
+        return COLLECTION_ATTRIBUTE_COUNT;
     default:
         return report_attribute("reading", attribute);
     }
@@ -136,36 +136,6 @@ static jboolean reset_statistic(JNIEnv *env, jvalue subject, Attribute attribute
     return JNI_TRUE;
 }
 
-/* Null tells Java that the pool does not record its usage after a collection. */
-static jobject get_pool_collection_usage(void)
-{
-    return NULL;
-}
-
-typedef struct {
-    const char *name;
-    char type;
-    const char *description;
-} CollectionAttribute;
-
-/* The type of a GcInfo must have at least one attribute of the VM's choosing. */
-static const CollectionAttribute collection_attribute = {"GcThreadCount", 'I', "Number of GC threads"};
-
-static jint get_collection_attributes(__attribute__((unused)) JNIEnv *env,
-                                      __attribute__((unused)) jobject bean, CollectionAttribute *attributes)
-{
-    attributes[0] = collection_attribute;
-    return 1;
-}
-
-/* The record starts with the collection's number. Zero makes getLastGcInfo return null, its answer when no
- * such details are kept. */
-static void get_last_collection(__attribute__((unused)) JNIEnv *env, __attribute__((unused)) jobject bean,
-                                jlong *number)
-{
-    *number = 0;
-}
-
 /* X(slot, name) */
 #define UNIMPLEMENTED_SLOTS(X)               \
     X(9, GetOneThreadAllocatedMemory)        \
@@ -175,6 +145,7 @@ static void get_last_collection(__attribute__((unused)) JNIEnv *env, __attribute
     X(20, GetInternalThreadTimes)            \
     X(22, SetPoolSensor)                     \
     X(23, SetPoolThreshold)                  \
+    X(26, GetLastGCStat)                     \
     X(29, DumpHeap)                          \
     X(31, SetVMGlobal)                       \
     X(32, GetTotalThreadAllocatedMemory)     \
@@ -210,9 +181,9 @@ static void *const functions[] = {[2] = get_version,
                                   [18] = management_flag_names,
                                   [19] = management_flags,
                                   [21] = reset_statistic,
-                                  [24] = get_pool_collection_usage,
-                                  [25] = get_collection_attributes,
-                                  [26] = get_last_collection,
+                                  [24] = management_pool_collection_usage,
+                                  [25] = management_collection_attributes,
+
                                   [27] = management_thread_cpu_time,
                                   [28] = management_thread_cpu_times,
                                   [30] = management_deadlocked_threads,

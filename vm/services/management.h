@@ -11,6 +11,19 @@ jobject management_memory_usage(JNIEnv *env, jboolean heap);
 jobject management_pool_usage(JNIEnv *env, jobject pool);
 jobject management_pool_peak_usage(JNIEnv *env, jobject pool);
 void management_reset_pool_peak(JNIEnv *env, jobject pool);
+/* Null for a pool that is not collected. */
+jobject management_pool_collection_usage(JNIEnv *env, jobject pool);
+
+/* What a GcInfo holds beyond the standard items, in the layout that libmanagement_ext reads. */
+typedef struct {
+    const char *name;
+    char type;
+    const char *description;
+} CollectionAttribute;
+
+#define COLLECTION_ATTRIBUTE_COUNT 1
+/* Fills `attributes` and returns their number. */
+jint management_collection_attributes(JNIEnv *env, jobject bean, CollectionAttribute *attributes);
 
 /* Fills `result`, which is as long as `ids`. Returns 0, or -1 if it throws. */
 jint management_thread_infos(JNIEnv *env, jlongArray ids, jint max_depth, jobjectArray result);

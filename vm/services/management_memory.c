@@ -1,5 +1,7 @@
 /* The beans of the memory pools and their managers. The collector manages the heap, and the method area its
  * two parts. */
+#include "vm/services/management_memory.h"
+
 #include "gc/gc.h"
 #include "loader/loader.h"
 #include "runtime/jstring.h"
@@ -9,7 +11,6 @@
 #include "vm/services/management.h"
 
 #define HELPER "sun/management/ManagementFactoryHelper"
-#define EXTENDED_COLLECTOR "com/sun/management/internal/GarbageCollectorExtImpl"
 #define COLLECTOR_FACTORY \
     "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/management/GarbageCollectorMXBean;"
 
@@ -24,8 +25,8 @@ typedef enum {
     BEAN_COUNT,
 } Bean;
 
-static const char *const names[BEAN_COUNT] = {"Weft Heap", "Weft Classes", "Weft Threaded Code",
-                                              "Weft Collector", "Weft Method Area"};
+static const char *const names[BEAN_COUNT] = {HEAP_POOL_NAME, "Weft Classes", "Weft Threaded Code",
+                                              COLLECTOR_NAME, "Weft Method Area"};
 static RefSlot *_Atomic beans[BEAN_COUNT]; /* Null until asked for. */
 
 /* The collector's richer bean is in the module jdk.management, which a program may run without. */
@@ -71,6 +72,11 @@ static Ref bean_object(Thread *t, Bean bean)
             gc_root_free(&t->mutator, root);
     }
     return gc_load(atomic_load(&beans[bean]));
+}
+
+Ref management_collector(Thread *t)
+{
+    return bean_object(t, MANAGER_COLLECTOR);
 }
 
 /* BEAN_COUNT for null. */
@@ -123,7 +129,20 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-/* MemoryUsage insists that no more is used than is committed, and at the peak that much was. */
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* MemoryUsage insists that no more is used than is committed, and at a peak that much was. */
+static Usage heap_usage(size_t used_bytes, size_t committed_bytes)
+{
+    size_t max_bytes = gc_stats().max_bytes;
+    size_t committed =
+        smaller(larger(larger(committed_bytes, used_bytes), options.min_heap_bytes), max_bytes);
+    return (Usage){options.min_heap_bytes, smaller(used_bytes, committed), committed, max_bytes};
+}
+
 static Usage usage_of(Bean pool, bool peak)
 {
     if (pool != POOL_HEAP) {
@@ -133,7 +152,7 @@ static Usage usage_of(Bean pool, bool peak)
     }
     GcStats heap = gc_stats();
     size_t used = peak ? larger(heap.highest_used_bytes, heap.used_bytes) : heap.used_bytes;
-    return (Usage){options.min_heap_bytes, used, larger(heap.committed_bytes, used), heap.max_bytes};
+    return heap_usage(used, heap.committed_bytes);
 }
 
 static Ref new_usage(Thread *t, Usage usage)
@@ -149,6 +168,20 @@ static Ref new_usage(Thread *t, Usage usage)
                          {.bits = usage.committed_bytes},
                          {.bits = usage.max_bytes}};
     return *object && engine_invoke(t, constructor, arguments, NULL) ? *object : REF_NULL;
+}
+
+Ref management_new_heap_usage(Thread *t, size_t used_bytes, size_t committed_bytes)
+{
+    return new_usage(t, heap_usage(used_bytes, committed_bytes));
+}
+
+jobject management_pool_collection_usage(JNIEnv *env, jobject pool)
+{
+    JNI_ENTER(env);
+    if (bean_of(t, pool) != POOL_HEAP)
+        return NULL;
+    GcCycle last = gc_await_cycle(&t->mutator, gc_stats().cycles);
+    return jni_local(t, management_new_heap_usage(t, last.used_after_bytes, last.committed_after_bytes));
 }
 
 jobject management_pool_usage(JNIEnv *env, jobject pool)
