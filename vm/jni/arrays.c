@@ -17,11 +17,18 @@ void *jni_allocate_copy(Thread *t, size_t size_bytes, jboolean *is_copy)
     return copy;
 }
 
-jsize jni_GetArrayLength(JNIEnv *env, jarray array)
+static NOINLINE jsize array_length_slow(JNIEnv *env, jarray array)
 {
     JNI_ENTER_THROWING(env);
     Ref ref = jni_require(t, array);
     return ref ? array_length(ref) : 0;
+}
+
+jsize jni_GetArrayLength(JNIEnv *env, jarray array)
+{
+    Ref ref = jni_peek(array);
+    jsize length = ref ? array_length(ref) : 0;
+    return ref && jni_peek_held(env) ? length : array_length_slow(env, array);
 }
 
 static Ref new_filled_array(Thread *t, Class *component, jsize length, jobject initial)

@@ -14,7 +14,7 @@ static void fence_if_volatile(const Field *field)
         atomic_thread_fence(memory_order_seq_cst);
 }
 
-static Value get_field(JNIEnv *env, jobject target, jfieldID id)
+static NOINLINE Value get_field(JNIEnv *env, jobject target, jfieldID id)
 {
     JNI_ENTER_THROWING(env);
     const Field *field = (const Field *)id;
@@ -43,19 +43,40 @@ static void set_field(JNIEnv *env, jobject target, jfieldID id, Value value)
     fence_if_volatile(field);
 }
 
-#define DEFINE_ACCESSORS(name, Type, member)                                                 \
-    Type jni_Get##name(JNIEnv *env, jobject target, jfieldID id)                             \
-    {                                                                                        \
-        return (Type)get_field(env, target, id).member;                                      \
-    }                                                                                        \
+#define DEFINE_GETTER(name, Type, member)                        \
+    Type jni_Get##name(JNIEnv *env, jobject target, jfieldID id) \
+    {                                                            \
+        return (Type)get_field(env, target, id).member;          \
+    }
+
+/* The fence in jni_peek_held is all that reading a volatile field needs. Aligned, so that the fast path lies
+ * in one cache line. */
+#define DEFINE_PEEKING_GETTER(name, Type, member)                                             \
+    __attribute__((aligned(64))) Type jni_Get##name(JNIEnv *env, jobject target, jfieldID id) \
+    {                                                                                         \
+        Ref object = jni_peek(target);                                                        \
+        if (likely(object)) {                                                                 \
+            Type value = OBJECT_FIELD(volatile Type, object, ((const Field *)id)->offset);    \
+            if (jni_peek_held(env))                                                           \
+                return value;                                                                 \
+        }                                                                                     \
+        return (Type)get_field(env, target, id).member;                                       \
+    }
+
+#define DEFINE_SETTER(name, Type, member)                                                    \
     void jni_Set##name(JNIEnv *env, jobject target, jfieldID id, Type value)                 \
     {                                                                                        \
         set_field(env, target, id, (Value){.member = (__typeof__((Value){0}.member))value}); \
     }
 
-#define DEFINE_FIELDS(Name, Type, basic_type, member) \
-    DEFINE_ACCESSORS(Name##Field, Type, member)       \
-    DEFINE_ACCESSORS(Static##Name##Field, Type, member)
+#define DEFINE_FIELDS(Name, Type, member, DEFINE_INSTANCE_GETTER) \
+    DEFINE_INSTANCE_GETTER(Name##Field, Type, member)             \
+    DEFINE_SETTER(Name##Field, Type, member)                      \
+    DEFINE_GETTER(Static##Name##Field, Type, member)              \
+    DEFINE_SETTER(Static##Name##Field, Type, member)
 
-JNI_PRIMITIVE_TYPES(DEFINE_FIELDS)
-DEFINE_FIELDS(Object, jobject, TYPE_REF, bits)
+#define DEFINE_PRIMITIVE_FIELDS(Name, Type, basic_type, member) \
+    DEFINE_FIELDS(Name, Type, member, DEFINE_PEEKING_GETTER)
+
+JNI_PRIMITIVE_TYPES(DEFINE_PRIMITIVE_FIELDS)
+DEFINE_FIELDS(Object, jobject, bits, DEFINE_GETTER)
