@@ -17,6 +17,8 @@ add_project_arguments(
   '-fno-strict-aliasing', # The heap and threaded code are read under many types.
   '-ffp-contract=off',    # Java rounds after every operation.
   '-fno-math-errno',
+  '-ftls-model=initial-exec', # The few thread-local words fit in what the C library keeps for opened libraries.
+  cc.get_supported_arguments('-mpopcnt'), # Forwarding a reference counts bits.
   '-Wshadow', '-Wno-missing-field-initializers', '-Wno-format-zero-length',
   '-isystem', jdk / 'include', '-isystem', jdk / 'include/linux',
   language: ['c', 'cpp'])
