@@ -28,6 +28,18 @@ JNIEXPORT jdouble Java_Main_most(JNIEnv *env, jclass cls, jint a, jint b, jint c
     return number + x;
 }
 
+JNIEXPORT jint Java_Main_awaitStage(JNIEnv *env, jobject self, jint wanted)
+{
+    jfieldID field = J(GetFieldID, J(GetObjectClass, self), "stage", "I");
+    jint backward_steps = 0;
+    for (jint stage = 0; stage != wanted;) {
+        jint now = J(GetIntField, self, field);
+        backward_steps += now < stage;
+        stage = now;
+    }
+    return backward_steps;
+}
+
 JNIEXPORT jstring Java_Main_many(JNIEnv *env, jclass cls, jboolean z, jbyte b, jchar c, jshort s, jint i,
                                  jlong j, jfloat f1, jdouble d1, jstring text, jfloat f2, jdouble d2,
                                  jfloat f3, jdouble d3, jfloat f4, jdouble d4, jfloat f5, jdouble d5,

@@ -12,6 +12,24 @@ class Main {
             float f6, long j2);
     static native double most(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j, int k, int l,
             int m, int n, float x, int[] array);
+    volatile int stage;
+    native int awaitStage(int wanted);
+
+    /** Native code that kept reading the object where it used to lie would never see the last write. */
+    static int readWhileMoving() throws InterruptedException {
+        Main moving = new Main();
+        Thread collector = new Thread(() -> {
+            for (int i = 1; i <= 4; i++) {
+                System.gc();
+                moving.stage = i;
+            }
+        });
+        collector.start();
+        int backwardSteps = moving.awaitStage(4);
+        collector.join();
+        return backwardSteps;
+    }
+
     static native byte toByte(int x);
     static native char toChar(int x);
     static native short toShort(int x);
@@ -63,6 +81,7 @@ class Main {
         });
         m.fields();
         show("fields", m.total, m.small, ratio, m.name);
+        attempt("backward steps of a field while its object moves", () -> readWhileMoving());
         show("modified UTF-8", strings("a\0\u00e9\u20ac\ud83d\ude00"), strings(""));
         for (int mode = 0; mode < 7; mode++) {
             int which = mode;
