@@ -5,9 +5,18 @@
 
 #include "vm/engine/sequence.h"
 
+#define CLEARING_STEP_BYTES 32
+
 static uint32_t next_offset(const Assembler *a)
 {
     return a->words.count * (uint32_t)sizeof(uint32_t);
+}
+
+Assembler assembler_begin(uint32_t site_count)
+{
+    uint32_t word_count = 4 * site_count;
+    return (Assembler){.words = {xmalloc(word_count * sizeof(uint32_t)), 0, word_count},
+                       .sites = {xmalloc(site_count * sizeof(Site)), 0, site_count}};
 }
 
 Label assembler_new_label(Assembler *a)
@@ -29,6 +38,19 @@ uint8_t *assembler_last(const Assembler *a)
     return (uint8_t *)a->words.items + a->sites.items[a->sites.count - 1].offset;
 }
 
+/* A constant size clears most instructions with no call and no loop. */
+static uint8_t *append_zeros(Assembler *a, unsigned size_bytes)
+{
+    while ((a->words.capacity - a->words.count) * sizeof(uint32_t) < size_bytes + CLEARING_STEP_BYTES)
+        a->words.items = vector_grow(a->words.items, &a->words.capacity, sizeof(uint32_t));
+    uint8_t *start = (uint8_t *)(a->words.items + a->words.count);
+    memset(start, 0, CLEARING_STEP_BYTES);
+    if (unlikely(size_bytes > CLEARING_STEP_BYTES))
+        memset(start, 0, size_bytes);
+    a->words.count += size_bytes / sizeof(uint32_t);
+    return start;
+}
+
 /* Until assembler_finish, a label operand holds its Label and a table operand its index in `tables`. */
 void assembler_emit(Assembler *a, const Instruction *instruction)
 {
@@ -48,16 +70,15 @@ void assembler_emit(Assembler *a, const Instruction *instruction)
     if (!info->size)
         return;
 
-    VECTOR_PUSH(&a->words, op_cell(op));
-    for (unsigned size = sizeof(uint32_t); size < info->size; size += sizeof(uint32_t))
-        VECTOR_PUSH(&a->words, 0);
-    uint8_t *pc = assembler_last(a);
+    uint8_t *pc = append_zeros(a, info->size);
+    *(uint32_t *)pc = op_cell(op);
     if (info->out_offset)
         *(uint16_t *)(pc + info->out_offset) = instruction->out;
     for (unsigned i = 0; i < info->input_count; i++)
         *(uint16_t *)(pc + info->input_offsets[i]) = inputs[i].slot;
     for (unsigned i = 0; i < info->immediate_count; i++)
-        instruction_set_immediate(pc, op, i, instruction->immediates[i]);
+        if (instruction->immediates[i])
+            instruction_set_immediate(pc, op, i, instruction->immediates[i]);
     if (info->label_offset)
         *(uint32_t *)(pc + info->label_offset) = instruction->target;
     if (info->table_offset)

@@ -16,6 +16,9 @@ typedef struct {
     uint32_t link;
 } Assembler;
 
+/* One with room for about that many instructions. */
+Assembler assembler_begin(uint32_t site_count);
+
 Label assembler_new_label(Assembler *a);
 /* May add a site. */
 void assembler_bind(Assembler *a, Label label);

@@ -68,7 +68,8 @@ static uint64_t decline(Thread *t)
 
 static Ref new_multi_array(Thread *t, Class *class, const Value *arguments, uint32_t count)
 {
-    int32_t lengths[MAX_ARGUMENTS] = {0};
+    int32_t lengths[MAX_ARGUMENTS];
+    lengths[0] = 0; /* For the form without arguments, which is never emitted. */
     for (uint32_t i = 0; i < count; i++)
         lengths[i] = arguments[i].i;
     return array_new_multi(t, class, lengths, count);

@@ -48,30 +48,6 @@ static const struct {
 } shuffles[] = {{1, ""},     {2, ""},      {1, "00"},     {2, "101"}, {3, "2012"},
                 {2, "0101"}, {3, "12012"}, {4, "230123"}, {2, "10"}}; /* From pop to swap. */
 
-bool bytecode_local_access(const uint8_t *bytecode, LocalAccess *access)
-{
-    uint8_t opcode = *bytecode;
-    switch (opcode) {
-    case BC_WIDE:
-        *access = (LocalAccess){bytecode[1], read_u16(bytecode + 2)};
-        return true;
-    case BC_ILOAD ... BC_ALOAD:
-    case BC_ISTORE ... BC_ASTORE:
-    case BC_IINC:
-    case BC_RET:
-        *access = (LocalAccess){opcode, bytecode[1]};
-        return true;
-    case BC_ILOAD_0 ... BC_ALOAD_3:
-        *access = (LocalAccess){BC_ILOAD + (opcode - BC_ILOAD_0) / 4, (opcode - BC_ILOAD_0) % 4};
-        return true;
-    case BC_ISTORE_0 ... BC_ASTORE_3:
-        *access = (LocalAccess){BC_ISTORE + (opcode - BC_ISTORE_0) / 4, (opcode - BC_ISTORE_0) % 4};
-        return true;
-    default:
-        return false;
-    }
-}
-
 static void leave_unresolved(Decoder *d)
 {
     *(uint32_t *)assembler_last(&d->assembler) = op_cell(OP_resolve);

@@ -5,6 +5,7 @@
  * an entry at or below its own depth that is at home itself. Between blocks, every entry is at home. */
 #pragma once
 
+#include "runtime/bytecode.h"
 #include "vm/engine/assembler.h"
 
 typedef enum {
@@ -102,7 +103,29 @@ typedef struct {
 } LocalAccess;
 
 /* False unless the bytecode loads, stores, increments or returns through a local. */
-bool bytecode_local_access(const uint8_t *bytecode, LocalAccess *access);
+static inline bool bytecode_local_access(const uint8_t *bytecode, LocalAccess *access)
+{
+    uint8_t opcode = *bytecode;
+    switch (opcode) {
+    case BC_WIDE:
+        *access = (LocalAccess){bytecode[1], read_u16(bytecode + 2)};
+        return true;
+    case BC_ILOAD ... BC_ALOAD:
+    case BC_ISTORE ... BC_ASTORE:
+    case BC_IINC:
+    case BC_RET:
+        *access = (LocalAccess){opcode, bytecode[1]};
+        return true;
+    case BC_ILOAD_0 ... BC_ALOAD_3:
+        *access = (LocalAccess){BC_ILOAD + (opcode - BC_ILOAD_0) / 4, (opcode - BC_ILOAD_0) % 4};
+        return true;
+    case BC_ISTORE_0 ... BC_ASTORE_3:
+        *access = (LocalAccess){BC_ISTORE + (opcode - BC_ISTORE_0) / 4, (opcode - BC_ISTORE_0) % 4};
+        return true;
+    default:
+        return false;
+    }
+}
 
 static inline unsigned type_width(BasicType type)
 {

@@ -350,6 +350,7 @@ bool decode_method_slow(Thread *t, Method *method)
     Decoder d = {.method = method, .holder = method->holder};
     d.body =
         method->code_attribute ? method_body(method) : (MethodBody){.max_locals = 2 * method->argument_count};
+    d.assembler = assembler_begin(d.body.length / 2 + 16);
     d.positions = xcalloc(d.body.length + 1, sizeof *d.positions);
     d.local_slots = xcalloc(2 * (size_t)d.body.max_locals + 1, sizeof *d.local_slots);
     d.stack = xmalloc((d.body.max_stack + SPARE_STACK_ENTRIES) * sizeof *d.stack);
