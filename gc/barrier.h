@@ -41,11 +41,14 @@ static ALWAYS_INLINE Ref gc_load_in(const uint8_t *base, RefSlot *slot)
     return unlikely(gc_is_stale_in(base, ref)) ? gc_load_slow(slot, ref) : ref;
 }
 
-/* For heap slots only. A release. */
-static ALWAYS_INLINE void gc_store_in(uint8_t *base, Mutator *m, RefSlot *slot, Ref value)
+/* The halves of gc_store, likewise. */
+static ALWAYS_INLINE bool gc_store_must_log(const Mutator *m, RefSlot *slot)
 {
-    if (unlikely(m->marking))
-        gc_log_overwritten_slow(m, slot);
+    return unlikely(m->marking) && atomic_load_explicit(&slot->bits, memory_order_relaxed);
+}
+
+static ALWAYS_INLINE void gc_store_unlogged_in(uint8_t *base, RefSlot *slot, Ref value)
+{
     atomic_store_explicit(&slot->bits, value, memory_order_release);
     __atomic_store_n(&base[GC_CARD_OFFSET + (((uint8_t *)slot - base) >> GC_CARD_SHIFT)], 1,
                      __ATOMIC_RELEASE);
@@ -63,9 +66,12 @@ static ALWAYS_INLINE Ref gc_load(RefSlot *slot)
     return gc_load_in(gc_heap_base, slot);
 }
 
+/* For heap slots only. A release. */
 static ALWAYS_INLINE void gc_store(Mutator *m, RefSlot *slot, Ref value)
 {
-    gc_store_in(gc_heap_base, m, slot, value);
+    if (gc_store_must_log(m, slot))
+        gc_log_overwritten_slow(m, slot);
+    gc_store_unlogged_in(gc_heap_base, slot, value);
 }
 
 /* Both are sequentially consistent, and return what the heap slot held. */

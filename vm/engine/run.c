@@ -58,12 +58,12 @@
         loaded;                                     \
     })
 
-#define STORE_REF(slot, value)                         \
-    do {                                               \
-        RefSlot *stored = (slot);                      \
-        if (unlikely(t->mutator.marking))              \
-            goto SLOW_PATH;                            \
-        gc_store_in(heap, &t->mutator, stored, value); \
+#define STORE_REF(slot, value)                                \
+    do {                                                      \
+        RefSlot *stored = (slot);                             \
+        if (unlikely(gc_store_must_log(&t->mutator, stored))) \
+            goto SLOW_PATH;                                   \
+        gc_store_unlogged_in(heap, stored, value);            \
     } while (0)
 
 #define SET_RESULT_f32(at, value) (SLOT(at).bits = f32_to_bits(float_accumulator = (value)))

@@ -48,10 +48,11 @@
 #define SET_RESULT_any(at, value) SET_RESULT_BITS(at, (value).bits)
 
 #define HEADER(ref) ((ObjectHeader *)gc_address_in(heap, ref))
-#define FIELD(ref, offset) ((void *)((uint8_t *)HEADER(ref) + (offset)))
+/* The offset is added to the base and not to the object's address, which arrives later. */
+#define FIELD(ref, offset) gc_address_in(opaque_address(heap + (offset)), ref)
 #define RAW(ref, offset) ((void *)(((ref) ? (uintptr_t)HEADER(ref) : 0) + (uintptr_t)(offset)))
 #define LENGTH(ref) (((ArrayHeader *)HEADER(ref))->length)
-#define ELEMENT(Type, ref, index) (((Type *)FIELD(ref, ARRAY_DATA_OFFSET))[(uint32_t)(index)])
+#define ELEMENT(Type, ref, index) (((Type *)((uint8_t *)HEADER(ref) + ARRAY_DATA_OFFSET))[(uint32_t)(index)])
 #define CLASS_ID(ref) (HEADER(ref)->class_id)
 #define CLASS_OF(ref) class_from_id(CLASS_ID(ref))
 
@@ -105,6 +106,13 @@
         fp[return_result_slot(pc)].bits = accumulator = (value); \
         GO(pc);                                                  \
     } while (0)
+
+/* Keeps the compiler from regrouping a sum. */
+static ALWAYS_INLINE uint8_t *opaque_address(uint8_t *address)
+{
+    __asm__("" : "+r"(address));
+    return address;
+}
 
 static ALWAYS_INLINE Value listed_argument(const Value *fp, const uint8_t *list, uint32_t index)
 {

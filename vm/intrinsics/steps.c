@@ -30,12 +30,11 @@ int32_t step_copy_bytes(void *to, const void *from, int32_t count)
 int32_t step_fill_ref(void *slots, const void *value, int32_t count)
 {
     Mutator *mutator = &thread_current()->mutator;
-    uint8_t *base = gc_heap_base;
     Ref ref = *(const Ref *)value;
     /* Most fills clear a table that is mostly empty, and an untouched card needs no scanning. */
     for (RefSlot *slot = slots, *end = slot + count; slot < end; slot++)
         if (ref || gc_load_unhealed(slot))
-            gc_store_in(base, mutator, slot, ref);
+            gc_store(mutator, slot, ref);
     return count;
 }
 

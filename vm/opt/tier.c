@@ -23,10 +23,10 @@
 #include "vm/opt/outline.h"
 #include "vm/opt/select.h"
 
-#define HOT_CALLS 600
-#define HOT_ROUNDS 4000
+#define HOT_CALLS 300
+#define HOT_ROUNDS 2400
 /* Code is warm at this fraction of those counts. */
-#define WARM_FRACTION 24
+#define WARM_FRACTION 12
 #define MAX_SITES_TO_SELECT_AGAIN 1000
 #define ROUNDS_FOR_AN_EXIT 200
 #define EXITS_BEFORE_REPLACING 60

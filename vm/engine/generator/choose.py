@@ -49,11 +49,6 @@ def read_runs(path: Path, ops: dict[str, Op], damping: float) -> list[Run]:
     return runs
 
 
-def general(token: Token) -> Token:
-    """A fused handler reads its first inputs from slots, so that it serves whatever came before."""
-    return token if len(token) == 1 else (op_name(token[0]), *token[1:])
-
-
 class Merger:
     def __init__(self, runs: list[Run], max_parts: int) -> None:
         self.runs, self.max_parts = runs, max_parts
@@ -66,7 +61,7 @@ class Merger:
         run = self.runs[index]
         for left, right, weight in zip(run.tokens, run.tokens[1:], run.weights[1:]):
             if len(left) + len(right) <= self.max_parts:
-                joined = general(left + right)
+                joined = left + right
                 self.gains[joined] += sign * weight
                 self.places[joined].add(index)
 
@@ -84,7 +79,7 @@ class Merger:
             run, position = self.runs[index], 0
             while position + 1 < len(run.tokens):
                 joined = run.tokens[position] + run.tokens[position + 1]
-                if general(joined) == best:
+                if joined == best:
                     run.tokens[position:position + 2] = [joined]
                     del run.weights[position + 1]
                 position += 1
@@ -95,7 +90,7 @@ class Merger:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("censuses", type=Path, nargs="+")
-    parser.add_argument("--sequences", type=int, default=1400, help="fused sequences to choose")
+    parser.add_argument("--sequences", type=int, default=1500, help="fused sequences to choose")
     parser.add_argument("--max-parts", type=int, default=6)
     parser.add_argument("--damping", type=float, default=0.5, help="the power to which counts are raised")
     arguments = parser.parse_args()
@@ -111,7 +106,7 @@ def main() -> None:
     use: Counter[Token] = Counter()
     for run in runs:
         for token, weight in zip(run.tokens, run.weights):
-            use[general(token)] += round(weight * 1e9)
+            use[token] += round(weight * 1e9)
     print("# Written by generator/choose.py: the sequences that have handlers, commonest first.")
     for token in sorted(chosen | set(use), key=lambda each: (-use[each], each)):
         print(*token)
