@@ -9,7 +9,7 @@
  * so now, in native state, but that changes no reference to or from null. */
 static ALWAYS_INLINE Value c_argument(BasicType type, Value *slot)
 {
-    if (type != TYPE_REF)
+    if (likely(type != TYPE_REF))
         return *slot;
     return (Value){.bits = __atomic_load_n(&slot->ref, __ATOMIC_RELAXED) ? (uintptr_t)&slot->ref : 0};
 }
@@ -21,26 +21,26 @@ static ALWAYS_INLINE Value c_subject(Method *method, Value **args)
                        (uintptr_t)(method->access & ACC_STATIC ? &method->holder->mirror : &(*args)++->ref)};
 }
 
+/* With a constant `room`, the loop unrolls and the values can stay in registers. */
 static ALWAYS_INLINE void place_arguments(Thread *t, Method *method, const NativeBinding *binding,
-                                          Value *args, Value *values)
+                                          Value *args, Value *values, unsigned room)
 {
     values[0].bits = (uintptr_t)jni_env(t);
     values[1] = c_subject(method, &args);
-    for (size_t i = 2, count = binding->count; i < count; i++)
-        values[i] = c_argument(binding->types[i], &args[i - 2]);
-}
-
-/* Unrolled, so that the arguments go straight to their registers. */
-static ALWAYS_INLINE Value call_plain(Thread *t, Method *method, const NativeBinding *binding, void *function,
-                                      Value *args)
-{
-    Value values[C_INTEGER_REGISTERS] = {{.bits = (uintptr_t)jni_env(t)}, c_subject(method, &args)};
-#pragma GCC unroll 8
-    for (unsigned i = 2; i < C_INTEGER_REGISTERS; i++) {
-        if (i >= binding->count)
+    unsigned count = binding->count;
+#pragma GCC unroll 24
+    for (unsigned i = 2; i < room; i++) {
+        if (i >= count)
             break;
         values[i] = c_argument(binding->types[i], &args[i - 2]);
     }
+}
+
+static ALWAYS_INLINE Value call_plain(Thread *t, Method *method, const NativeBinding *binding, void *function,
+                                      Value *args)
+{
+    Value values[C_INTEGER_REGISTERS] = {0};
+    place_arguments(t, method, binding, args, values, COUNT_OF(values));
     return c_call_plain(function, values);
 }
 
@@ -48,15 +48,15 @@ static NOINLINE Value call_mixed(Thread *t, Method *method, const NativeBinding 
                                  Value *args)
 {
     Value values[C_MAX_MIXED_ARGUMENTS];
-    place_arguments(t, method, binding, args, values);
+    place_arguments(t, method, binding, args, values, COUNT_OF(values));
     return c_call_mixed(&binding->call, function, values);
 }
 
-static NOINLINE Value call_through_libffi(Thread *t, Method *method, const NativeBinding *binding,
-                                          void *function, Value *args)
+static COLD NOINLINE Value call_through_libffi(Thread *t, Method *method, const NativeBinding *binding,
+                                               void *function, Value *args)
 {
     Value values[binding->count];
-    place_arguments(t, method, binding, args, values);
+    place_arguments(t, method, binding, args, values, binding->count);
     return c_call_through_libffi(&binding->call, function, values);
 }
 
