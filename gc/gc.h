@@ -77,6 +77,7 @@ RefSlot *gc_root_new(Mutator *m, Ref ref);
 void gc_root_set(Mutator *m, RefSlot *root, Ref ref);
 void gc_root_free(Mutator *m, RefSlot *root);
 RefSlot *gc_weak_root_new(Mutator *m, Ref ref);
+/* From any thread, so `m` may be null. */
 void gc_weak_root_free(Mutator *m, RefSlot *root);
 
 /* Returns after a full collection that began after the call. */

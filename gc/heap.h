@@ -1,5 +1,5 @@
 /* The heap's address range, its side tables and its memory budget. Private to gc, like every header here
- * but gc.h, mutator.h, barrier.h, ref.h, host.h and compiler.h. */
+ * but gc.h, mutator.h, barrier.h, ref.h, host.h, unloading.h and compiler.h. */
 #pragma once
 
 #include "gc/barrier.h"

@@ -7,6 +7,7 @@
 #include "gc/forward.h"
 #include "gc/host.h"
 #include "gc/stress.h"
+#include "gc/unloading.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -304,6 +305,17 @@ static void visit_roots_of(MutatorState *state, void *context)
 void world_visit_roots(GcRootVisitor visit, void *context)
 {
     for_each_mutator(visit_roots_of, &(RootVisit){visit, context});
+}
+
+static void visit_mutator(MutatorState *state, void *context)
+{
+    void (**visit)(Mutator *) = context;
+    (*visit)(state->mutator);
+}
+
+void gc_visit_mutators(void (*visit)(Mutator *m))
+{
+    for_each_mutator(visit_mutator, (void *)&visit);
 }
 
 unsigned world_active_count(void)
