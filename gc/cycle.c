@@ -4,6 +4,7 @@
 #include "gc/compact.h"
 #include "gc/forward.h"
 #include "gc/gang.h"
+#include "gc/host.h"
 #include "gc/large.h"
 #include "gc/layout.h"
 #include "gc/mark.h"
@@ -14,6 +15,8 @@
 #include "gc/roots.h"
 #include "gc/verify.h"
 #include "gc/world.h"
+
+#include <stdlib.h>
 
 /* The collector's thread owns all of this. */
 static struct {
@@ -127,6 +130,21 @@ static void drain_alone(void)
     references_trace_finalizable();
 }
 
+static void list_root(Ref *root, void *list)
+{
+    GC_PUSH((RefList *)list, *root);
+}
+
+/* They are listed first, so that the host holds no lock while they are traced. */
+static void trace_lingering(void)
+{
+    RefList lingering = {0};
+    gc_host_visit_lingering(list_root, &lingering);
+    GC_EACH (ref, &lingering)
+        mark_finalizable(*ref);
+    free(lingering.items);
+}
+
 void cycle_finish_marking(void)
 {
     prepare_tasks();
@@ -137,6 +155,8 @@ void cycle_finish_marking(void)
     gang_run(mark_drain);
     work_open_assists(false);
     drain_alone();
+    if (is_major())
+        trace_lingering();
     while (!world_stop(&(Stop){"Pause Mark End", work_is_finished, PHASE_CLEARING, ROOTS_KEEP})) {
         drain_alone();
         world_handshake(PHASE_MARKING);
@@ -156,6 +176,8 @@ void cycle_clear(void)
 {
     references_clear();
     roots_visit_weak(sweep_weak_root, NULL);
+    if (is_major())
+        gc_host_unload();
 }
 
 static size_t total_bytes(const SpanList *runs, size_t from)

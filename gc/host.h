@@ -16,3 +16,10 @@ int64_t gc_host_swap_soft_clock(int64_t millis);
 
 /* `text` is one line, without time, tags or newline. */
 void gc_host_log(const char *text);
+
+/* The collector's thread calls these two once in each major. gc/unloading.h serves them. */
+
+/* Visits pinned objects that must survive with all that they reach, but keep nothing strongly reachable. */
+void gc_host_visit_lingering(GcRootVisitor visit, void *context);
+/* Marks are final, weak roots are cleared, and no memory has been freed yet. */
+void gc_host_unload(void);

@@ -5,6 +5,7 @@
 #include "loader/errors.h"
 #include "loader/loader.h"
 #include "loader/names.h"
+#include "loader/unload.h"
 #include "runtime/known.h"
 #include "runtime/object.h"
 
@@ -133,11 +134,15 @@ static Class *publish_array(Thread *t, Class *class)
     Class *earlier = class->component->array_class;
     if (!earlier) {
         class_enlist_locked(t, class);
+        object_set_ref(t, class->component->mirror, KNOWN_OFFSET("java/lang/Class", "vmArrayClass"),
+                       class->mirror);
         atomic_store_explicit(&class->component->array_class, class, memory_order_release);
     }
     pthread_mutex_unlock(&records_lock);
     if (earlier)
         class_free(t, class);
+    else
+        unload_release_class(t, class);
     return earlier ? earlier : class;
 }
 

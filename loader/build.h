@@ -13,8 +13,10 @@ typedef struct {
 
 /* A zeroed class with room for its parts, whose counts are set but for `vtable_length`. Can throw. */
 MUST_USE Class *class_allocate(Thread *t, ClassShape shape);
-/* Frees a class that nothing refers to, with all that it owns. */
+/* Frees a class that was never published, with all that it owns. */
 void class_free(Thread *t, Class *class);
+/* The same for one that has no root. Its superclass is not yet freed. From any thread. */
+void class_free_records(Class *class);
 /* Lays out the static fields and makes the mirror. Until java.lang.Class is loaded it does nothing. */
 MUST_USE bool class_create_mirror(Thread *t, Class *class);
 /* Puts a class in its loader's list, and its module in its mirror. */

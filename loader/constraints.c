@@ -2,14 +2,17 @@
  * the same class are joined in a tree, whose root learns the class when the first of the loaders does. */
 #include "loader/constraints.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "loader/errors.h"
 #include "loader/resolve.h"
+#include "runtime/mirror.h"
 
 typedef struct Constraint {
     struct Constraint *parent;
-    Class *class; /* At a root; null while unknown. */
+    Class *class;   /* At a root; null while unknown. Held weakly. */
+    bool abandoned; /* Its loader is dead. */
 } Constraint;
 
 static Constraint *root_of(Constraint *constraint)
@@ -25,13 +28,13 @@ static Constraint *root_of(Constraint *constraint)
     return root;
 }
 
-bool constraints_admit_locked(Loader *loader, Class *class, Class **rival)
+bool constraints_admit_locked(Thread *t, Loader *loader, Class *class, Class **rival)
 {
     Constraint *constraint = table_get(&loader->constraints, class->name);
     if (!constraint)
         return true;
     Constraint *root = root_of(constraint);
-    if (root->class && root->class != class) {
+    if (root->class && root->class != class && mirror_if_alive(t, root->class)) {
         *rival = root->class;
         return false;
     }
@@ -216,4 +219,35 @@ bool constraints_check_overrides(Thread *t, const Class *class)
             return false;
     /* Only a concrete class is ever the receiver that an interface method is selected for. */
     return (class->access & ACC_ABSTRACT) || check_interfaces(t, class);
+}
+
+void constraints_abandon_locked(Loader *loader)
+{
+    uint32_t position = 0;
+    for (Constraint *constraint = NULL; (constraint = table_next_locked(&loader->constraints, &position));)
+        constraint->abandoned = true;
+}
+
+/* The first live member of a tree takes over from an abandoned root, and the others then lead straight to it.
+ */
+void constraints_forget_dead_locked(Loader *loader)
+{
+    uint32_t position = 0;
+    for (Constraint *constraint = NULL; (constraint = table_next_locked(&loader->constraints, &position));) {
+        Constraint *root = root_of(constraint);
+        if (root->class && class_fate(root->class) == GC_FATE_DEAD)
+            root->class = NULL;
+        if (root->abandoned) {
+            *constraint = (Constraint){.class = root->class};
+            root->parent = constraint;
+        }
+    }
+}
+
+void constraints_free(Loader *loader)
+{
+    uint32_t position = 0;
+    for (Constraint *constraint = NULL; (constraint = table_next_locked(&loader->constraints, &position));)
+        free(constraint);
+    table_free(&loader->constraints);
 }

@@ -11,5 +11,11 @@ MUST_USE bool constraints_check_overrides(Thread *t, const Class *class);
 
 /* Whether `loader` may record `class` under its name, which it then must do. If not, `*rival` is the class
  * that a constraint demands. */
-bool constraints_admit_locked(Loader *loader, Class *class, Class **rival);
+bool constraints_admit_locked(Thread *t, Loader *loader, Class *class, Class **rival);
 bool constraints_throw_rival(Thread *t, const Loader *loader, const Class *class, const Class *rival) COLD;
+
+/* Unloading: every dead loader abandons its constraints, then every live one forgets those and the dead
+ * classes, and then the dead ones free theirs. */
+void constraints_abandon_locked(Loader *loader);
+void constraints_forget_dead_locked(Loader *loader);
+void constraints_free(Loader *loader);

@@ -10,9 +10,10 @@
 #include "loader/constraints.h"
 #include "loader/errors.h"
 #include "loader/resolve.h"
+#include "loader/unload.h"
 #include "runtime/known.h"
 #include "runtime/log.h"
-#include "runtime/object.h"
+#include "runtime/mirror.h"
 #include "runtime/options.h"
 
 #define CIRCULARITY_ERROR "java/lang/ClassCircularityError"
@@ -22,7 +23,7 @@ typedef struct Derivation {
     ClassOrigin origin;
     ClassFile file; /* Its pool passes to the class once that is allocated, and so does `owned`. */
     uint8_t *owned;
-    const Symbol *name;
+    const Symbol *name; /* For a hidden class it is not interned, and the derivation owns it. */
     Class *super;
     Class **interfaces;
     const struct Derivation *outer;
@@ -35,7 +36,8 @@ static _Atomic uint64_t loaded_count;
 
 ClassCounts loader_class_counts(void)
 {
-    return (ClassCounts){.loaded = atomic_load_explicit(&loaded_count, memory_order_relaxed)};
+    return (ClassCounts){.loaded = atomic_load_explicit(&loaded_count, memory_order_relaxed),
+                         .unloaded = unload_count()};
 }
 
 static bool is_verifiable(const ClassDefinition *definition)
@@ -71,15 +73,31 @@ static const Symbol *class_name_at(const ClassFile *file, uint32_t index)
     return pool_symbol_in(file->pool, read_u16(pool_entry_in(file->pool, index)));
 }
 
+/* Symbols are never freed, and each hidden class has a name of its own. */
+static const Symbol *uninterned_symbol(const void *text, size_t length)
+{
+    Symbol *symbol = xcalloc(1, sizeof(Symbol) + length + 1);
+    symbol->hash = hash_bytes(text, length);
+    symbol->length = (uint32_t)length;
+    memcpy(symbol->text, text, length);
+    return symbol;
+}
+
+static const Symbol *hidden_base_name(const Derivation *derivation)
+{
+    const char *given = derivation->definition->name;
+    const ClassFile *file = &derivation->file;
+    Span own = pool_text_in(file->pool, read_u16(pool_entry_in(file->pool, file->this_index)));
+    return given ? uninterned_symbol(given, strlen(given)) : uninterned_symbol(own.bytes, own.length);
+}
+
 static bool choose_name(Thread *t, Derivation *derivation)
 {
     const ClassDefinition *definition = derivation->definition;
-    const Symbol *name = class_name_at(&derivation->file, derivation->file.this_index);
-    if (definition->name && strcmp(definition->name, name->text) != 0) {
-        if (!definition->hidden)
-            return loader_throw(t, NO_CLASS_DEF_ERROR, "%s (wrong name: %s)", definition->name, name->text);
-        name = symbol_from(definition->name);
-    }
+    const Symbol *name = definition->hidden ? hidden_base_name(derivation)
+                                            : class_name_at(&derivation->file, derivation->file.this_index);
+    if (!definition->hidden && definition->name && strcmp(definition->name, name->text) != 0)
+        return loader_throw(t, NO_CLASS_DEF_ERROR, "%s (wrong name: %s)", definition->name, name->text);
     derivation->name = name;
     if (loader_may_define(definition->loader, name->text))
         return true;
@@ -169,7 +187,7 @@ static uint16_t class_flags(const Class *class, const ClassDefinition *definitio
 static const Symbol *hidden_name(const Class *class, const Symbol *base)
 {
     AUTO_FREE char *name = xasprintf("%s+0x%016" PRIxPTR, base->text, (uintptr_t) class);
-    return symbol_from(name);
+    return uninterned_symbol(name, strlen(name));
 }
 
 /* The record with all that the header of the class file says. */
@@ -191,6 +209,7 @@ static Class *create_record(Thread *t, Derivation *derivation)
         return NULL;
     class->pool = file->pool;
     class->life->file = derivation->owned;
+    class->life->file_bytes = definition->length;
     class->pool->resolved[file->this_index] = class;
     class->name = definition->hidden ? hidden_name(class, derivation->name) : derivation->name;
     class->access = file->access;
@@ -225,8 +244,12 @@ static bool join_nest(Thread *t, Class *class, const ClassDefinition *definition
 {
     if (!definition->hidden)
         return true;
-    class->life->nest_host = definition->nestmate_of ? class_nest_host(t, definition->nestmate_of) : class;
-    return class->life->nest_host != NULL;
+    Class *host = definition->nestmate_of ? class_nest_host(t, definition->nestmate_of) : class;
+    class->life->nest_host = host;
+    if (!host || host == class || host->life->bound)
+        return host != NULL;
+    HANDLE_SCOPE(t);
+    return mirror_keep(t, class, handle_new(t, host->mirror)) != NULL;
 }
 
 static bool complete(Thread *t, Class *class, const Derivation *derivation)
@@ -234,8 +257,8 @@ static bool complete(Thread *t, Class *class, const Derivation *derivation)
     const ClassDefinition *definition = derivation->definition;
     if (derivation->origin != ORIGIN_IMAGE && !access_check_supertypes(t, class))
         return false;
-    if (!build_tables(t, class, &derivation->file) || !join_nest(t, class, definition) ||
-        !class_create_mirror(t, class))
+    if (!build_tables(t, class, &derivation->file) || !class_create_mirror(t, class) ||
+        !join_nest(t, class, definition))
         return false;
     if (definition->protection_domain)
         object_set_ref(t, class->mirror, KNOWN_OFFSET("java/lang/Class", "vmProtectionDomain"),
@@ -263,7 +286,7 @@ static Class *publish(Thread *t, Class *class)
     pthread_mutex_lock(&records_lock);
     Class *earlier = class->flags & CLASS_HIDDEN ? NULL : table_get(&loader->classes, class->name);
     bool allowed =
-        (class->flags & CLASS_HIDDEN) || (!earlier && constraints_admit_locked(loader, class, &rival));
+        (class->flags & CLASS_HIDDEN) || (!earlier && constraints_admit_locked(t, loader, class, &rival));
     if (allowed) {
         class_enlist_locked(t, class);
         if (!(class->flags & CLASS_HIDDEN))
@@ -289,16 +312,16 @@ static void log_load(const Class *class, const char *source)
              source ? source : "__JVM_DefineClass__", loader);
 }
 
-/* A loader written in Java keeps its classes reachable. */
-static bool add_to_loader(Thread *t, const Class *class)
+/* If the loader fails to keep the class, its root stays. */
+static bool hand_over(Thread *t, Class *class)
 {
-    if (class->loader->kind == LOADER_BOOT || !class->life->bound)
-        return true;
-    Method *add_class = KNOWN_METHOD(t, "java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V");
-    if (!add_class)
+    if (class->loader->kind != LOADER_BOOT && class->life->bound &&
+        !loader_keep_class(t, class->loader, class))
         return false;
-    Value arguments[] = {{.ref = loader_object(t, class->loader)}, {.ref = class->mirror}};
-    return engine_invoke(t, add_class, arguments, NULL);
+    if (class_is_mortal(class))
+        unload_keep_pace(t);
+    unload_release_class(t, class);
+    return true;
 }
 
 Class *define_class(Thread *t, const ClassDefinition *definition, ClassOrigin origin, uint8_t *owned)
@@ -308,6 +331,8 @@ Class *define_class(Thread *t, const ClassDefinition *definition, ClassOrigin or
     if (parse(t, &derivation) && choose_name(t, &derivation) && load_supertypes(t, &derivation))
         class = create_record(t, &derivation);
     free(derivation.interfaces);
+    if (definition->hidden)
+        free((void *)derivation.name);
     if (!class) {
         free(derivation.file.pool);
         free(owned);
@@ -322,7 +347,7 @@ Class *define_class(Thread *t, const ClassDefinition *definition, ClassOrigin or
     atomic_fetch_add_explicit(&loaded_count, 1, memory_order_relaxed);
     if (options.log_class_load)
         log_load(class, definition->source);
-    return add_to_loader(t, class) ? class : NULL;
+    return hand_over(t, class) ? class : NULL;
 }
 
 Class *loader_define(Thread *t, const ClassDefinition *definition)

@@ -10,6 +10,7 @@
 #include "loader/names.h"
 #include "loader/records.h"
 #include "loader/resolve.h"
+#include "loader/unload.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
@@ -52,8 +53,11 @@ Loader *loader_from_object(Thread *t, Ref object)
     if (!loader) {
         loader = xcalloc(1, sizeof(Loader));
         loader->kind = kind_of_loader(object_class(object));
-        loader->object = gc_root_new(&t->mutator, object);
+        loader->object = (loader_is_mortal(loader) ? gc_weak_root_new : gc_root_new)(&t->mutator, object);
         loader->unnamed = (Module){.loader = loader, .open = true};
+        /* A clone shares the record, and so must keep this object alive. */
+        object_set_ref(t, object, KNOWN_OFFSET(CLASS_LOADER, "vmOriginal"), object);
+        unload_enlist_loader_locked(loader);
         atomic_store_explicit(field, loader, memory_order_release);
     }
     pthread_mutex_unlock(&records_lock);
@@ -98,16 +102,27 @@ Class *loader_find_boot_class(const Symbol *name)
     return loader_find_loaded(&boot_loader, name);
 }
 
+bool loader_keep_class(Thread *t, const Loader *loader, const Class *class)
+{
+    HANDLE_SCOPE(t);
+    Handle mirror = handle_new(t, class->mirror);
+    Method *add_class = KNOWN_METHOD(t, CLASS_LOADER, "addClass", "(Ljava/lang/Class;)V");
+    return add_class &&
+           engine_invoke(t, add_class, (Value[]){{.ref = loader_object(t, loader)}, {.ref = *mirror}}, NULL);
+}
+
 /* Makes `loader` an initiating loader of `*class`. If another thread recorded a class first, that one stands.
  */
 static bool record_initiation(Thread *t, Loader *loader, Class **class)
 {
+    if (class_is_mortal(*class) && (*class)->loader != loader && !loader_keep_class(t, loader, *class))
+        return false;
     Class *rival = NULL;
     pthread_mutex_lock(&records_lock);
     Class *earlier = table_get(&loader->classes, (*class)->name);
     if (earlier)
         *class = earlier;
-    else if (constraints_admit_locked(loader, *class, &rival))
+    else if (constraints_admit_locked(t, loader, *class, &rival))
         table_add_locked(&loader->classes, (*class)->name, *class);
     pthread_mutex_unlock(&records_lock);
     return !rival || constraints_throw_rival(t, loader, *class, rival);

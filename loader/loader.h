@@ -1,9 +1,9 @@
 /* Class loaders, and finding and defining classes. A class is its name plus its defining loader.
  *
  * The VM adds these fields to the JDK's classes, for KNOWN_OFFSET to find:
- *   Class        vmProtectionDomain, vmSigners, vmConstants (references)
- *   ClassLoader  vmLoader (Loader *)
- *   Module       vmModule (Module *)
+ *   Class        vmProtectionDomain, vmSigners, vmConstants, vmArrayClass (references)
+ *   ClassLoader  vmLoader (Loader *), vmOriginal, vmNewestModule (references)
+ *   Module       vmModule (Module *), vmOlderModule (a reference)
  *   MemberName   vmTarget (Method * or Field *) */
 #pragma once
 
@@ -14,6 +14,9 @@
 /* Opens the JDK image and the boot class path, loads Object, Class and String, and makes the primitive
  * classes and their arrays. Runs no Java. Returns null, or the reason for failing. */
 MUST_USE const char *loader_init(Thread *t);
+
+/* Before loader_init: no class will be unloaded. */
+void loader_keep_all_classes(void);
 
 Loader *loader_boot(void);
 /* The record of a java.lang.ClassLoader, made at first use; the boot loader for null. Does not collect. */
@@ -51,6 +54,8 @@ typedef struct {
     bool generated; /* Written by the VM itself, so it is not verified. */
 } ClassDefinition;
 
+/* Nothing keeps a hidden class that is not strong: the caller must hold its mirror before anything collects.
+ */
 MUST_USE Class *loader_define(Thread *t, const ClassDefinition *definition);
 
 /* Verifies and prepares a class and its supertypes (JVMS 5.4). */

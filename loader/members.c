@@ -16,9 +16,14 @@ static const InjectedField *injected_fields(const Symbol *class_name)
     static const InjectedField of_class[] = {{"vmProtectionDomain", "Ljava/lang/Object;"},
                                              {"vmSigners", "Ljava/lang/Object;"},
                                              {"vmConstants", "Ljava/lang/Object;"},
+                                             {"vmArrayClass", "Ljava/lang/Object;"},
                                              {0}};
-    static const InjectedField of_loader[] = {{"vmLoader", "J"}, {0}};
-    static const InjectedField of_module[] = {{"vmModule", "J"}, {0}};
+    static const InjectedField of_loader[] = {{"vmLoader", "J"},
+                                              {"vmOriginal", "Ljava/lang/Object;"},
+                                              {"vmNewestModule", "Ljava/lang/Object;"},
+                                              {0}};
+    static const InjectedField of_module[] = {
+        {"vmModule", "J"}, {"vmOlderModule", "Ljava/lang/Object;"}, {0}};
     static const InjectedField of_member_name[] = {{"vmTarget", "J"}, {0}};
     static const InjectedField none[] = {{0}};
     if (class_name == SYMBOL("java/lang/Class"))

@@ -24,6 +24,7 @@ loader_sources = files(
   'record.c',
   'resolve.c',
   'table.c',
+  'unload.c',
   'verify/flow.c',
   'verify/instructions.c',
   'verify/members.c',

@@ -7,6 +7,7 @@
 #include "loader/build.h"
 #include "loader/errors.h"
 #include "loader/loader.h"
+#include "loader/unload.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 
@@ -186,12 +187,24 @@ static Module *create_module(const ModuleDefinition *definition)
     return module;
 }
 
+/* A mortal loader's modules live as long as it does, in a list that hangs from its object. */
+static RefSlot *keep_module_locked(Thread *t, const Loader *loader, Ref module)
+{
+    if (!loader_is_mortal(loader))
+        return gc_root_new(&t->mutator, module);
+    Ref owner = loader_object(t, loader);
+    uint32_t newest = KNOWN_OFFSET("java/lang/ClassLoader", "vmNewestModule");
+    object_set_ref(t, module, KNOWN_OFFSET(MODULE, "vmOlderModule"), object_get_ref(owner, newest));
+    object_set_ref(t, owner, newest, module);
+    return gc_weak_root_new(&t->mutator, module);
+}
+
 static void define_locked(Thread *t, Ref object, const ModuleDefinition *definition)
 {
     Module *module = definition->name == java_base.name ? &java_base : create_module(definition);
     module->version = definition->version ? xstrdup(definition->version) : NULL;
     module->open = definition->open;
-    module->object = gc_root_new(&t->mutator, object);
+    module->object = keep_module_locked(t, module->loader, object);
     table_add_locked(&module->loader->modules, module->name, module);
     for (size_t i = 0; i < definition->package_count; i++)
         package_add_locked(module, definition->packages[i]);
@@ -360,4 +373,40 @@ const char **module_boot_packages(size_t *count)
             names[(*count)++] = package->name->text;
     pthread_mutex_unlock(&records_lock);
     return names;
+}
+
+static void remove_dead(ModuleList *modules)
+{
+    for (uint32_t i = modules->count; i-- > 0;)
+        if (modules->items[i]->loader->dead)
+            modules->items[i] = modules->items[--modules->count];
+}
+
+void module_forget_dead_locked(Loader *loader)
+{
+    uint32_t position = 0;
+    for (Module *module = NULL; (module = table_next_locked(&loader->modules, &position));)
+        remove_dead(&module->reads);
+    position = 0;
+    for (Package *package = NULL; (package = table_next_locked(&loader->packages, &position));)
+        remove_dead(&package->exported_to);
+}
+
+void module_free_all(Loader *loader)
+{
+    uint32_t position = 0;
+    for (Module *module = NULL; (module = table_next_locked(&loader->modules, &position));) {
+        gc_weak_root_free(NULL, module->object);
+        free((void *)module->version);
+        free((void *)module->location);
+        free((void *)module->reads.items);
+        free(module);
+    }
+    position = 0;
+    for (Package *package = NULL; (package = table_next_locked(&loader->packages, &position));) {
+        free((void *)package->exported_to.items);
+        free(package);
+    }
+    table_free(&loader->modules);
+    table_free(&loader->packages);
 }

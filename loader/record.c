@@ -5,11 +5,13 @@
 #include "loader/build.h"
 #include "loader/errors.h"
 #include "loader/loader.h"
+#include "loader/unload.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
 
 /* Set during loader_init, before there is a second thread. */
 static Class *mirror_type;
+static bool keeps_all_classes;
 
 /* Reserves `bytes` at the end of a block of `*size` bytes, and returns their offset. */
 static size_t reserve(size_t *size, size_t bytes)
@@ -49,19 +51,39 @@ Class *class_allocate(Thread *t, ClassShape shape)
 
 void class_free(Thread *t, Class *class)
 {
+    if (class->life->root)
+        gc_root_free(&t->mutator, class->life->root);
+    class_free_records(class);
+}
+
+void class_free_records(Class *class)
+{
     /* A class that adds nothing to these two lists shares its superclass's. */
     if (!class->super || class->layout.runs != class->super->layout.runs)
         free((void *)class->layout.runs);
     if (!class->super || class->secondaries != class->super->secondaries)
         free((void *)class->secondaries);
-    if (class->life->root)
-        gc_root_free(&t->mutator, class->life->root);
+    if (class->flags & CLASS_HIDDEN)
+        free((void *)class->name);
     if (class->pool)
         free(class->pool->bootstrap_methods);
     free(class->pool);
     free(class->external_name);
     free(class->life->file);
     method_area_free(class, class->life->block_bytes);
+}
+
+void loader_keep_all_classes(void)
+{
+    keeps_all_classes = true;
+}
+
+static bool may_be_unloaded(const Class *class)
+{
+    if (class_is_array(class))
+        return class_is_mortal(class->component);
+    return !keeps_all_classes && !class->primitive &&
+           (loader_is_mortal(class->loader) || !class->life->bound);
 }
 
 bool class_create_mirror(Thread *t, Class *class)
@@ -74,6 +96,7 @@ bool class_create_mirror(Thread *t, Class *class)
     if (!mirror)
         return loader_throw_out_of_memory(t, "Java heap space");
     class->mirror = mirror;
+    class->layout.owner = may_be_unloaded(class) ? mirror : REF_NULL;
     class->life->root = gc_root_new(&t->mutator, mirror);
     OBJECT_FIELD(Class *, mirror, MIRROR_CLASS_OFFSET) = class;
     object_set_ref(t, mirror, KNOWN_OFFSET("java/lang/Class", "classLoader"),
@@ -103,6 +126,7 @@ void class_enlist_locked(Thread *t, Class *class)
 {
     class->life->older = class->loader->newest;
     class->loader->newest = class;
+    unload_enlist_class_locked(class);
     store_module_locked(t, class);
 }
 

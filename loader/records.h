@@ -11,16 +11,19 @@
  * held across a poll, so it is locked directly. */
 extern pthread_mutex_t records_lock;
 
+/* Holds its modules weakly. */
+typedef VECTOR(Module *) ModuleList;
+
 struct Module {
     const Symbol *name;             /* Null for an unnamed module. */
     const char *version, *location; /* Either may be null. */
     Loader *loader;
-    /* A root that holds its java.lang.Module. Null until Java supplies that, and for the unnamed module of a
-     * loader written in Java, which holds its own. */
+    /* A root that holds its java.lang.Module, weak if the loader is mortal. Null until Java supplies that,
+     * and for the unnamed module of a loader written in Java, which holds its own. */
     RefSlot *object;
     ClassPath *patch; /* From --patch-module, for a module of the boot loader. */
     bool open, reads_all_unnamed;
-    VECTOR(Module *) reads;
+    ModuleList reads;
 };
 
 struct Package {
@@ -29,7 +32,7 @@ struct Package {
     const char *_Atomic boot_location; /* Set once the boot loader has found a class of it. */
     _Atomic bool exported_to_all;
     bool exported_to_all_unnamed;
-    VECTOR(Module *) exported_to;
+    ModuleList exported_to;
 };
 
 typedef enum {
@@ -42,7 +45,9 @@ typedef enum {
 
 struct Loader {
     LoaderKind kind;
-    RefSlot *object;   /* A root that holds its java.lang.ClassLoader; null for the boot loader. */
+    bool dead; /* Set in the pause that unloads it. */
+    /* A root that holds its java.lang.ClassLoader, weak if the loader is mortal; null for the boot loader. */
+    RefSlot *object;
     Table classes;     /* Those it defined or initiated, but no arrays and no hidden classes. */
     Table packages;    /* Those of its named modules, and those in which it has defined a class. */
     Table modules;     /* Its named modules. */
@@ -54,9 +59,9 @@ struct Loader {
 /* What the loader keeps for each class. It lies in the class's own block of the method area, with the fields
  * and methods. */
 typedef struct ClassLife {
-    size_t block_bytes;
+    size_t block_bytes, file_bytes;
     uint8_t *file; /* The class file, unless it lies in the image. */
-    RefSlot *root; /* Keeps the mirror alive. */
+    RefSlot *root; /* Keeps the mirror alive; null once a mortal class is defined. */
     Class *older;  /* In its loader's list. */
     /* The unused bytes of an instance: the offset of a hole of 1, 2 and 4 bytes, or 0 for none. */
     uint32_t holes[3];
@@ -81,6 +86,13 @@ bool module_system_is_initialized(void);
 Ref module_object_locked(const Module *module);
 bool module_reads(const Module *from, const Module *to);
 bool package_is_exported(const Package *package, const Module *to);
+/* Removes the modules of dead loaders from what a live loader's modules read and export to. */
+void module_forget_dead_locked(Loader *loader);
+/* Frees a dead loader's modules and packages. */
+void module_free_all(Loader *loader);
+
+/* Makes a loader written in Java keep a class alive. Can throw. */
+MUST_USE bool loader_keep_class(Thread *t, const Loader *loader, const Class *class);
 
 /* Only the boot and platform loaders may define java.* classes. */
 bool loader_may_define(const Loader *loader, const char *name);

@@ -199,6 +199,12 @@ static inline bool class_is_initialized(const Class *class)
     return atomic_load_explicit(&class->state, memory_order_acquire) == CLASS_INITIALIZED;
 }
 
+/* Whether it may be unloaded. Then every instance keeps its mirror alive. */
+static inline bool class_is_mortal(const Class *class)
+{
+    return class->layout.owner != REF_NULL;
+}
+
 /* How a field or element of this type is stored. */
 static inline BasicType class_basic_type(const Class *class)
 {

@@ -49,6 +49,9 @@ typedef struct Liveness {
 /* Lies in the code part of the method area. Once it is published, only cells, operands and Site.op change. */
 typedef struct Code {
     Method *method; /* Null for the code of entry frames. */
+    /* Pinned objects that its frames keep alive, or null: the mirror of a mortal method's class, and for
+     * optimised code an Object[] from which all else that it names is reachable. */
+    Ref owner, constants;
     Site *sites;
     const Liveness *_Atomic liveness;
     /* First-level code. */

@@ -6,6 +6,7 @@
 #include "runtime/log.h"
 #include "runtime/object.h"
 #include "runtime/stack_walk.h"
+#include "runtime/upcalls.h"
 
 static_assert(offsetof(Thread, mutator) == 0, "a Mutator's address is its Thread's");
 
@@ -41,4 +42,14 @@ int64_t gc_host_swap_soft_clock(int64_t millis)
 void gc_host_log(const char *text)
 {
     log_line("gc", "%s", text);
+}
+
+void gc_host_visit_lingering(GcRootVisitor visit, void *context)
+{
+    engine_visit_constants(visit, context);
+}
+
+void gc_host_unload(void)
+{
+    loader_unload_classes();
 }

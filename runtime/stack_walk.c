@@ -43,6 +43,10 @@ Value stack_walk_argument(const StackWalk *walk, unsigned index)
 
 static void visit_frame(Code *code, const uint8_t *pc, Value *fp, GcRootVisitor visit, void *context)
 {
+    if (code->owner)
+        visit(&code->owner, context);
+    if (code->constants)
+        visit(&code->constants, context);
     const Liveness *liveness = engine_liveness(code);
     uint32_t offset = (uint32_t)(pc - code->instructions);
     uint32_t site = code_first_site(code, offset);

@@ -1,6 +1,7 @@
 /* What `runtime` and `loader` ask of the layers above them: their only calls upward. */
 #pragma once
 
+#include "gc/host.h"
 #include "runtime/class.h"
 
 /* Defined in loader. */
@@ -13,6 +14,8 @@ MUST_USE Class *loader_load_boot_class(Thread *t, const Symbol *name);
 MUST_USE Class *class_array_of(Thread *t, Class *component);
 /* Links and initialises (JVMS 5.5). True also while `t` itself is initialising the class. */
 MUST_USE bool class_initialize(Thread *t, Class *class);
+/* Frees the classes and loaders that the major under way has found dead. */
+void loader_unload_classes(void);
 
 /* Defined in vm. */
 
@@ -27,3 +30,17 @@ MUST_USE bool engine_class_linked(Thread *t, Class *class);
 void engine_method_overridden(Thread *t, Method *method);
 /* Computes the live slots of first-level code, at the first need. From any thread; does not collect. */
 const struct Liveness *engine_liveness(struct Code *code);
+
+/* Unloading, in this order, on the collector's thread. */
+
+/* Visits Code.constants of all optimised code. */
+void engine_visit_constants(GcRootVisitor visit, void *context);
+/* Whether optimised code holds something that is no longer strongly reachable. */
+bool engine_has_stale_code(void);
+/* With the world stopped: drops such code, and retires it if no frame is in it, with that of dead classes. */
+void engine_retire_code(void);
+/* With the world stopped, for every class that survives: removes the mentions of what is to be freed. */
+void engine_clean_class(Class *class);
+void engine_free_retired_code(void);
+/* Frees all that `vm` has attached to a dead class. */
+void engine_free_class(Class *class);

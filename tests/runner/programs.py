@@ -46,6 +46,6 @@ def check(context: Context, program: Path, mode: list[str]) -> None:
 def tests(context: Context) -> Iterator[Test]:
     for mode, options in context.modes.items():
         for program in PROGRAMS:
-            if mode == "default" or program.parent.name == "core":
+            if mode == "default" or program.parent.name in ("core", "unload"):
                 yield Test(f"java/{program.parent.name}/{program.stem}:{mode}",
                            partial(check, context, program, options))

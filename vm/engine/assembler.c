@@ -149,6 +149,7 @@ Code *assembler_finish(Assembler *a, Method *method, uint32_t frame_slots)
     if (!code)
         return NULL;
     *code = (Code){.method = method,
+                   .owner = method ? method->holder->layout.owner : REF_NULL,
                    .sites = memcpy(xmalloc(site_bytes), a->sites.items, site_bytes),
                    .size_bytes = (uint32_t)size_bytes,
                    .site_count = a->sites.count,

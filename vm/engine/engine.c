@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "loader/loader.h"
 #include "runtime/exception.h"
 #include "runtime/options.h"
 #include "runtime/upcalls.h"
@@ -30,7 +31,11 @@ const char *engine_init(void)
     if (!code)
         return "no room for threaded code";
     entry_return_pc = code->instructions + code->sites[1].offset;
-    return passes_parse(options.passes);
+    const char *problem = passes_parse(options.passes);
+    /* A census reads all code when the program ends. */
+    if (passes.census)
+        loader_keep_all_classes();
+    return problem;
 }
 
 bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *result)

@@ -346,7 +346,7 @@ Op link_cache_miss(Thread *t)
     CallProfile *profile = l.site->op == profiled ? NULL : method_area_allocate(sizeof *profile);
     if (profile) {
         profile->classes[0] = (uint32_t)l.instruction.immediates[CALL_CACHED];
-        profile->counts[0] = block_count(l.code, l.site);
+        profile->counts[0] = profile->classes[0] ? block_count(l.code, l.site) : 0;
         /* A thread that still runs this as a cache finds no class id here, and so misses. */
         atomic_thread_fence(memory_order_release);
         instruction_set_immediate(l.pc, profiled, CALL_CACHED, method_area_offset(profile));

@@ -25,6 +25,7 @@ vm_sources += files(
   'passes.c',
   'print.c',
   'sequence.c',
+  'unload.c',
   'unwind.c',
 )
 

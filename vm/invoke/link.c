@@ -1,6 +1,7 @@
 /* Call sites. A resolved InvokeDynamic entry is the list of the outcomes of the instructions that use it. */
 #include "vm/invoke/link.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/exception.h"
@@ -178,4 +179,16 @@ bool link_polymorphic(Thread *t, Class *caller, uint32_t index, Method *declared
     Value invoker;
     return engine_invoke(t, upcall, arguments, &invoker) &&
            adopt_invoker(t, caller, invoker.ref, appendix_box, link);
+}
+
+void link_free_call_sites(Class *class)
+{
+    for (uint32_t index = 0; index < class->pool->count; index++) {
+        if (pool_tag(class, index) != POOL_INVOKE_DYNAMIC)
+            continue;
+        for (Outcome *outcome = class->pool->resolved[index], *next; outcome; outcome = next) {
+            next = outcome->next;
+            free(outcome);
+        }
+    }
 }

@@ -44,3 +44,6 @@ Linker link_linker_named(const Symbol *name);
 bool link_is_generated_helper(const Method *method);
 /* The builtin behind a native method of a class that linking generated; null for any other method. */
 Builtin link_generated_builtin(const Method *method);
+
+/* Frees the outcomes of a dead class's call sites. */
+void link_free_call_sites(Class *class);

@@ -1,6 +1,6 @@
 /* Finds where calls go, and decides which to inline. */
 #include "loader/resolve.h"
-#include "runtime/object.h"
+#include "runtime/mirror.h"
 #include "vm/engine/call.h"
 #include "vm/engine/decoder.h"
 #include "vm/engine/known.h"
@@ -175,8 +175,14 @@ static void add_receiver(Receiver *receivers, uint32_t *count, Receiver receiver
     receivers[i] = receiver;
 }
 
+/* A profile holds its classes weakly, and a graph its constants strongly. False if it is too late. */
+static bool keep_class(Graph *g, const Class *class)
+{
+    return !class_is_mortal(class) || node_constant_ref(g, mirror_if_alive(g->thread, class), NULL)->object;
+}
+
 /* Lists the profile's receivers that can occur here, most frequent first. Returns the count of the others. */
-static uint32_t read_profile(const Call *call, Type type, const Method *method, Receiver *receivers,
+static uint32_t read_profile(Graph *g, const Call *call, Type type, const Method *method, Receiver *receivers,
                              uint32_t *count)
 {
     uint32_t cached = (uint32_t)call->instruction->immediates[CALL_CACHED];
@@ -188,7 +194,7 @@ static uint32_t read_profile(const Call *call, Type type, const Method *method, 
     uint32_t others = profile->counts[CALL_PROFILE_CLASSES];
     for (unsigned i = 0; i < CALL_PROFILE_CLASSES && profile->classes[i]; i++) {
         Class *class = class_from_id(profile->classes[i]);
-        if (type.class && !class_is_subtype(class, type.class))
+        if ((type.class && !class_is_subtype(class, type.class)) || !keep_class(g, class))
             continue;
         Receiver receiver = {selected_for(class, call->resolved), class, profile->counts[i] + 1};
         if (!receiver.method)
@@ -210,7 +216,7 @@ static Node *guard_for(Builder *b, const Call *call, const Method *method, Recei
 static void call_by_profile(Builder *b, const Call *call, Type type, const Method *method)
 {
     Receiver receivers[CALL_PROFILE_CLASSES];
-    uint32_t count = 0, others = read_profile(call, type, method, receivers, &count), left = others;
+    uint32_t count = 0, others = read_profile(b->graph, call, type, method, receivers, &count), left = others;
     for (uint32_t i = 0; i < count; i++)
         left += receivers[i].count;
     bool complete =

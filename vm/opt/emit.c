@@ -270,6 +270,7 @@ static Code *finish(Emitter *e)
     }
     code->scopes = e->scopes.items;
     code->optimized = optimized;
+    code->constants = g->kept;
     optimized->source = g->root;
     optimized->entry_site = g->entry_site;
     VECTOR_MOVE(&optimized->assumptions, &g->assumptions);

@@ -104,6 +104,7 @@ typedef struct {
     VECTOR(Node *) constants, parameters;
     VECTOR(Method *) assumptions; /* Taken not to be overridden. */
     VECTOR(void *) lasting;       /* Records that the code will own. */
+    Ref kept;                     /* Becomes Code.constants. */
 } Graph;
 
 /* Zeroed memory that lasts until graph_release. */

@@ -129,16 +129,34 @@ static Node **place_constants(Graph *g, Node **link)
     return link;
 }
 
+/* One that has a slot is kept by that slot's class. */
+static bool must_be_kept(const Node *constant)
+{
+    if (constant->op == OP_constant_class)
+        return class_is_mortal(mirror_class(*constant->object));
+    return constant->op == OP_constant_ref && !constant->immediates[0];
+}
+
+/* Every class, method and slot that the graph names was reached from the root's class or from a constant. So
+ * even the constants that no instruction needs are kept. */
 static bool keep_constants(Graph *g)
 {
+    int32_t count = 0;
+    for (uint32_t i = 0; i < g->constants.count; i++)
+        count += must_be_kept(g->constants.items[i]);
+    if (!count || ARRAY_DATA_OFFSET + (size_t)count * sizeof(RefSlot) > GC_OLD_PINNED_BYTES)
+        return !count;
+    g->kept = *handle_new(g->thread, mirror_new_constants(g->thread, count));
+    if (exception_take(g->thread))
+        return false;
     for (uint32_t i = 0; i < g->constants.count; i++) {
         Node *constant = g->constants.items[i];
-        if (constant->op != OP_constant_ref || !constant->needed || constant->immediates[0])
+        if (!must_be_kept(constant))
             continue;
-        constant->immediates[0] =
-            (int64_t)(uintptr_t)mirror_keep(g->thread, g->root->method->holder, constant->object);
-        if (exception_take(g->thread))
-            return false;
+        RefSlot *slot = array_slot(g->kept, --count);
+        gc_store(&g->thread->mutator, slot, *constant->object);
+        if (constant->op == OP_constant_ref)
+            constant->immediates[0] = (int64_t)(uintptr_t)slot;
     }
     return true;
 }

@@ -13,10 +13,12 @@ typedef struct Optimized {
     VECTOR(Method *) assumptions;
     VECTOR(void *) records; /* Its scopes and states. */
     _Atomic uint32_t exits;
-    bool dropped; /* An assumption has failed. Set with the world stopped. */
+    bool dropped;         /* An assumption has failed, or it is stale. Set with the world stopped. */
+    bool in_use, retired; /* Found in the pause that unloads classes: a frame is in it; it is to be freed. */
 } Optimized;
 
-/* Returns code that is not yet published, or null if none can be made. May collect, and throws nothing. */
+/* Returns code that is not yet published, or null if none can be made. May collect, and throws nothing.
+ * Nothing keeps its constants until it is installed, so the caller must not poll before that. */
 Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts);
 void optimized_code_free(Code *code);
 

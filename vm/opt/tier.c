@@ -2,13 +2,18 @@
  *
  * A method has one piece of code for calls, and one for each loop that has been entered while running. Either
  * is replaced when it exits too often, and dropped when a class breaks one of its assumptions. Replaced code
- * stays valid for the frames that are in it. */
+ * stays valid for the frames that are in it.
+ *
+ * Optimised code lets its constants linger: they survive while it exists, but only its frames keep them
+ * strongly reachable. Once nothing else does, the code is stale. It is dropped, and freed when no frame is in
+ * it, so a later major finds the constants dead. */
 #include "vm/opt/tier.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "runtime/exception.h"
+#include "runtime/mirror.h"
 #include "runtime/threads.h"
 #include "runtime/upcalls.h"
 #include "vm/engine/call.h"
@@ -18,6 +23,7 @@
 #include "vm/engine/passes.h"
 #include "vm/engine/print.h"
 #include "vm/engine/sequence.h"
+#include "vm/engine/unload.h"
 #include "vm/engine/unwind.h"
 #include "vm/opt/optimizer.h"
 #include "vm/opt/outline.h"
@@ -66,6 +72,8 @@ static pthread_cond_t work_queued = PTHREAD_COND_INITIALIZER;
 static Entrance *queue_head, **queue_tail = &queue_head;
 static bool optimizer_started;
 static Dependent *dependents[DEPENDENT_BUCKETS];
+static VECTOR(Code *) installed; /* Replaced and dropped code too. */
+static VECTOR(Code *) retired;   /* The collector's thread owns it. */
 
 uint32_t optimizer_hot_count(void)
 {
@@ -161,11 +169,15 @@ static void optimize_entrance(Thread *t, Entrance *entrance, uint32_t attempts)
     Code *code = optimize(t, entrance->source, entrance->site, attempts);
     if (!code)
         return;
+    /* The code that its calls went to may have been freed while the optimiser polled. */
+    unload_clean_calls(code);
     select_handlers(code);
     pthread_mutex_lock(&lock);
     bool valid = register_assumptions_locked(code);
-    if (valid)
+    if (valid) {
+        VECTOR_PUSH(&installed, code);
         replace_locked(entrance, code);
+    }
     entrance->wanted = false;
     pthread_mutex_unlock(&lock);
     if (valid)
@@ -174,21 +186,40 @@ static void optimize_entrance(Thread *t, Entrance *entrance, uint32_t attempts)
         optimized_code_free(code);
 }
 
+static void await_work(Thread *t)
+{
+    thread_enter_native(t);
+    pthread_mutex_lock(&lock);
+    while (!queue_head)
+        pthread_cond_wait(&work_queued, &lock);
+    pthread_mutex_unlock(&lock);
+    thread_leave_native(t);
+}
+
+/* The queue holds its classes weakly, so an entrance leaves it only in running state. */
+static void optimize_next(Thread *t)
+{
+    pthread_mutex_lock(&lock);
+    Entrance *entrance = queue_head;
+    if (!entrance) {
+        pthread_mutex_unlock(&lock);
+        return;
+    }
+    queue_head = entrance->next_queued;
+    if (!queue_head)
+        queue_tail = &queue_head;
+    uint32_t attempts = entrance->attempts++;
+    pthread_mutex_unlock(&lock);
+    HANDLE_SCOPE(t);
+    if (*handle_new(t, mirror_if_alive(t, entrance->source->method->holder)))
+        optimize_entrance(t, entrance, attempts);
+}
+
 static void run_optimizer(Thread *t)
 {
     for (;;) {
-        thread_enter_native(t);
-        pthread_mutex_lock(&lock);
-        while (!queue_head)
-            pthread_cond_wait(&work_queued, &lock);
-        Entrance *entrance = queue_head;
-        queue_head = entrance->next_queued;
-        if (!queue_head)
-            queue_tail = &queue_head;
-        uint32_t attempts = entrance->attempts++;
-        pthread_mutex_unlock(&lock);
-        thread_leave_native(t);
-        optimize_entrance(t, entrance, attempts);
+        await_work(t);
+        optimize_next(t);
     }
 }
 
@@ -399,4 +430,133 @@ void engine_method_overridden(Thread *t, Method *method)
     }
     pthread_mutex_unlock(&lock);
     gc_world_resume(&t->mutator);
+}
+
+/* Unloading */
+
+void engine_visit_constants(GcRootVisitor visit, void *context)
+{
+    pthread_mutex_lock(&lock);
+    for (uint32_t i = 0; i < installed.count; i++)
+        if (installed.items[i]->constants)
+            visit(&installed.items[i]->constants, context);
+    pthread_mutex_unlock(&lock);
+}
+
+static bool is_stale(const Code *code)
+{
+    /* A census reads all code when the program ends. */
+    int32_t count = code->constants && !passes.census ? array_length(code->constants) : 0;
+    for (int32_t i = 0; i < count; i++)
+        if (gc_fate(array_get_ref(code->constants, i)) != GC_FATE_LIVE)
+            return true;
+    return false;
+}
+
+bool engine_has_stale_code(void)
+{
+    bool found = false;
+    pthread_mutex_lock(&lock);
+    for (uint32_t i = 0; i < installed.count && !found; i++)
+        found = is_stale(installed.items[i]);
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+static bool is_of_dead_class(const Code *code)
+{
+    return code->owner && gc_fate(code->owner) == GC_FATE_DEAD;
+}
+
+static void note_code_in_use(Mutator *m)
+{
+    const Thread *thread = (const Thread *)m;
+    Value *fp = thread->java_stack.fp;
+    for (const uint8_t *pc = thread->pc; pc;) {
+        const Code *code = code_at(pc);
+        if (code->optimized)
+            code->optimized->in_use = true;
+        frame_pop(code, &pc, &fp);
+    }
+}
+
+/* Its speculation did not fail, so it does not count as an attempt. */
+static void drop_stale_locked(Code *code)
+{
+    Entrance *entrance = entrance_locked(code->optimized->source, code->optimized->entry_site);
+    if (entrance->code == code && entrance->attempts)
+        entrance->attempts--;
+    drop_locked(code);
+}
+
+static void retire_locked(void)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < installed.count; i++) {
+        Code *code = installed.items[i];
+        Optimized *optimized = code->optimized;
+        optimized->retired = is_of_dead_class(code);
+        if (!optimized->retired && is_stale(code)) {
+            drop_stale_locked(code);
+            optimized->retired = !optimized->in_use;
+        }
+        optimized->in_use = false;
+        if (optimized->retired)
+            VECTOR_PUSH(&retired, code);
+        else
+            installed.items[kept++] = code;
+    }
+    installed.count = kept;
+}
+
+static void forget_retired_dependents_locked(Dependent **link)
+{
+    while (*link) {
+        Dependent *dependent = *link;
+        if (dependent->code->optimized->retired) {
+            *link = dependent->next;
+            free(dependent);
+        } else {
+            link = &dependent->next;
+        }
+    }
+}
+
+static void forget_dead_requests_locked(void)
+{
+    for (queue_tail = &queue_head; *queue_tail;) {
+        if (is_of_dead_class((*queue_tail)->source))
+            *queue_tail = (*queue_tail)->next_queued;
+        else
+            queue_tail = &(*queue_tail)->next_queued;
+    }
+}
+
+void engine_retire_code(void)
+{
+    gc_visit_mutators(note_code_in_use);
+    pthread_mutex_lock(&lock);
+    retire_locked();
+    forget_dead_requests_locked();
+    for (size_t i = 0; i < DEPENDENT_BUCKETS && retired.count; i++)
+        forget_retired_dependents_locked(&dependents[i]);
+    for (uint32_t i = 0; i < installed.count && retired.count; i++)
+        unload_clean_calls(installed.items[i]);
+    pthread_mutex_unlock(&lock);
+}
+
+void engine_free_retired_code(void)
+{
+    while (retired.count)
+        optimized_code_free(retired.items[--retired.count]);
+}
+
+void tier_free(Code *source)
+{
+    for (Entrance *entrance = source->tier ? source->tier->entrances : NULL, *next; entrance;
+         entrance = next) {
+        next = entrance->next;
+        free(entrance);
+    }
+    free(source->tier);
 }

@@ -2,6 +2,7 @@
  * functions that take only a thread act on the instruction at its PC register. */
 #pragma once
 
+#include "runtime/code.h"
 #include "runtime/thread.h"
 #include "vm/engine/op.h"
 
@@ -16,3 +17,6 @@ bool tier_up_loop(Thread *t);
 void tier_forward(Thread *t);
 /* From optimised code to first-level frames. May collect. */
 void tier_exit(Thread *t);
+
+/* Frees what is kept here for the first-level code of a dead class. */
+void tier_free(Code *source);

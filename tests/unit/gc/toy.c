@@ -40,6 +40,16 @@ int64_t gc_host_swap_soft_clock(int64_t millis)
     return atomic_exchange(&soft_clock, millis);
 }
 
+void gc_host_visit_lingering(GcRootVisitor visit, void *context)
+{
+    (void)visit;
+    (void)context;
+}
+
+void gc_host_unload(void)
+{
+}
+
 void gc_host_log(const char *text)
 {
     pthread_mutex_lock(&log_lock);

@@ -1,0 +1,19 @@
+/* Which classes can die, and the freeing of those that have. */
+#pragma once
+
+#include "loader/records.h"
+
+static inline bool loader_is_mortal(const Loader *loader)
+{
+    return loader->kind > LOADER_APPLICATION;
+}
+
+/* Each notes a record that has just become visible to other threads. */
+void unload_enlist_loader_locked(Loader *loader);
+void unload_enlist_class_locked(Class *class);
+
+/* Once something else keeps a new class alive, lets it die with that. */
+void unload_release_class(Thread *t, Class *class);
+uint64_t unload_count(void);
+/* Waits for a major if classes are being defined much faster than they are collected. May collect. */
+void unload_keep_pace(Thread *t);

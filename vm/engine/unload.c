@@ -1,0 +1,93 @@
+/* Inline caches and profiles hold their classes weakly. They forget lingering classes as well as dead ones,
+ * or the optimiser would keep making new code that lets those linger. */
+#include "vm/engine/unload.h"
+
+#include <stdlib.h>
+
+#include "runtime/mirror.h"
+#include "runtime/upcalls.h"
+#include "vm/engine/assembler.h"
+#include "vm/engine/call.h"
+#include "vm/engine/instruction.h"
+#include "vm/invoke/link.h"
+#include "vm/jni/binding.h"
+#include "vm/opt/tier.h"
+
+static bool is_forgotten(uint32_t id)
+{
+    return class_fate(class_from_id(id)) != GC_FATE_LIVE;
+}
+
+/* The count of other receivers starts again too, since those were likely of the same kind. */
+static void clean_profile(CallProfile *profile)
+{
+    unsigned kept = 0, seen = 0;
+    for (; seen < CALL_PROFILE_CLASSES && profile->classes[seen]; seen++) {
+        if (is_forgotten(profile->classes[seen]))
+            continue;
+        profile->classes[kept] = profile->classes[seen];
+        profile->counts[kept++] = profile->counts[seen];
+    }
+    for (; kept < seen; kept++)
+        profile->classes[kept] = profile->counts[kept] = profile->counts[CALL_PROFILE_CLASSES] = 0;
+}
+
+/* A call that is not resolved has a target while its class is being initialised. An empty cache has none. */
+static void clean_call(const Code *code, const Site *site)
+{
+    Instruction call = instruction_read(code, site);
+    const uint8_t *pc = code->instructions + site->offset;
+    uint32_t cached = (uint32_t)call.immediates[CALL_CACHED], target = (uint32_t)call.immediates[CALL_TARGET];
+    if (op_family(call.op) == OP_call_profiled_0) {
+        clean_profile(method_area_at(cached));
+    } else if (cached && op_family(call.op) == OP_call_cached_0 && is_forgotten(cached)) {
+        instruction_set_immediate(pc, call.op, CALL_CACHED, 0);
+        instruction_set_immediate(pc, call.op, CALL_TARGET, 0);
+    } else if (target) {
+        const Method *callee = cached ? code_at(method_area_at(target))->method
+                                      : method_area_at((uint32_t)call.immediates[CALL_METHOD]);
+        if (method_entry(callee) != target)
+            instruction_set_immediate(pc, call.op, CALL_TARGET, method_entry(callee));
+    }
+}
+
+void unload_clean_calls(Code *code)
+{
+    for (const Site *site = code->sites; site < code->sites + code->site_count; site++)
+        if (op_has(site->op, OP_CALL))
+            clean_call(code, site);
+}
+
+void engine_clean_class(Class *class)
+{
+    for (const Method *method = class->methods; method < class->methods + class->method_count; method++)
+        if (method->code)
+            unload_clean_calls(method->code);
+}
+
+static void free_first_level(Code *code)
+{
+    for (const Site *site = code->sites; site < code->sites + code->site_count; site++)
+        if (op_has(site->op, OP_CALL) && op_family(site->op) == OP_call_profiled_0)
+            method_area_free(method_area_at((uint32_t)instruction_read(code, site).immediates[CALL_CACHED]),
+                             sizeof(CallProfile));
+    tier_free(code);
+    code_free(code);
+}
+
+void engine_free_class(Class *class)
+{
+    for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        if (method->code)
+            free_first_level(method->code);
+        if (method->native)
+            c_call_release(&method->native->call);
+        free(method->native);
+    }
+    for (InterfaceTable *table = class->interface_table, *replaced; table; table = replaced) {
+        replaced = table->replaced;
+        free(table);
+    }
+    if (class->pool)
+        link_free_call_sites(class);
+}
