@@ -37,7 +37,8 @@ const struct Liveness *engine_liveness(struct Code *code);
 void engine_visit_constants(GcRootVisitor visit, void *context);
 /* Whether optimised code holds something that is no longer strongly reachable. */
 bool engine_has_stale_code(void);
-/* With the world stopped: drops such code, and retires it if no frame is in it, with that of dead classes. */
+/* With the world stopped: withdraws such code, and retires it if no frame is in it, with that of dead
+ * classes. */
 void engine_retire_code(void);
 /* With the world stopped, for every class that survives: removes the mentions of what is to be freed. */
 void engine_clean_class(Class *class);

@@ -13,7 +13,7 @@ typedef struct Optimized {
     VECTOR(Method *) assumptions;
     VECTOR(void *) records; /* Its scopes and states. */
     _Atomic uint32_t exits;
-    bool dropped;         /* An assumption has failed, or it is stale. Set with the world stopped. */
+    bool dropped;         /* An assumption has failed. Set with the world stopped. */
     bool in_use, retired; /* Found in the pause that unloads classes: a frame is in it; it is to be freed. */
 } Optimized;
 

@@ -5,8 +5,8 @@
  * stays valid for the frames that are in it.
  *
  * Optimised code lets its constants linger: they survive while it exists, but only its frames keep them
- * strongly reachable. Once nothing else does, the code is stale. It is dropped, and freed when no frame is in
- * it, so a later major finds the constants dead. */
+ * strongly reachable. Once nothing else does, the code is stale. It is withdrawn, and freed when no frame is
+ * in it, so a later major finds the constants dead. */
 #include "vm/opt/tier.h"
 
 #include <pthread.h>
@@ -480,13 +480,14 @@ static void note_code_in_use(Mutator *m)
     }
 }
 
-/* Its speculation did not fail, so it does not count as an attempt. */
-static void drop_stale_locked(Code *code)
+static void withdraw_stale_locked(Code *code)
 {
     Entrance *entrance = entrance_locked(code->optimized->source, code->optimized->entry_site);
-    if (entrance->code == code && entrance->attempts)
+    if (entrance->code == code) {
+        /* Its speculation did not fail, so it does not count as an attempt. */
         entrance->attempts--;
-    drop_locked(code);
+        replace_locked(entrance, NULL);
+    }
 }
 
 static void retire_locked(void)
@@ -497,7 +498,7 @@ static void retire_locked(void)
         Optimized *optimized = code->optimized;
         optimized->retired = is_of_dead_class(code);
         if (!optimized->retired && is_stale(code)) {
-            drop_stale_locked(code);
+            withdraw_stale_locked(code);
             optimized->retired = !optimized->in_use;
         }
         optimized->in_use = false;
