@@ -1,6 +1,7 @@
 // A dead loader's native library is closed, so that another loader can open it afresh.
 import static lib.Check.*;
 
+import java.lang.ref.Reference;
 import java.nio.file.*;
 import lib.Loader;
 
@@ -13,6 +14,7 @@ class Main {
     static void use() throws Throwable {
         Loader loader = new Loader().copy("Main$Native");
         show("calls", loader.call("Main$Native.count"), loader.call("Main$Native.count"));
+        Reference.reachabilityFence(loader);
     }
 
     public static void main(String[] args) throws Throwable {
