@@ -73,7 +73,7 @@ void builder_inline(Builder *b, Code *callee, Node *const *arguments);
 /* calls.c */
 
 /* Ends the path at the call: it goes on at the next site, in one or several ways. */
-void build_call(Builder *b, const Instruction *call, Node **arguments);
+void build_call(Builder *b, const Instruction *instruction, Node **arguments);
 
 /* simplify.c */
 
