@@ -10,11 +10,14 @@
 #include "runtime/exception.h"
 #include "runtime/known.h"
 #include "runtime/object.h"
+#include "runtime/options.h"
 #include "runtime/thread_life.h"
 #include "runtime/threads.h"
 
 #define NANOS_PER_MILLI 1000000
 #define NANOS_PER_SECOND 1000000000
+/* About what it takes to wake a thread on another processor. */
+#define WATCH_NANOS 25000
 
 enum {
     PERMIT_ABSENT,
@@ -22,12 +25,31 @@ enum {
     PERMIT_AWAITED,
 };
 
+/* Threads that hand work to and fro are spared the sleep. Each watch that fails doubles the number of waits
+ * that go without one, so threads that wait long, or share a processor, lose next to nothing. */
+static bool watch_for_change(ThreadLife *life, _Atomic uint32_t *word, uint32_t expected)
+{
+    if (life->unwatched_waits || options.processors == 1) {
+        life->unwatched_waits -= life->unwatched_waits > 0;
+        return false;
+    }
+    for (int64_t end = monotonic_nanos() + WATCH_NANOS; monotonic_nanos() < end;)
+        if (atomic_load(word) != expected) {
+            life->watch_penalty /= 2;
+            return true;
+        }
+    life->watch_penalty = (uint8_t)(2 * life->watch_penalty + 1);
+    life->unwatched_waits = life->watch_penalty;
+    return false;
+}
+
 /* `clock_flag` is 0 for the monotonic clock. False once the deadline has passed. */
 static bool futex_wait(Thread *t, _Atomic uint32_t *word, uint32_t expected, int64_t deadline, int clock_flag)
 {
     struct timespec time = {deadline / NANOS_PER_SECOND, deadline % NANOS_PER_SECOND};
     thread_enter_native(t);
-    bool timed_out = syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE | clock_flag, expected,
+    bool timed_out = !(deadline == NO_DEADLINE && watch_for_change(t->life, word, expected)) &&
+                     syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE | clock_flag, expected,
                              deadline == NO_DEADLINE ? NULL : &time, NULL, FUTEX_BITSET_MATCH_ANY) != 0 &&
                      errno == ETIMEDOUT;
     thread_leave_native(t);

@@ -60,6 +60,7 @@ typedef struct ThreadLife {
     pid_t kernel_id;
     uint32_t hash_seed;
     bool building_out_of_memory;
+    uint8_t unwatched_waits, watch_penalty; /* parking.c's. */
 
     /* thread.c's. */
     size_t stack_bytes; /* Of the mapped Java stack; 0 if there is none. */
