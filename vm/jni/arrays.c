@@ -26,7 +26,7 @@ static NOINLINE jsize array_length_slow(JNIEnv *env, jarray array)
 
 jsize jni_GetArrayLength(JNIEnv *env, jarray array)
 {
-    Ref ref = jni_peek(array);
+    Ref ref = jni_is_local(array) ? jni_peek(array) : REF_NULL;
     jsize length = ref ? array_length(ref) : 0;
     return ref && jni_peek_held(env) ? length : array_length_slow(env, array);
 }

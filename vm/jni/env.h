@@ -36,12 +36,16 @@ static inline void jni_leave(Thread **t)
 
 /* A local, global or weak reference, or null. Does not collect. */
 Ref jni_ref(Thread *t, jobject object);
-/* In native state, without the cost of leaving it: what a local reference holds, or null for any other kind.
- * Only primitives may be read from the object, and they count only if jni_peek_held is true afterwards. */
-static inline Ref jni_peek(jobject object)
+static inline bool jni_is_local(jobject object)
 {
-    bool is_local = object && (uintptr_t)object % _Alignof(Ref) == 0;
-    return likely(is_local) ? __atomic_load_n((Ref *)object, __ATOMIC_RELAXED) : REF_NULL;
+    return likely(object && (uintptr_t)object % _Alignof(Ref) == 0);
+}
+
+/* In native state, without the cost of leaving it: what a local reference holds. Only primitives may be read
+ * from the object, and they count only if jni_peek_held is true afterwards. */
+static inline Ref jni_peek(jobject local)
+{
+    return __atomic_load_n((Ref *)local, __ATOMIC_RELAXED);
 }
 
 static inline bool jni_peek_held(JNIEnv *env)

@@ -51,16 +51,15 @@ static void set_field(JNIEnv *env, jobject target, jfieldID id, Value value)
 
 /* The fence in jni_peek_held is all that reading a volatile field needs. Aligned, so that the fast path lies
  * in one cache line. */
-#define DEFINE_PEEKING_GETTER(name, Type, member)                                             \
-    __attribute__((aligned(64))) Type jni_Get##name(JNIEnv *env, jobject target, jfieldID id) \
-    {                                                                                         \
-        Ref object = jni_peek(target);                                                        \
-        if (likely(object)) {                                                                 \
-            Type value = OBJECT_FIELD(volatile Type, object, ((const Field *)id)->offset);    \
-            if (jni_peek_held(env))                                                           \
-                return value;                                                                 \
-        }                                                                                     \
-        return (Type)get_field(env, target, id).member;                                       \
+#define DEFINE_PEEKING_GETTER(name, Type, member)                                                    \
+    __attribute__((aligned(64))) Type jni_Get##name(JNIEnv *env, jobject target, jfieldID id)        \
+    {                                                                                                \
+        if (jni_is_local(target)) {                                                                  \
+            Type value = OBJECT_FIELD(volatile Type, jni_peek(target), ((const Field *)id)->offset); \
+            if (jni_peek_held(env))                                                                  \
+                return value;                                                                        \
+        }                                                                                            \
+        return (Type)get_field(env, target, id).member;                                              \
     }
 
 #define DEFINE_SETTER(name, Type, member)                                                    \
