@@ -498,10 +498,11 @@ static void run_block(Builder *b, const OutlineBlock *block)
 static void run_frame(Builder *b, Frame *frame, uint32_t entry_site)
 {
     frame->liveness = engine_liveness(frame->code);
-    frame->outline = outline_code(b->graph, frame->code, entry_site);
+    Outline outline = outline_code(b->graph, frame->code, entry_site);
+    frame->outline = outline;
     b->path->next = NULL;
-    frame->outline.at_site[entry_site]->waiting = b->path;
-    for (OutlineBlock **at = frame->outline.blocks; *at; at++) {
+    outline.at_site[entry_site]->waiting = b->path;
+    for (OutlineBlock **at = outline.blocks; *at; at++) {
         OutlineBlock *block = *at;
         block->passed = true;
         if (!block->waiting)

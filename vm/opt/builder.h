@@ -95,7 +95,7 @@ Type type_of(Builder *b, Node *value);
 /* For later passes: what holds at the end of a block. */
 Type type_in_block(Node *value, const Block *block);
 void set_type_in_block(Graph *g, Node *value, const Block *block, Type type);
-void learn_type(Builder *b, Node *value, Type type);
+void learn_type(Builder *b, Node *value, Type learnt);
 void declare_type(Node *value, const Class *holder, const char *descriptor);
 void learn_branch(Builder *b, Node *branch, bool taken);
 /* As simplify_branch, from earlier branches alone. */

@@ -86,7 +86,7 @@ static void try_sequence(Step *step, const Sequence *sequence, uint32_t length)
     if (ends || !sequence->child_count || !step[length].resolved || !passes.on[PASS_FUSE])
         return;
     Form forms[] = {step[length].form, op_infos[step[length].site->op].first_form};
-    for (int i = 0; i < 1 + (forms[0] != forms[1]); i++) {
+    for (size_t i = forms[0] == forms[1]; i < COUNT_OF(forms); i++) {
         const Sequence *longer = sequence_extend(sequence, forms[i]);
         if (longer)
             try_sequence(step, longer, length + 1);
@@ -103,6 +103,7 @@ void select_handlers(Code *code)
     /* Covers the code, from its end, with as few sequences as possible. */
     for (Step *step = steps + count; step-- > steps;) {
         Form plain = op_infos[step->site->op].first_form;
+        step->sequence = &sequences[step->form];
         step->dispatches = UINT32_MAX;
         try_sequence(step, &sequences[step->form], 1);
         if (step->form != plain)
