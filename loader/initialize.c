@@ -184,14 +184,14 @@ static bool initialize_claimed(Thread *t, Class *class)
     return exception_is(t, "java/lang/Error") ? false : throw_wrapping(t, INITIALIZER_ERROR, NULL);
 }
 
-static bool is_initializing_here(const Thread *t, const Class *class)
+bool class_is_initializing_here(const Thread *t, const Class *class)
 {
     return atomic_load_explicit(&class->life->initializer, memory_order_relaxed) == t;
 }
 
 bool class_initialize(Thread *t, Class *class)
 {
-    if (class_is_initialized(class) || is_initializing_here(t, class))
+    if (class_is_initialized(class) || class_is_initializing_here(t, class))
         return true;
     if (!check_depth(t, class) || !class_link(t, class))
         return false;

@@ -60,6 +60,8 @@ MUST_USE Class *loader_define(Thread *t, const ClassDefinition *definition);
 
 /* Verifies and prepares a class and its supertypes (JVMS 5.4). */
 MUST_USE bool class_link(Thread *t, Class *class);
+/* Whether `t` is running the class's initialiser. Does not collect. */
+bool class_is_initializing_here(const Thread *t, const Class *class);
 /* Initialises a class for `new`. An abstract class, interface, array or primitive throws `error_class`. */
 MUST_USE bool class_prepare_instantiation(Thread *t, Class *class, const char *error_class);
 

@@ -1,9 +1,7 @@
 criterion = dependency('criterion')
 
 foreach folder : ['unit/gc', 'unit/runtime', 'unit/loader', 'unit/verify', 'unit/engine']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 subdir('java')

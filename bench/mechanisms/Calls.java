@@ -6,6 +6,21 @@ import java.util.function.IntUnaryOperator;
 
 /** Each kind of call, to small and large methods, with one class of receiver and with several. */
 final class Calls {
+    /** Does its work in its initialiser, as a Scala object does. */
+    static final class Initializing {
+        static int next(int value) { return value + 1; }
+        static {
+            time("static, while its class is being initialised", count -> {
+                long sum = 0;
+                for (int i = 0; i < count; i++) sum += Caller.call(i - 1);
+                expect(sum, sumBelow(count));
+            });
+        }
+    }
+    static final class Caller {
+        static int call(int value) { return Initializing.next(value); }
+    }
+
     interface Scalable {
         int scale(int value);
         default int viaDefault(int value) { return scale(value); }
@@ -122,6 +137,7 @@ final class Calls {
             }
             expect(sum, sumBelow(count));
         });
+        Initializing.next(0);
         for (int depth : new int[] {4, 2000}) {
             time("recursion, depth " + depth, count -> {
                 long sum = 0;

@@ -42,9 +42,10 @@ bool link_is_done(const Code *code, const Site *site)
 
 bool link_read(const Code *code, const Site *site, Instruction *instruction)
 {
-    bool may_change = op_has(site->op, OP_CALL), done = link_is_done(code, site);
+    bool may_change = op_has(site->op, OP_CALL) || !link_is_done(code, site);
     if (may_change)
         pthread_mutex_lock(&patch_lock);
+    bool done = link_is_done(code, site);
     *instruction = instruction_read(code, site);
     if (may_change)
         pthread_mutex_unlock(&patch_lock);
@@ -103,6 +104,8 @@ static bool link_field(Thread *t, Linking *l)
         l->instruction.op = OP_get_field_weak;
     l->instruction.immediates[0] =
         is_static ? (int64_t)(uintptr_t)object_at(field->holder->mirror, field->offset) : field->offset;
+    if (is_static)
+        l->instruction.immediates[1] = class_id(field->holder);
     return true;
 }
 
@@ -310,9 +313,29 @@ static void publish_locked(const Linking *l, Op op)
     cell_publish(l->pc, op_cell(op));
 }
 
+Class *link_awaited_class(const Instruction *instruction)
+{
+    if (op_has(instruction->op, OP_CALL)) {
+        uint32_t method = (uint32_t)instruction->immediates[CALL_METHOD];
+        return method && op_family(instruction->op) == OP_call_static_0
+                   ? ((Method *)method_area_at(method))->holder
+                   : NULL;
+    }
+    bool may_wait = instruction->op == OP_new || op_has(instruction->op, OP_READS | OP_WRITES);
+    unsigned index = op_infos[instruction->op].class_immediate;
+    uint32_t id = may_wait && index ? (uint32_t)instruction->immediates[index - 1] : 0;
+    return id ? class_from_id(id) : NULL;
+}
+
 Op link_site(Thread *t)
 {
     Linking l = linking_begin(t);
+    /* Only the initialising thread gets past such a use, so it reads operands that it wrote itself. Any other
+     * call may be half patched by another thread. */
+    bool may_wait = !op_has(l.instruction.op, OP_CALL) || l.bytecode == BC_INVOKESTATIC;
+    Class *awaited = may_wait ? link_awaited_class(&l.instruction) : NULL;
+    if (awaited && class_is_initializing_here(t, awaited))
+        return l.instruction.op;
     if (!link_by_bytecode(t, &l))
         return OP_NONE;
     Op op = l.instruction.op;
@@ -322,7 +345,9 @@ Op link_site(Thread *t)
     } else {
         for (unsigned i = 0; i < op_infos[op].immediate_count; i++)
             instruction_set_immediate(l.pc, op, i, l.instruction.immediates[i]);
-        if (!l.provisional)
+        if (l.provisional)
+            l.site->op = op;
+        else
             publish_locked(&l, op);
     }
     pthread_mutex_unlock(&patch_lock);

@@ -26,6 +26,9 @@ MUST_USE bool link_new_receiver(Thread *t, Class *class);
 bool link_is_done(const Code *code, const Site *site);
 /* Reads an instruction whose operands belong together even while it is being patched. False if unresolved. */
 bool link_read(const Code *code, const Site *site, Instruction *instruction);
+/* For an instruction that is not resolved: the class whose initialisation is all that it waits for, or null.
+ */
+Class *link_awaited_class(const Instruction *instruction);
 /* The constant-pool index in the bytecode of a site. */
 uint32_t link_pool_index(const Code *code, const Site *site);
 /* Sets what call_handle and call_member read. */

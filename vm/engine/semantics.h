@@ -14,6 +14,7 @@
 #include <string.h>
 
 #include "gc/gc.h"
+#include "loader/loader.h"
 #include "loader/resolve.h"
 #include "runtime/code.h"
 #include "runtime/exception.h"

@@ -436,6 +436,15 @@ static bool run_unresolved(Builder *b, const Instruction *instruction)
     return true;
 }
 
+static void guard_initialized(Builder *b, const Class *class)
+{
+    if (class_is_initialized(class))
+        return;
+    Node *guard = builder_node(b, OP_guard_initialized, NULL, 0);
+    guard->immediates[0] = class_id(class);
+    builder_append(b, guard)->state = builder_state_before(b);
+}
+
 static Node *value_of(Builder *b, const Instruction *instruction)
 {
     int64_t immediate = instruction->immediates[0];
@@ -464,7 +473,10 @@ static bool run_site(Builder *b)
     Instruction instruction;
     bool resolved = link_read(code, site, &instruction);
     const OpInfo *info = &op_infos[instruction.op];
-    if (!resolved)
+    const Class *awaited = resolved ? NULL : link_awaited_class(&instruction);
+    if (awaited)
+        guard_initialized(b, awaited);
+    else if (!resolved)
         return run_unresolved(b, &instruction);
     if (instruction.op == OP_jump)
         builder_flow(b, code_first_site(code, instruction.target));
@@ -539,6 +551,7 @@ void builder_inline(Builder *b, Code *callee, Node *const *arguments)
     frame->handler_state = site->link ? frame->caller_state : caller->handler_state;
     if (callee->fallback_offset)
         b->call_state = builder_state_before(b);
+    b->inlined++;
     path->frame = frame;
     path->slots = graph_allocate(b->graph, callee->frame_slots, sizeof(Node *));
     for (unsigned i = 0; i < callee->method->argument_count; i++)

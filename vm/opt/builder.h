@@ -44,6 +44,7 @@ typedef struct {
     VECTOR(Block *) dominators; /* Of its block, by depth. */
     uint32_t memory_version;
     uint32_t size;      /* Of the graph, in instructions. */
+    uint32_t inlined;   /* Calls, which take time even if nothing is left of them. */
     uint32_t shortcuts; /* Blocks that are being run for one path alone, one inside another. */
     bool prunes, trusts_profiles;
     State *call_state; /* While an intrinsic that may decline is inlined: the state before its call. */

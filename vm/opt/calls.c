@@ -70,7 +70,7 @@ static bool should_inline(const Builder *b, Method *method, float frequency)
     const Code *code = atomic_load_explicit(&method->code, memory_order_acquire);
     if (!passes.on[PASS_INLINE] || method->flags & METHOD_DONT_INLINE || !optimizer_accepts(code) ||
         frame->total_slots + code->frame_slots > MAX_UNCHECKED_FRAME_SLOTS ||
-        frame->depth >= MAX_FORCED_DEPTH || b->size > MAX_GRAPH_SIZE)
+        frame->depth >= MAX_FORCED_DEPTH || b->size + b->inlined > MAX_GRAPH_SIZE)
         return false;
     if (code->fallback_offset)
         return !optimizer_distrusts(frame->code, b->site);

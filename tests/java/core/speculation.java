@@ -69,6 +69,30 @@ class Main {
         return steps[x & 1].apply(z);
     }
 
+    static class Slow {
+        static volatile int count;
+        static int step(int x) { return x + 1; }
+        static {
+            for (int i = 0; i < 3 * HOT; i++) User.use();
+            User.start();
+            try {
+                Thread.sleep(50);
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+            count = -10;
+        }
+    }
+    static class User {
+        static Thread other;
+        static int seen;
+        static void start() { other = spawn(() -> seen = use()); }
+        static int use() {
+            sink = new Slow();
+            return Slow.count = Slow.step(Slow.count);
+        }
+    }
+
     static long nested(int rounds) {
         long total = 0;
         for (int a = 0; a < rounds; a++)
@@ -109,6 +133,10 @@ class Main {
         warm(() -> caughtAbove("text", 1));
         hot("an intrinsic declines", () -> caughtAbove("text", 9) + " " + caughtAbove(null, 1));
         show("running loops, one inside another", nested(40));
+
+        Slow.step(0);
+        User.other.join();
+        show("code that grew hot in an initialiser makes others wait", User.seen);
 
         Loader old = Gen.load(Gen.raw(50, "public Old")
                         .field("static final x:I")
