@@ -3,7 +3,8 @@
  * in lists by size class.
  *
  * Metadata is handed out downward and code upward from where the two parts meet, which is the middle of a
- * huge page. So a short program pays for one page fault in all, and a long one for few TLB entries. */
+ * huge page. So a short program pays for one page fault in all. More huge pages would gain no speed, and
+ * waste their unused ends. */
 #include "runtime/method_area.h"
 
 #include <pthread.h>
@@ -47,7 +48,7 @@ bool method_area_init(void)
     if (mapping == MAP_FAILED)
         return false;
     method_area_base = mapping + -(uintptr_t)mapping % HUGE_PAGE_BYTES;
-    madvise(method_area_base, METADATA_BYTES + CODE_BYTES, MADV_HUGEPAGE);
+    madvise(method_area_base + METADATA_BYTES - HUGE_PAGE_BYTES / 2, HUGE_PAGE_BYTES, MADV_HUGEPAGE);
     metadata.end = METADATA_BYTES - 64; /* Offset 0 names nothing. */
     code.top = METADATA_BYTES;
     code.end = METADATA_BYTES + CODE_BYTES;

@@ -268,13 +268,14 @@ static Code *finish(Emitter *e)
         free(optimized);
         return NULL;
     }
-    code->scopes = e->scopes.items;
+    code->scopes = xrealloc((void *)e->scopes.items, e->scopes.count * sizeof(Scope *));
     code->optimized = optimized;
     code->constants = g->kept;
     optimized->source = g->root;
     optimized->entry_site = g->entry_site;
     VECTOR_MOVE(&optimized->assumptions, &g->assumptions);
-    VECTOR_MOVE(&optimized->records, &g->lasting);
+    optimized->records = g->lasting;
+    g->lasting = NULL;
     return code;
 }
 

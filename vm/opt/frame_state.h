@@ -14,7 +14,7 @@ typedef enum {
     SOURCE_OBJECT,       /* `bits` is the number of an object that was never allocated. */
 } ValueSource;
 
-typedef struct {
+typedef struct __attribute__((packed, aligned(4))) {
     uint16_t to;    /* A slot of the first-level frame, or the offset of a field. */
     uint8_t source; /* ValueSource */
     uint8_t width;  /* Of a field. */

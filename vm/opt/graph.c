@@ -7,31 +7,42 @@
 #include "runtime/mirror.h"
 
 #define CHUNK_BYTES ((size_t)32 << 10)
+#define LASTING_CHUNK_BYTES 512
 
-typedef struct Chunk {
-    struct Chunk *next;
-    size_t used, size;
-    uint8_t bytes[];
-} Chunk;
+struct Chunk {
+    Chunk *next;
+    uint32_t used, size; /* Counting this header. */
+};
+
+static void *chunks_allocate(Chunk **chunks, size_t size_bytes, size_t chunk_bytes)
+{
+    size_t size = ALIGN_UP(size_bytes, sizeof(uint64_t));
+    if (!*chunks || (*chunks)->size - (*chunks)->used < size) {
+        size_t capacity = sizeof(Chunk) + size > chunk_bytes ? sizeof(Chunk) + size : chunk_bytes;
+        Chunk *chunk = xmalloc(capacity);
+        *chunk = (Chunk){*chunks, sizeof(Chunk), (uint32_t)capacity};
+        *chunks = chunk;
+    }
+    (*chunks)->used += size;
+    return memset((uint8_t *)*chunks + (*chunks)->used - size, 0, size);
+}
+
+void chunks_free(Chunk *chunks)
+{
+    for (Chunk *next; chunks; chunks = next) {
+        next = chunks->next;
+        free(chunks);
+    }
+}
 
 void *graph_allocate(Graph *g, size_t count, size_t size_bytes)
 {
-    size_t size = ALIGN_UP(count * size_bytes, sizeof(uint64_t));
-    if (!g->arena || g->arena->size - g->arena->used < size) {
-        size_t capacity = size > CHUNK_BYTES ? size : CHUNK_BYTES;
-        Chunk *chunk = xmalloc(sizeof *chunk + capacity);
-        *chunk = (Chunk){g->arena, 0, capacity};
-        g->arena = chunk;
-    }
-    g->arena->used += size;
-    return memset(g->arena->bytes + g->arena->used - size, 0, size);
+    return chunks_allocate(&g->arena, count * size_bytes, CHUNK_BYTES);
 }
 
 void *graph_allocate_lasting(Graph *g, size_t size_bytes)
 {
-    void *record = xcalloc(1, size_bytes);
-    VECTOR_PUSH(&g->lasting, record);
-    return record;
+    return chunks_allocate(&g->lasting, size_bytes, LASTING_CHUNK_BYTES);
 }
 
 void *graph_grow(Graph *g, void *array, uint32_t count)
@@ -44,13 +55,8 @@ void *graph_grow(Graph *g, void *array, uint32_t count)
 
 void graph_release(Graph *g)
 {
-    for (Chunk *chunk = g->arena, *next; chunk; chunk = next) {
-        next = chunk->next;
-        free(chunk);
-    }
-    for (uint32_t i = 0; i < g->lasting.count; i++)
-        free(g->lasting.items[i]);
-    free((void *)g->lasting.items);
+    chunks_free(g->arena);
+    chunks_free(g->lasting);
     free((void *)g->constants.items);
     free((void *)g->parameters.items);
     free((void *)g->assumptions.items);

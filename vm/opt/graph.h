@@ -11,6 +11,7 @@
 #include "vm/engine/op.h"
 
 typedef struct Block Block;
+typedef struct Chunk Chunk;
 typedef struct Node Node;
 
 enum {
@@ -97,13 +98,13 @@ typedef struct {
     Code *root;
     uint32_t entry_site; /* Not 0 when a running loop enters. */
     const Scope *root_scope;
-    struct Chunk *arena;
+    Chunk *arena;
     Block *entry;
     Block **blocks; /* In reverse postorder, once graph_order has run. */
     uint32_t block_count, node_count, frame_slots;
     VECTOR(Node *) constants, parameters;
     VECTOR(Method *) assumptions; /* Taken not to be overridden. */
-    VECTOR(void *) lasting;       /* Records that the code will own. */
+    Chunk *lasting;               /* Records that the code will own. */
     Ref kept;                     /* Becomes Code.constants. */
 } Graph;
 
@@ -114,6 +115,7 @@ void *graph_allocate_lasting(Graph *g, size_t size_bytes) __attribute__((returns
 /* Makes room for one more pointer in an array from graph_allocate that holds `count`. */
 void *graph_grow(Graph *g, void *array, uint32_t count) __attribute__((returns_nonnull));
 void graph_release(Graph *g);
+void chunks_free(Chunk *chunks);
 
 Node *node_new(Graph *g, unsigned op, uint32_t input_count);
 Node *node_constant(Graph *g, int64_t value);

@@ -37,9 +37,7 @@ Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts)
 void optimized_code_free(Code *code)
 {
     Optimized *optimized = code->optimized;
-    for (uint32_t i = 0; i < optimized->records.count; i++)
-        free(optimized->records.items[i]);
-    free((void *)optimized->records.items);
+    chunks_free(optimized->records);
     free((void *)optimized->states.items);
     free((void *)optimized->assumptions.items);
 

@@ -11,7 +11,7 @@ typedef struct Optimized {
     uint32_t entry_site;               /* As in Graph. */
     VECTOR(const FrameState *) states; /* By Site.link. */
     VECTOR(Method *) assumptions;
-    VECTOR(void *) records; /* Its scopes and states. */
+    Chunk *records; /* Its scopes and states. */
     _Atomic uint32_t exits;
     bool dropped;         /* An assumption has failed. Set with the world stopped. */
     bool in_use, retired; /* Found in the pause that unloads classes: a frame is in it; it is to be freed. */
