@@ -62,8 +62,9 @@ typedef struct {
     uint32_t depth;
     bool result_is_last; /* The last instruction has a result, and no label follows it. */
 
-    VECTOR(Catch) catches; /* With Labels for offsets, plus 1. */
-    Label unlock_label;    /* Of a synchronized method's own handler. */
+    VECTOR(Catch) catches;  /* With Labels for offsets, plus 1. */
+    uint64_t *listed_types; /* A bit for each pool index that the list being made catches. */
+    Label unlock_label;     /* Of a synchronized method's own handler. */
     uint32_t jsr_count;
     VECTOR(Subroutine) jsrs, rets;
 } Decoder;

@@ -9,9 +9,11 @@
 #include "runtime/bytecode.h"
 #include "runtime/exception.h"
 #include "runtime/known.h"
+#include "runtime/pool.h"
 #include "vm/engine/decode_state.h"
 #include "vm/engine/known.h"
 #include "vm/engine/link.h"
+#include "vm/engine/liveness.h"
 #include "vm/engine/passes.h"
 #include "vm/engine/print.h"
 #include "vm/intrinsics/intrinsic.h"
@@ -21,6 +23,7 @@
 #define HANDLER_BYTES 8
 #define SPARE_STACK_ENTRIES 4 /* For an appendix, or a constant that the decoder adds. */
 #define MAX_FRAME_SLOTS UINT16_MAX
+#define MAX_CATCHES (1 << 24) /* That Site.link can index. */
 
 void decoder_emit(Decoder *d, const Instruction *instruction)
 {
@@ -94,22 +97,36 @@ static void scan(Decoder *d)
     }
 }
 
-/* Lists the handlers that cover `bci`, for the sites that follow. */
-static void list_handlers(Decoder *d, uint32_t bci)
+/* Appends the handlers that cover `bci`. Of those for one type only the first can be chosen, which keeps the
+ * lists of nested ranges short. Returns whether the last catches everything. */
+static bool append_covering_handlers(Decoder *d, uint32_t bci)
 {
-    if (!d->catches.count)
-        VECTOR_PUSH(&d->catches, (Catch){0});
     uint32_t first = d->catches.count;
     bool catches_all = false;
     for (unsigned i = 0; i < d->body.handler_count && !catches_all; i++) {
         const uint8_t *handler = d->body.handlers + (size_t)i * HANDLER_BYTES;
-        if (bci >= read_u16(handler) && bci < read_u16(handler + 2)) {
-            Label catch_label = decoder_reach(d, read_u16(handler + 4), 1) + 1;
-            VECTOR_PUSH(&d->catches, (Catch){catch_label + 1, read_u16(handler + 6)});
-            catches_all = !read_u16(handler + 6);
-        }
+        uint16_t type = read_u16(handler + 6);
+        if (bci < read_u16(handler) || bci >= read_u16(handler + 2) || bit_test(d->listed_types, type))
+            continue;
+        Label catch_label = decoder_reach(d, read_u16(handler + 4), 1) + 1;
+        VECTOR_PUSH(&d->catches, (Catch){catch_label + 1, type});
+        bit_set(d->listed_types, type);
+        catches_all = !type;
     }
-    if (d->method->access & ACC_SYNCHRONIZED && !catches_all)
+    for (uint32_t i = first; i < d->catches.count; i++)
+        bit_clear(d->listed_types, d->catches.items[i].type);
+    return catches_all;
+}
+
+/* Lists the handlers for the sites that follow. */
+static void list_handlers(Decoder *d, uint32_t bci)
+{
+    if (d->catches.count > MAX_CATCHES)
+        return;
+    if (!d->catches.count)
+        VECTOR_PUSH(&d->catches, (Catch){0});
+    uint32_t first = d->catches.count;
+    if (!append_covering_handlers(d, bci) && d->method->access & ACC_SYNCHRONIZED)
         VECTOR_PUSH(&d->catches, (Catch){d->unlock_label + 1});
     d->assembler.link = d->catches.count > first ? first : 0;
     if (d->assembler.link)
@@ -292,9 +309,11 @@ static Code *finish(Decoder *d, Label fallback)
     Code *code = assembler_finish(a, d->method, d->slot_count + 1);
     if (!code)
         return NULL;
-    for (Catch *handler = d->catches.items; handler != d->catches.items + d->catches.count; handler++)
+    for (uint32_t i = 0; i < d->catches.count; i++) {
+        Catch *handler = &d->catches.items[i];
         if (handler->offset)
             handler->offset = a->labels.items[handler->offset - 1];
+    }
     code->catches = d->catches.items;
     d->catches.items = NULL;
     code->fallback_offset = a->labels.items[fallback];
@@ -308,6 +327,7 @@ static void release(Decoder *d)
     free(d->local_slots);
     free(d->stack);
     free(d->catches.items);
+    free(d->listed_types);
     free(d->jsrs.items);
     free(d->rets.items);
 }
@@ -354,6 +374,8 @@ bool decode_method_slow(Thread *t, Method *method)
     d.positions = xcalloc(d.body.length + 1, sizeof *d.positions);
     d.local_slots = xcalloc(2 * (size_t)d.body.max_locals + 1, sizeof *d.local_slots);
     d.stack = xmalloc((d.body.max_stack + SPARE_STACK_ENTRIES) * sizeof *d.stack);
+    if (d.body.handler_count)
+        d.listed_types = xcalloc(d.holder->pool->count / 64 + 1, sizeof *d.listed_types);
 
     Input arguments[MAX_ARGUMENTS];
     place_arguments(&d, arguments);
@@ -361,13 +383,16 @@ bool decode_method_slow(Thread *t, Method *method)
     d.lock_slot = d.slot_count;
     d.first_stack_slot = d.slot_count += (method->access & ACC_SYNCHRONIZED) != 0;
     Label fallback = emit_method(&d, arguments);
-    bool fits = d.slot_count < MAX_FRAME_SLOTS;
+    bool fits = d.slot_count < MAX_FRAME_SLOTS && d.catches.count <= MAX_CATCHES;
     Code *code = fits ? finish(&d, fallback) : NULL;
     release(&d);
     if (code)
         publish(method, code);
     else if (fits)
         throw_out_of_memory(t, "Metaspace");
+    else if (d.catches.count > MAX_CATCHES)
+        throw_new(t, "java/lang/InternalError", "%s.%s has too many overlapping exception handlers",
+                  class_external_name(method->holder), method->name->text);
     else
         throw_new(t, "java/lang/InternalError", "%s.%s uses more than %d locals and stack entries together",
                   class_external_name(method->holder), method->name->text, MAX_FRAME_SLOTS - 1);
