@@ -67,12 +67,23 @@ def no_machine_code(context: Context, enforced: bool) -> None:
                         f"120000 28.75 4\nwritable code allowed: {str(not enforced).lower()}\ngenerated code: []\n")
 
 
+def linked_image(context: Context, compression: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        image = Path(folder, "image").resolve()
+        context.run([context.jdk / "bin/jlink", "-J-XX:TieredStopAtLevel=1", "--add-modules", "java.base",
+                     f"--compress={compression}", "--output", image]).require_success()
+        result = context.run_vm([*context.vm, "-cp", classes(context), "InImage"], {"WEFT_JDK": str(image)})
+        result.require_success().require_text(result.stdout, f"{image} [module java.base]\n00014\n")
+
+
 def tests(context: Context) -> Iterator[Test]:
     yield Test("process/embedding", partial(embedding, context))
     if context.on_hotspot:
         return
     yield Test("process/no-machine-code", partial(no_machine_code, context, False))
     yield Test("process/no-machine-code-enforced", partial(no_machine_code, context, True))
+    for compression, name in enumerate(["plain", "shared-strings", "zip"]):
+        yield Test(f"process/jlink-{name}", partial(linked_image, context, compression))
     yield Test("launcher/source-file", partial(source_file, context))
     yield Test("launcher/server-option", partial(runs_weft, context, ["-server", "-client"], {}))
     yield Test("launcher/server-in-variable", partial(runs_weft, context, [], {"JDK_JAVA_OPTIONS": "-server"}))
