@@ -4,5 +4,6 @@ foreach folder : ['unit/gc', 'unit/runtime', 'unit/loader', 'unit/verify', 'unit
   subdir(folder)
 endforeach
 
+subdir('fuzz')
 subdir('java')
 subdir('process')
