@@ -5,22 +5,23 @@ import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.reflect.Array;
 import java.util.Arrays;
-import java.util.function.Consumer;
+import java.util.function.*;
 import lib.*;
 import org.objectweb.asm.*;
 
 class Main {
-    static String only;
-
-    static void run(String label, int maxStack, int maxLocals, Consumer<MethodVisitor> body) {
-        if (only != null && !label.contains(only)) return;
+    static Gen method(int maxStack, int maxLocals, Consumer<MethodVisitor> body) {
         Gen gen = Gen.raw(61, "public T");
         MethodVisitor m = gen.writer.visitMethod(ACC_PUBLIC | ACC_STATIC, "f", "(I)I", null, null);
         m.visitCode();
         m.visitMethodInsn(INVOKESTATIC, "java/lang/System", "gc", "()V", false);
         body.accept(m);
         m.visitMaxs(maxStack, maxLocals);
-        attempt(label, () -> Gen.load(gen).call("T.f", 7));
+        return gen;
+    }
+
+    static void run(String label, int maxStack, int maxLocals, Consumer<MethodVisitor> body) {
+        attempt(label, () -> Gen.load(method(maxStack, maxLocals, body)).call("T.f", 7));
     }
 
     static void returnArgument(MethodVisitor m) {
@@ -89,17 +90,17 @@ class Main {
                 m.visitJumpInsn(GOTO, blocks[i - 1]);
             }
         });
-        run("most handlers", 2, 1, m -> handlers(m, 2, 65535));
-        run("nested handlers", 2, 1, m -> handlers(m, 8000, 8000));
+        run("most handlers", 2, 1, m -> handlers(m, 2, 65535, i -> "java/lang/Exception"));
+        run("nested handlers", 2, 1, m -> handlers(m, 8000, 8000, i -> "java/lang/Exception"));
     }
 
     /** Divides by zero inside ranges that start at so many places and all end together. The innermost must win. */
-    static void handlers(MethodVisitor m, int starts, int count) {
+    static void handlers(MethodVisitor m, int starts, int count, IntFunction<String> outerType) {
         Label[] from = labels(starts);
         Label end = new Label(), wrong = new Label();
         m.visitTryCatchBlock(from[starts - 1], end, end, "java/lang/ArithmeticException");
         for (int i = 1; i < count; i++)
-            m.visitTryCatchBlock(from[starts - 1 - i % starts], end, wrong, "java/lang/Exception");
+            m.visitTryCatchBlock(from[starts - 1 - i % starts], end, wrong, outerType.apply(i));
         for (Label label : from) {
             m.visitLabel(label);
             m.visitIincInsn(0, 1);
@@ -114,6 +115,20 @@ class Main {
         m.visitLabel(wrong);
         m.visitFrame(F_SAME1, 0, null, 1, new Object[] {"java/lang/Throwable"});
         m.visitInsn(ATHROW);
+    }
+
+    /** Weft refuses this method and HotSpot runs it. Neither may choose a wrong handler. */
+    static void manyCaughtTypes() throws Throwable {
+        int count = 6000;
+        Loader loader = Gen.load(method(2, 1, m -> handlers(m, count, count, i -> "E" + i)));
+        for (int i = 1; i < count; i++) Gen.into(loader, Gen.raw(61, "public E" + i + " extends ~Exception"));
+        boolean sound;
+        try {
+            sound = loader.call("T.f", 7).equals(7 + count);
+        } catch (InternalError e) {
+            sound = e.getMessage().equals("T.f has too many overlapping exception handlers");
+        }
+        show("nested handlers of many types, run or refused", sound);
     }
 
     static void constants() {
@@ -152,9 +167,8 @@ class Main {
     }
 
     public static void main(String[] args) throws Throwable {
-        only = args.length > 0 ? args[0] : null;
         methods();
-        if (only != null) return;
+        manyCaughtTypes();
         constants();
         dimensions();
         hierarchies("public", " extends");
