@@ -4,6 +4,14 @@
 #include "loader/class_file.h"
 #include "tests/fuzz/subject.h"
 
+/* Names are interned for good, behind tagged pointers that the leak checker cannot follow. */
+EXPORT const char *ignored_leaks(void) __asm__("__lsan_default_suppressions");
+
+const char *ignored_leaks(void)
+{
+    return "leak:symbol_intern";
+}
+
 static bool parses(Span bytes, CheckLevel level)
 {
     ClassFile file;
