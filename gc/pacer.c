@@ -10,7 +10,7 @@
 
 #include <time.h>
 
-#define GOAL_PERCENT_OF_LIVE 140
+#define GOAL_PERCENT_OF_LIVE 135
 /* Enough for a short program to finish without a cycle. */
 #define LEAST_HEADROOM_BYTES (12 * MB)
 /* Headroom covers this much time at the recent rate of allocation, up to a limit. */
