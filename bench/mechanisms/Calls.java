@@ -10,11 +10,15 @@ final class Calls {
     static final class Initializing {
         static int next(int value) { return value + 1; }
         static {
-            time("static, while its class is being initialised", count -> {
-                long sum = 0;
-                for (int i = 0; i < count; i++) sum += Caller.call(i - 1);
-                expect(sum, sumBelow(count));
-            });
+            try {
+                time("static, while its class is being initialised", count -> {
+                    long sum = 0;
+                    for (int i = 0; i < count; i++) sum += Caller.call(i - 1);
+                    expect(sum, sumBelow(count));
+                });
+            } catch (Throwable problem) {
+                throw new AssertionError(problem);
+            }
         }
     }
     static final class Caller {

@@ -417,3 +417,17 @@ Test(race, minor_heals_old_slots_after_a_major_moved_their_targets)
     collect(CYCLE_MINOR);
     cr_assert_eq(child_value(0), 7);
 }
+
+Test(race, roots_frozen_into_an_old_array_survive_and_thaw)
+{
+    roots[0] = toy_new(t, TOY_ARRAY, 1);
+    collect(CYCLE_MINOR);
+    roots[1] = toy_new_node(t, 7);
+    AS_COLLECTOR(cycle_start_marking(CYCLE_MINOR), cycle_finish_marking());
+    gc_store(m, toy_slot(roots[0], 0), roots[1]);
+    roots[1] = REF_NULL;
+    AS_COLLECTOR(cycle_clear(), cycle_reclaim(), compact_and_end());
+    collect(CYCLE_MINOR);
+    collect(CYCLE_MINOR);
+    cr_assert_eq(child_value(0), 7);
+}

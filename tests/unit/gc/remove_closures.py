@@ -49,11 +49,13 @@ REMOVALS = [
     Removal("card_stays_dirty_while_its_slot_points_to_fresh_memory", "mark.c", "if (age != AGE_OLD)", "if (0)"),
     Removal("minor_heals_old_slots_after_a_major_moved_their_targets", "mark.c",
             "card_note_crossing(index);", ";"),
+    Removal("roots_frozen_into_an_old_array_survive_and_thaw", "barrier.h",
+            "__atomic_store_n(&base[GC_CARD_OFFSET", "if (0) __atomic_store_n(&base[GC_CARD_OFFSET"),
 ]
 
 
 def compile_sources(folder: Path, sources: list[Path]) -> None:
-    flags = ["-std=gnu11", "-D_GNU_SOURCE", "-fno-strict-aliasing", "-w", f"-I{ROOT}"]
+    flags = ["-std=gnu11", "-D_GNU_SOURCE", "-fno-strict-aliasing", "-w", "-I.", f"-I{ROOT}"]
     subprocess.run(["cc", *flags, "-c", *sources], cwd=folder, check=True)
 
 
@@ -67,8 +69,10 @@ def passes_without(folder: Path, removal: Removal) -> bool:
     if removal.closure not in text:
         sys.exit(f"gc/{removal.file} no longer has: {removal.closure}")
     broken = Path(shutil.copytree(folder / "intact", folder / removal.test))
-    (broken / removal.file).write_text(text.replace(removal.closure, removal.without, 1))
-    compile_sources(broken, [broken / removal.file])
+    changed = broken / "gc" / removal.file
+    changed.parent.mkdir()
+    changed.write_text(text.replace(removal.closure, removal.without, 1))
+    compile_sources(broken, [changed if changed.suffix == ".c" else ROOT / TESTS / "race_test.c"])
     return passes(broken, removal.test)
 
 
