@@ -420,8 +420,9 @@ Test(race, minor_heals_old_slots_after_a_major_moved_their_targets)
 
 Test(race, roots_frozen_into_an_old_array_survive_and_thaw)
 {
-    roots[0] = toy_new(t, TOY_ARRAY, 1);
+    roots[0] = toy_new(t, TOY_ARRAY, 1000); /* Long, so that no neighbour shares its first card. */
     collect(CYCLE_MINOR);
+    collect(CYCLE_MINOR); /* Cleans the card that promotion dirtied. */
     roots[1] = toy_new_node(t, 7);
     AS_COLLECTOR(cycle_start_marking(CYCLE_MINOR), cycle_finish_marking());
     gc_store(m, toy_slot(roots[0], 0), roots[1]);
