@@ -8,10 +8,10 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from runner import process, programs, random_methods, structure, translate, units
+from runner import home, process, programs, random_methods, structure, translate, units
 from runner.core import ROOT, Context, Failure, Skipped, Test
 
-SUITES = [structure, units, translate, process, programs, random_methods]
+SUITES = [structure, units, translate, process, home, programs, random_methods]
 
 
 def seed_range(text: str) -> range:

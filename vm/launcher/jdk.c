@@ -32,23 +32,35 @@ static char *home_of_java_on_path(void)
     return NULL;
 }
 
+char *jdk_release_value(const char *home, const char *key)
+{
+    LAUNCHER_FREE char *path = launcher_format("%s/release", home);
+    LAUNCHER_FREE char *start = launcher_format("%s=\"", key);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NULL;
+    LAUNCHER_FREE char *line = NULL;
+    char *value = NULL;
+    for (size_t capacity = 0; !value && getline(&line, &capacity, file) > 0;) {
+        if (strncmp(line, start, strlen(start)) == 0)
+            value = launcher_format("%.*s", (int)strcspn(line + strlen(start), "\""), line + strlen(start));
+    }
+    fclose(file);
+    return value;
+}
+
 /* `origin` says where `home` came from, for the message. */
 static void require_supported(const char *home, const char *origin)
 {
-    char *path = launcher_format("%s/release", home);
-    FILE *file = fopen(path, "re");
-    if (!file)
+    LAUNCHER_FREE char *path = launcher_format("%s/release", home);
+    if (access(path, R_OK) != 0)
         launcher_fail("%s (from %s) is not a JDK: %s: %s", home, origin, path, strerror(errno));
-    char line[256], version[64] = "";
-    while (!version[0] && fgets(line, sizeof line, file))
-        sscanf(line, "JAVA_VERSION=\"%63[^\"]", version);
-    fclose(file);
-    if (!version[0])
+    LAUNCHER_FREE char *version = jdk_release_value(home, "JAVA_VERSION");
+    if (!version)
         launcher_fail("%s (from %s) is not a JDK: %s has no JAVA_VERSION", home, origin, path);
     if (strtol(version, NULL, 10) != SUPPORTED_RELEASE)
         launcher_fail("%s (from %s) is Java %s, which is not supported; set WEFT_JDK to an OpenJDK %d", home,
                       origin, version, SUPPORTED_RELEASE);
-    free(path);
 }
 
 char *jdk_find(void)

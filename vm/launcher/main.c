@@ -1,17 +1,17 @@
-/* The `weft` command. The JDK's own launcher library, libjli, reads the command line as `java` would; this
- * file only makes it load the libjvm.so that lies beside this executable. */
+/* The `weft` command, and every command of a home that it made. The JDK's own launcher library, libjli, reads
+ * the command line as `java` would; this file only makes it load Weft's libjvm.so. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <jni.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "vm/launcher/home.h"
 #include "vm/launcher/jdk.h"
 #include "vm/launcher/support.h"
+#include "vm/launcher/tools.h"
 
 #ifdef __SANITIZE_ADDRESS__
 /* Neither libjli nor the class library frees its memory before the process ends. */
@@ -91,16 +91,6 @@ static JliList *expand_arguments(const Jli *jli, int argc, char **argv)
     return arguments;
 }
 
-static char *option_selecting_weft(void)
-{
-    char path[PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
-    if (length < 0)
-        launcher_fail("cannot find libjvm.so: /proc/self/exe: %s", strerror(errno));
-    path[length] = '\0';
-    return launcher_format("-XXaltjvm=%s/", dirname(path));
-}
-
 /* libjli obeys the last option that names a VM, so any such option would quietly run HotSpot. Scripts pass
  * -server and -client out of habit, and those are dropped. */
 static bool keeps_option(const char *option)
@@ -110,13 +100,14 @@ static bool keeps_option(const char *option)
     return strcmp(option, "-server") != 0 && strcmp(option, "-client") != 0;
 }
 
-static JliList *select_weft(const Jli *jli, const JliList *given)
+static JliList *select_weft(const Jli *jli, const JliList *given, const char *executable)
 {
+    LAUNCHER_FREE char *folder = launcher_parent(executable);
     int program_index = jli->program_arguments_index();
     size_t options_end = program_index < 0 ? given->count : (size_t)program_index;
     JliList *arguments = jli->list_new(given->count + 2);
     jli->list_add(arguments, given->items[0]);
-    jli->list_add(arguments, option_selecting_weft());
+    jli->list_add(arguments, launcher_format("-XXaltjvm=%s/", folder));
     for (size_t i = 1; i < given->count; i++) {
         if (i >= options_end || keeps_option(given->items[i]))
             jli->list_add(arguments, given->items[i]);
@@ -124,14 +115,72 @@ static JliList *select_weft(const Jli *jli, const JliList *given)
     return arguments;
 }
 
+static int launch_java(const Jli *jli, JliList *arguments, const char *version, const char *program_name,
+                       const char *launcher_name)
+{
+    int count = (int)arguments->count;
+    jli->list_add(arguments, NULL);
+    return jli->launch(count, arguments->items, 0, NULL, 0, NULL, version, "0.0", program_name, launcher_name,
+                       JNI_FALSE, JNI_TRUE, JNI_FALSE, 0);
+}
+
+/* A tool reads its own @files, and takes no options from JDK_JAVA_OPTIONS. */
+static int launch_tool(const Jli *jli, const Tool *tool, const char *version, int argc, char **argv)
+{
+    const char *fixed[COUNT_OF(tool->options) + 2];
+    size_t count = 0;
+    for (; count < COUNT_OF(tool->options) && tool->options[count]; count++)
+        fixed[count] = tool->options[count];
+    fixed[count++] = "-m";
+    fixed[count++] = tool->program;
+    jli->init_argument_processing(JNI_TRUE, JNI_TRUE);
+    return jli->launch(argc, argv, (int)count, fixed, 0, NULL, version, "0.0", tool->name, "openjdk",
+                       JNI_TRUE, tool->takes_class_path, JNI_FALSE, 0);
+}
+
+/* The home names Weft as its only VM, so libjli needs no steering. */
+static int run_in_home(const char *home, const Tool *tool, int argc, char **argv)
+{
+    home_check(home);
+    Jli jli = jli_open(home);
+    LAUNCHER_FREE char *version =
+        jdk_release_value(home, "JAVA_RUNTIME_VERSION") ?: jdk_release_value(home, "JAVA_VERSION");
+    if (tool->program)
+        return launch_tool(&jli, tool, version, argc, argv);
+    return launch_java(&jli, expand_arguments(&jli, argc, argv), version, "java", "openjdk");
+}
+
+static int create_home(const char *executable, int argc, char **argv)
+{
+    if (argc != 3 || !*argv[2] || *argv[2] == '-')
+        launcher_fail("usage: weft --create-home FOLDER");
+    LAUNCHER_FREE char *found = jdk_find();
+    LAUNCHER_FREE char *source = home_source(found);
+    home_create(argv[2], source ?: found, executable);
+    printf("%s is a JAVA_HOME that runs %s on Weft.\n", argv[2], source ?: found);
+    return 0;
+}
+
+static int run_weft(const char *executable, int argc, char **argv)
+{
+    if (argc > 1 && strcmp(argv[1], "--create-home") == 0)
+        return create_home(executable, argc, argv);
+    LAUNCHER_FREE char *home = jdk_find();
+    Jli jli = jli_open(home);
+    JliList *arguments = select_weft(&jli, expand_arguments(&jli, argc, argv), executable);
+    return launch_java(&jli, arguments, WEFT_VERSION, "weft", "weft");
+}
+
 int main(int argc, char **argv)
 {
-    char *home = jdk_find();
-    Jli jli = jli_open(home);
-    free(home);
-    JliList *arguments = select_weft(&jli, expand_arguments(&jli, argc, argv));
-    int count = (int)arguments->count;
-    jli.list_add(arguments, NULL);
-    return jli.launch(count, arguments->items, 0, NULL, 0, NULL, WEFT_VERSION, "0.0", "weft", "weft",
-                      JNI_FALSE, JNI_TRUE, JNI_FALSE, 0);
+    LAUNCHER_FREE char *executable = launcher_read_link("/proc/self/exe");
+    if (!executable)
+        launcher_fail("cannot find libjvm.so: /proc/self/exe: %s", strerror(errno));
+    const Tool *tool = tool_find(basename(executable));
+    if (!tool)
+        return run_weft(executable, argc, argv);
+    LAUNCHER_FREE char *commands = launcher_parent(executable);
+    LAUNCHER_FREE char *home = launcher_parent(commands);
+    LAUNCHER_FREE char *source = home_source(home);
+    return source ? run_in_home(home, tool, argc, argv) : run_weft(executable, argc, argv);
 }

@@ -1,4 +1,4 @@
-launcher_sources = files('jdk.c', 'main.c', 'support.c')
+launcher_sources = files('home.c', 'jdk.c', 'main.c', 'support.c', 'tools.c')
 launcher_libraries = [dependency('dl')]
 
 # jemalloc cannot be opened later, so the executable brings it, and libjvm.so calls plain malloc. It is linked
