@@ -7,6 +7,7 @@
 #include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/pool.h"
+#include "runtime/release.h"
 
 typedef enum {
     ACCESS_GRANTED,
@@ -223,7 +224,8 @@ bool access_check_supertypes(Thread *t, const Class *class)
 
 bool access_check_package(Thread *t, const Loader *loader, Ref domain, const Class *target)
 {
-    if (!domain || loader == loader_boot() || class_element(target)->primitive)
+    if (!domain || !release_has(FEATURE_SECURITY_MANAGER) || loader == loader_boot() ||
+        class_element(target)->primitive)
         return true;
     const Class *system = KNOWN_LOADED_CLASS("java/lang/System");
     if (!object_get_ref(system->mirror, KNOWN_OFFSET("java/lang/System", "security")))
@@ -241,6 +243,6 @@ bool access_check_named_package(Thread *t, const Class *from, const Class *targe
 {
     if (from->loader == loader_boot())
         return true;
-    Ref domain = object_get_ref(from->mirror, KNOWN_OFFSET("java/lang/Class", "vmProtectionDomain"));
+    Ref domain = object_get_ref(from->mirror, release_protection_domain_offset());
     return access_check_package(t, from->loader, domain, target);
 }

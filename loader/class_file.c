@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "loader/parser.h"
+#include "runtime/release.h"
 
 #define CLASS_FILE_MAGIC 0xCAFEBABEU
 #define FORMAT_ERROR "java/lang/ClassFormatError"
@@ -49,22 +50,22 @@ static char *refuse_version(const char *name, unsigned major, unsigned minor, bo
     if (major < VERSION_JAVA_1)
         return xasprintf("%s (class file version %u.%u) was compiled with an invalid major version", name,
                          major, minor);
-    if (major > VERSION_NEWEST)
+    if (major > release.class_version)
         return xasprintf(
             "%s has been compiled by a more recent version of the Java Runtime (class file version "
-            "%u.%u), this version of the Java Runtime only recognizes class file versions up to %d.0",
-            name, major, minor, VERSION_NEWEST);
+            "%u.%u), this version of the Java Runtime only recognizes class file versions up to %u.0",
+            name, major, minor, release.class_version);
     if (major < VERSION_JAVA_12 || minor == 0)
         return NULL;
     if (minor != PREVIEW_MINOR_VERSION)
         return xasprintf("%s (class file version %u.%u) was compiled with an invalid non-zero minor version",
                          name, major, minor);
-    if (major != VERSION_NEWEST)
+    if (major != release.class_version)
         return xasprintf(
             "%s (class file version %u.%u) was compiled with preview features that are unsupported. "
             "This version of the Java Runtime only recognizes preview features for class file "
-            "version %d.%u",
-            name, major, minor, VERSION_NEWEST, minor);
+            "version %u.%u",
+            name, major, minor, release.class_version, minor);
     return allow_preview
                ? NULL
                : xasprintf("Preview features are not enabled for %s (class file version %u.%u). Try "

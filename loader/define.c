@@ -15,6 +15,7 @@
 #include "runtime/log.h"
 #include "runtime/mirror.h"
 #include "runtime/options.h"
+#include "runtime/release.h"
 
 #define CIRCULARITY_ERROR "java/lang/ClassCircularityError"
 
@@ -261,8 +262,7 @@ static bool complete(Thread *t, Class *class, const Derivation *derivation)
         !join_nest(t, class, definition))
         return false;
     if (definition->protection_domain)
-        object_set_ref(t, class->mirror, KNOWN_OFFSET("java/lang/Class", "vmProtectionDomain"),
-                       *definition->protection_domain);
+        object_set_ref(t, class->mirror, release_protection_domain_offset(), *definition->protection_domain);
     if (definition->class_data)
         object_set_ref(t, class->mirror, KNOWN_OFFSET("java/lang/Class", "classData"),
                        *definition->class_data);

@@ -4,7 +4,7 @@
  *   Class        vmProtectionDomain, vmSigners, vmConstants, vmArrayClass (references)
  *   ClassLoader  vmLoader (Loader *), vmOriginal, vmNewestModule (references)
  *   Module       vmModule (Module *), vmOlderModule (a reference)
- *   MemberName   vmTarget (Method * or Field *) */
+ *   MemberName   vmTarget (Method * or Field *); so has ResolvedMethodName */
 #pragma once
 
 #include "runtime/class.h"

@@ -32,7 +32,10 @@ static const InjectedField *injected_fields(const Symbol *class_name)
         return of_loader;
     if (class_name == SYMBOL("java/lang/Module"))
         return of_module;
-    return class_name == SYMBOL("java/lang/invoke/MemberName") ? of_member_name : none;
+    if (class_name == SYMBOL("java/lang/invoke/MemberName") ||
+        class_name == SYMBOL("java/lang/invoke/ResolvedMethodName"))
+        return of_member_name;
+    return none;
 }
 
 uint32_t members_injected_count(const Symbol *class_name)

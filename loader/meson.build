@@ -14,6 +14,7 @@ loader_sources = files(
   'hierarchy.c',
   'image.c',
   'initialize.c',
+  'inner_classes.c',
   'layout.c',
   'loader.c',
   'lookup.c',

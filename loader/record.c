@@ -4,10 +4,12 @@
 #include "gc/gc.h"
 #include "loader/build.h"
 #include "loader/errors.h"
+#include "loader/inner_classes.h"
 #include "loader/loader.h"
 #include "loader/unload.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
+#include "runtime/release.h"
 
 /* Set during loader_init, before there is a second thread. */
 static Class *mirror_type;
@@ -103,6 +105,10 @@ bool class_create_mirror(Thread *t, Class *class)
                    loader_object(t, class->loader));
     if (class->component)
         object_set_ref(t, mirror, KNOWN_OFFSET("java/lang/Class", "componentType"), class->component->mirror);
+    if (release_has(FEATURE_MIRROR_FIELDS)) {
+        OBJECT_FIELD(uint16_t, mirror, KNOWN_OFFSET("java/lang/Class", "modifiers")) = class_modifiers(class);
+        OBJECT_FIELD(bool, mirror, KNOWN_OFFSET("java/lang/Class", "primitive")) = class->primitive != 0;
+    }
     return true;
 }
 

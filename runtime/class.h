@@ -48,7 +48,6 @@ enum {
     VERSION_JAVA_12,
     VERSION_JAVA_16 = 60,
     VERSION_JAVA_17,
-    VERSION_NEWEST = VERSION_JAVA_17,
 };
 
 /* A stretch of the class file, which lives as long as its class. `bytes` is null for an absent one. */

@@ -21,6 +21,8 @@ runtime_sources = files(
   'parking.c',
   'pool.c',
   'properties.c',
+  'release.c',
+  'release_members.c',
   'stack_walk.c',
   'symbol.c',
   'thread.c',

@@ -11,6 +11,7 @@
 #include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/options.h"
+#include "runtime/release.h"
 #include "runtime/thread_life.h"
 #include "runtime/threads.h"
 
@@ -96,8 +97,8 @@ void thread_wake(Thread *thread)
 void thread_set_status(Thread *thread, ThreadStatus status)
 {
     Ref object = gc_load(thread->life->object_root);
-    if (object) {
-        _Atomic int32_t *field = object_at(object, KNOWN_OFFSET("java/lang/Thread", "threadStatus"));
+    _Atomic int32_t *field = object ? release_thread_field(object, THREAD_FIELD_STATUS) : NULL;
+    if (field) {
         if (status & STATUS_WAIT_BIT)
             atomic_fetch_add_explicit(&thread->life->waited_count, 1, memory_order_relaxed);
         else if (status == STATUS_BLOCKED &&
@@ -122,27 +123,32 @@ bool thread_take_interrupt(Thread *t)
     return thread_is_interrupted(t) && atomic_exchange(interrupt_flag(t), 0);
 }
 
-bool thread_sleep(Thread *t, int64_t millis)
+bool thread_sleep_nanos(Thread *t, int64_t nanos)
 {
-    if (millis < 0)
+    if (nanos < 0)
         return throw_new(t, "java/lang/IllegalArgumentException", "timeout value is negative");
-    int64_t deadline = deadline_after_millis(millis);
+    int64_t deadline = deadline_after_nanos(nanos);
     bool interrupted = false;
     thread_set_status(t, STATUS_SLEEPING);
     for (bool in_time = true; in_time;) {
         uint32_t wakeups = thread_wakeups(t);
         interrupted = thread_take_interrupt(t);
-        in_time = !interrupted && millis > 0 && thread_block(t, wakeups, deadline);
+        in_time = !interrupted && nanos > 0 && thread_block(t, wakeups, deadline);
     }
     thread_set_status(t, STATUS_RUNNABLE);
     if (interrupted)
         return throw_new(t, "java/lang/InterruptedException", "sleep interrupted");
-    if (millis == 0) {
+    if (nanos == 0) {
         thread_enter_native(t);
         sched_yield();
         thread_leave_native(t);
     }
     return true;
+}
+
+bool thread_sleep(Thread *t, int64_t millis)
+{
+    return thread_sleep_nanos(t, millis < 0 ? -1 : nanos_from_millis(millis));
 }
 
 void thread_park(Thread *t, bool absolute, int64_t time)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/options.h"
+#include "runtime/release.h"
 
 /* Where distributions put JNI libraries. */
 #define SYSTEM_LIBRARY_PATH                                                       \
@@ -66,7 +67,6 @@ void properties_describe_vm(void)
     properties_set("java.vm.info", "interpreted mode");
     properties_set("java.vm.specification.name", "Java Virtual Machine Specification");
     properties_set("java.vm.specification.vendor", "Oracle Corporation");
-    properties_set("java.vm.specification.version", "17");
     properties_set("jdk.debug", "release");
     properties_default("java.class.path", "");
     /* The accessors that the JDK would generate after 15 calls only help a JIT. */
@@ -84,6 +84,8 @@ void options_set_java_home(const char *path)
 {
     options.java_home = xstrdup(path);
     properties_set("java.home", options.java_home);
+    AUTO_FREE char *version = xasprintf("%d", release.number);
+    properties_set("java.vm.specification.version", version);
     AUTO_FREE char *libraries = xasprintf("%s/lib", options.java_home);
     properties_extend_path("sun.boot.library.path", libraries);
 }

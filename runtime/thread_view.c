@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-#include "runtime/known.h"
 #include "runtime/object.h"
+#include "runtime/release.h"
 #include "runtime/thread_life.h"
 
 /* Linux names a thread's clock by the complement of its id, above three bits that say what is counted. */
@@ -33,7 +33,7 @@ static Activity activity_of(int32_t status)
 
 ThreadView thread_view(const Thread *thread)
 {
-    int32_t status = OBJECT_FIELD(int32_t, thread->object, KNOWN_OFFSET("java/lang/Thread", "threadStatus"));
+    int32_t status = THREAD_FIELD(int32_t, thread->object, STATUS);
     return (ThreadView){
         .status = status,
         .activity = activity_of(status),

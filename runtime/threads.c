@@ -9,6 +9,7 @@
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/monitor.h"
+#include "runtime/release.h"
 #include "runtime/thread_life.h"
 
 #define THREAD_CLASS "java/lang/Thread"
@@ -134,11 +135,6 @@ static void set_eetop(Ref object, Thread *thread)
     atomic_store((Thread * _Atomic *)object_at(object, KNOWN_OFFSET(THREAD_CLASS, "eetop")), thread);
 }
 
-static uint8_t *daemon_field(Ref object)
-{
-    return object_at(object, KNOWN_OFFSET(THREAD_CLASS, "daemon"));
-}
-
 Thread *thread_attach(size_t stack_bytes)
 {
     Thread *t = thread_record_new(stack_bytes);
@@ -166,6 +162,8 @@ static bool construct(Thread *t, Handle object, Handle group, const char *name)
 /* What Thread.start does for the threads that Java starts. */
 static bool add_to_group(Thread *t, Handle object, Handle group)
 {
+    if (!release_has(FEATURE_GROUP_LISTS_THREADS))
+        return true;
     Method *add = KNOWN_METHOD(t, GROUP_CLASS, "add", "(Ljava/lang/Thread;)V");
     return add && engine_invoke(t, add, (Value[]){{.ref = *group}, {.ref = *object}}, NULL);
 }
@@ -184,13 +182,16 @@ static bool create_own_object(Thread *t, const char *name, Handle group, bool da
         return false;
     gc_root_set(&t->mutator, t->life->object_root, t->object);
     set_eetop(t->object, t);
-    OBJECT_FIELD(int32_t, t->object, KNOWN_OFFSET(THREAD_CLASS, "priority")) = NORMAL_PRIORITY;
+    /* Where the field does not exist yet, the constructor knows that there is no parent to copy it from. */
+    int32_t *priority = release_thread_field(t->object, THREAD_FIELD_PRIORITY);
+    if (priority)
+        *priority = NORMAL_PRIORITY;
     if (!construct(t, &t->object, group, name)) {
         set_eetop(t->object, NULL);
         t->object = REF_NULL;
         return false;
     }
-    *daemon_field(t->object) = daemon; /* The constructor clears it. */
+    THREAD_FIELD(bool, t->object, DAEMON) = daemon; /* The constructor clears it. */
     thread_set_status(t, STATUS_RUNNABLE);
     enlist(t, daemon, false);
     return true;
@@ -210,15 +211,14 @@ bool threads_create_main(Thread *t)
     Method *system_constructor = KNOWN_METHOD(t, GROUP_CLASS, "<init>", "()V");
     if (!system_constructor)
         return false;
-    Method *constructor = KNOWN_METHOD(t, GROUP_CLASS, "<init>",
-                                       "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+    Method *constructor = release_prepare_upcall(t, UPCALL_NEW_THREAD_GROUP);
     Handle system = handle_new(t, object_new(t, system_constructor->holder));
     if (!*system || !engine_invoke(t, system_constructor, &(Value){.ref = *system}, NULL))
         return false;
     Handle group = handle_new(t, object_new(t, constructor->holder));
     Ref name = *group ? string_intern_utf8(t, "main", 4) : REF_NULL;
-    if (!name || !engine_invoke(t, constructor,
-                                (Value[]){{.ref = *group}, {0}, {.ref = *system}, {.ref = name}}, NULL))
+    if (!name || !release_upcall(t, UPCALL_NEW_THREAD_GROUP,
+                                 (Value[]){{.ref = *group}, {0}, {.ref = *system}, {.ref = name}}, NULL))
         return false;
     system_group = gc_root_new(&t->mutator, *system);
     main_group = gc_root_new(&t->mutator, *group);
@@ -302,7 +302,7 @@ static bool launch(Thread *t, Ref object, size_t stack_bytes, const char *name, 
     if (object) {
         set_eetop(object, thread);
         thread_set_status(thread, STATUS_RUNNABLE);
-        enlist(thread, *daemon_field(object), true);
+        enlist(thread, THREAD_FIELD(bool, object, DAEMON), true);
     }
     if (create_pthread(thread))
         return true;
@@ -334,9 +334,9 @@ static void call_run(Thread *t)
 
 bool thread_start(Thread *t, Handle object)
 {
-    if (OBJECT_FIELD(int32_t, *object, KNOWN_OFFSET(THREAD_CLASS, "threadStatus")) != STATUS_NEW)
+    if (THREAD_FIELD(int32_t, *object, STATUS) != STATUS_NEW)
         return throw_new(t, "java/lang/IllegalThreadStateException", NULL);
-    int64_t stack_bytes = OBJECT_FIELD(int64_t, *object, KNOWN_OFFSET(THREAD_CLASS, "stackSize"));
+    int64_t stack_bytes = THREAD_FIELD(int64_t, *object, STACK_SIZE);
     AUTO_FREE char *name = string_to_utf8(object_get_ref(*object, KNOWN_OFFSET(THREAD_CLASS, "name")));
     return launch(t, *object, stack_bytes > 0 ? (size_t)stack_bytes : 0, name, call_run) ||
            throw_cannot_start(t);
@@ -351,7 +351,7 @@ bool thread_start_service(Thread *t, const char *name, bool visible, void (*body
         *object = allocate_thread_object(t);
         if (!*object || !construct(t, object, group, name) || !add_to_group(t, object, group))
             return false;
-        *daemon_field(*object) = true;
+        THREAD_FIELD(bool, *object, DAEMON) = true;
     }
     return launch(t, *object, 0, name, body) || throw_cannot_start(t);
 }

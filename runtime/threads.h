@@ -39,8 +39,9 @@ ThreadCounts thread_counts(void);
 /* Lowers the peak to the number that are live. */
 void thread_reset_peak(void);
 
-/* Throws InterruptedException. */
+/* These throw InterruptedException. */
 MUST_USE bool thread_sleep(Thread *t, int64_t millis);
+MUST_USE bool thread_sleep_nanos(Thread *t, int64_t nanos);
 /* Unsafe.park. May collect. */
 void thread_park(Thread *t, bool absolute, int64_t time);
 /* Both take a java.lang.Thread in any state, and do not collect. */

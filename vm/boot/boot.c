@@ -12,6 +12,7 @@
 #include "runtime/log.h"
 #include "runtime/object.h"
 #include "runtime/options.h"
+#include "runtime/release.h"
 #include "runtime/threads.h"
 #include "vm/boot/java_home.h"
 #include "vm/engine/engine.h"
@@ -77,6 +78,12 @@ static bool initialize_linkage_errors(Thread *t)
            KNOWN_CLASS(t, "java/lang/NoClassDefFoundError");
 }
 
+/* Where reflection uses method handles, it refuses to read fields until this class is initialised. */
+static bool initialize_method_handles(Thread *t)
+{
+    return !release_has(FEATURE_VIRTUAL_THREADS) || KNOWN_CLASS(t, "java/lang/invoke/MethodHandleNatives");
+}
+
 static bool run_phase(Thread *t, const char *name)
 {
     return engine_invoke(t, known_method(t, SYSTEM, name, "()V"), NULL, NULL);
@@ -103,7 +110,8 @@ Thread *boot_vm(void)
     }
     Thread *t = thread_current();
     if (initialize_core_classes(t) && initialize_linkage_errors(t) && run_phase(t, "initPhase1") &&
-        signals_start_dispatcher(t) && create_boot_layer(t) && run_phase(t, "initPhase3"))
+        signals_start_dispatcher(t) && initialize_method_handles(t) && create_boot_layer(t) &&
+        run_phase(t, "initPhase3"))
         return t;
     if (t->exception) {
         fputs("Error occurred during initialization of VM\n", stderr);

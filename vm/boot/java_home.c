@@ -9,8 +9,7 @@
 #include <unistd.h>
 
 #include "runtime/options.h"
-
-#define SUPPORTED_RELEASE 17
+#include "runtime/release.h"
 
 static bool is_jdk(const char *home)
 {
@@ -89,11 +88,12 @@ const char *java_home_init(void)
         return "Cannot find a JDK: set JAVA_HOME or -Djava.home";
     if (!is_jdk(home))
         return xasprintf("%s is not a JDK that Weft can use: it has no lib/modules", home);
-    long release = read_release(home);
-    if (release == 0)
+    long number = read_release(home);
+    if (number == 0)
         return xasprintf("Cannot tell which JDK %s is: it has no release file that gives JAVA_VERSION", home);
-    if (release != SUPPORTED_RELEASE)
-        return xasprintf("%s is JDK %ld, but Weft needs JDK %d", home, release, SUPPORTED_RELEASE);
+    if (!release_is_supported(number))
+        return xasprintf("%s is JDK %ld, but Weft needs JDK " SUPPORTED_RELEASES_TEXT, home, number);
+    release_select(number);
     options_set_java_home(home);
     return NULL;
 }

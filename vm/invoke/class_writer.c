@@ -7,6 +7,7 @@
 #include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/pool.h"
+#include "runtime/release.h"
 #include "vm/invoke/link.h"
 
 #define CLASS_FILE_MAGIC "\xca\xfe\xba\xbe"
@@ -292,7 +293,7 @@ Method *writer_define(Thread *t, ClassWriter *w)
 {
     HANDLE_SCOPE(t);
     Buffer file = assemble(w);
-    Ref domain = object_get_ref(w->host->mirror, KNOWN_OFFSET("java/lang/Class", "vmProtectionDomain"));
+    Ref domain = object_get_ref(w->host->mirror, release_protection_domain_offset());
     ClassDefinition definition = {
         .loader = w->host->loader,
         .name = w->name,

@@ -129,7 +129,7 @@ static bool static_arguments(Thread *t, const Bootstrap *bootstrap, Handle array
     return true;
 }
 
-static bool run_bootstrap(Thread *t, const Bootstrap *bootstrap, Method *upcall, Handle appendix,
+static bool run_bootstrap(Thread *t, const Bootstrap *bootstrap, Upcall upcall, Handle appendix,
                           Value *result)
 {
     HANDLE_SCOPE(t);
@@ -152,10 +152,10 @@ static bool run_bootstrap(Thread *t, const Bootstrap *bootstrap, Method *upcall,
         {.ref = *statics},
         {.ref = appendix ? *appendix : REF_NULL},
     };
-    return engine_invoke(t, upcall, arguments, result);
+    return release_upcall(t, upcall, arguments, result);
 }
 
-bool constant_run_bootstrap(Thread *t, const Bootstrap *bootstrap, Method *upcall, Handle appendix,
+bool constant_run_bootstrap(Thread *t, const Bootstrap *bootstrap, Upcall upcall, Handle appendix,
                             Value *result)
 {
     if (run_bootstrap(t, bootstrap, upcall, appendix, result))
@@ -165,13 +165,10 @@ bool constant_run_bootstrap(Thread *t, const Bootstrap *bootstrap, Method *upcal
 
 static bool dynamic_constant(Thread *t, Class *caller, uint32_t index, Value *value)
 {
-    Method *upcall = KNOWN_METHOD(t, METHOD_HANDLE_NATIVES, "linkDynamicConstant",
-                                  "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-                                  "Ljava/lang/Object;)Ljava/lang/Object;");
     Bootstrap bootstrap = bootstrap_at(caller, index);
     /* A constant may be among its own static arguments. */
-    return upcall && thread_check_native_stack(t) &&
-           constant_run_bootstrap(t, &bootstrap, upcall, NULL, value);
+    return release_prepare_upcall(t, UPCALL_LINK_DYNAMIC_CONSTANT) && thread_check_native_stack(t) &&
+           constant_run_bootstrap(t, &bootstrap, UPCALL_LINK_DYNAMIC_CONSTANT, NULL, value);
 }
 
 static bool compute_entry(Thread *t, Class *caller, uint32_t index, Value *value)

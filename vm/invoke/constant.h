@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/handle.h"
+#include "runtime/release.h"
 #include "vm/invoke/bootstrap.h"
 
 #define METHOD_HANDLE_NATIVES "java/lang/invoke/MethodHandleNatives"
@@ -13,7 +14,7 @@ MUST_USE Ref constant_object_array(Thread *t, int32_t length);
 
 /* Resolves the parts of a bootstrap specifier and passes them to `upcall`, which is linkCallSite or, with a
  * null `appendix`, linkDynamicConstant. Whatever it throws is an Error. */
-MUST_USE bool constant_run_bootstrap(Thread *t, const Bootstrap *bootstrap, Method *upcall, Handle appendix,
+MUST_USE bool constant_run_bootstrap(Thread *t, const Bootstrap *bootstrap, Upcall upcall, Handle appendix,
                                      Value *result);
 
 /* If the pending exception is a LinkageError, which resolution must remember, takes it and returns a slot of

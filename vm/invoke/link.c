@@ -85,14 +85,11 @@ static bool adopt_invoker(Thread *t, Class *caller, Ref member_name, Handle appe
 static bool link_through_java(Thread *t, const Bootstrap *site, CallLink *link)
 {
     HANDLE_SCOPE(t);
-    Method *upcall = KNOWN_METHOD(t, METHOD_HANDLE_NATIVES, "linkCallSite",
-                                  "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-                                  "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;");
-    if (!upcall)
+    if (!release_prepare_upcall(t, UPCALL_LINK_CALL_SITE))
         return false;
     Handle appendix_box = handle_new(t, constant_object_array(t, 1));
     Value invoker;
-    return *appendix_box && constant_run_bootstrap(t, site, upcall, appendix_box, &invoker) &&
+    return *appendix_box && constant_run_bootstrap(t, site, UPCALL_LINK_CALL_SITE, appendix_box, &invoker) &&
            adopt_invoker(t, site->caller, invoker.ref, appendix_box, link);
 }
 

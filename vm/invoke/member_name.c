@@ -25,6 +25,7 @@ enum {
     MEMBER_IS_FIELD = 0x40000,
     MEMBER_CALLER_SENSITIVE = 0x100000,
     MEMBER_TRUSTED_FINAL = 0x200000,
+    MEMBER_HIDDEN = 0x400000,
     MEMBER_USE_SHIFT = 24,
     MEMBER_USE_MASK = 0xf,
 };
@@ -79,13 +80,23 @@ static MemberUse cheapest_use(const Class *class, const Method *method, bool spe
     return class_is_interface(class) ? USE_INVOKE_INTERFACE : USE_INVOKE_VIRTUAL;
 }
 
+static uint32_t method_flags(const Method *method)
+{
+    uint32_t flags =
+        method->access | (method->name == SYMBOL("<init>") ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD);
+    return method->flags & METHOD_CALLER_SENSITIVE ? flags | MEMBER_CALLER_SENSITIVE : flags;
+}
+
+uint32_t member_name_method_flags(const Method *method)
+{
+    return method_flags(method) | (method->flags & METHOD_HIDDEN ? MEMBER_HIDDEN : 0);
+}
+
 static void member_set_method(Thread *t, Ref member, const Class *class, Method *method, bool special)
 {
-    bool constructs = method->name == SYMBOL("<init>");
-    uint32_t flags = method->access | (constructs ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD);
-    if (method->flags & METHOD_CALLER_SENSITIVE)
-        flags |= MEMBER_CALLER_SENSITIVE;
-    member_set(t, member, class, method, flags, cheapest_use(class, method, special || constructs));
+    uint32_t flags = method_flags(method);
+    member_set(t, member, class, method, flags,
+               cheapest_use(class, method, special || flags & MEMBER_IS_CONSTRUCTOR));
 }
 
 bool member_name_init_method(Thread *t, Handle member_name, Method *method)

@@ -15,3 +15,7 @@ Method *member_name_method(Ref member_name);
 /* The class that a method handle reveals as declaring `method`, which was found through `named`. An
  * interface's method that is called virtually counts as a member of the class that inherits it. */
 const Class *member_name_reported_class(const Class *named, const Method *method, MemberUse use);
+
+/* The modifiers and kind of a method as a stack frame has them, which lie within MEMBER_NAME_METHOD_FLAGS. */
+uint32_t member_name_method_flags(const Method *method);
+#define MEMBER_NAME_METHOD_FLAGS 0xffffffU

@@ -12,6 +12,7 @@
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/options.h"
+#include "runtime/release.h"
 #include "vm/invoke/link.h"
 #include "vm/jni/functions.h"
 
@@ -123,23 +124,31 @@ static char *jni_symbol_name(const Method *method, bool with_parameters)
 }
 
 /* Each way of searching leaves `*function` null if it has no such symbol. */
-typedef bool SymbolSearch(Thread *t, const Loader *loader, const char *symbol, void **function);
+typedef bool SymbolSearch(Thread *t, const Method *method, const char *symbol, void **function);
 
-static bool search_libjava(JNI_UNUSED Thread *t, const Loader *loader, const char *symbol, void **function)
+static bool search_libjava(JNI_UNUSED Thread *t, const Method *method, const char *symbol, void **function)
 {
-    if (loader == loader_boot())
+    if (method->holder->loader == loader_boot())
         *function = dlsym(libjava, symbol);
     return true;
 }
 
-static bool search_loaded_libraries(Thread *t, const Loader *loader, const char *symbol, void **function)
+static bool search_loaded_libraries(Thread *t, const Method *method, const char *symbol, void **function)
 {
-    Method *find = KNOWN_METHOD(t, "java/lang/ClassLoader", "findNative",
-                                "(Ljava/lang/ClassLoader;Ljava/lang/String;)J");
-    Ref name = find ? string_from_utf8(t, symbol) : REF_NULL;
+    HANDLE_SCOPE(t);
+    if (!release_prepare_upcall(t, UPCALL_FIND_NATIVE))
+        return false;
+    Handle symbol_text = handle_new(t, string_from_utf8(t, symbol));
+    Ref name = *symbol_text ? string_from_utf8(t, method->name->text) : REF_NULL;
+    if (!name)
+        return false;
+    const Class *class = method->holder;
+    Value arguments[] = {{.ref = loader_object(t, class->loader)},
+                         {.ref = class->mirror},
+                         {.ref = *symbol_text},
+                         {.ref = name}};
     Value address;
-    if (!name ||
-        !engine_invoke(t, find, (Value[]){{.ref = loader_object(t, loader)}, {.ref = name}}, &address))
+    if (!release_upcall(t, UPCALL_FIND_NATIVE, arguments, &address))
         return false;
     *function = (void *)(uintptr_t)address.j;
     return true;
@@ -152,7 +161,7 @@ void *binding_find_function(Thread *t, Method *method)
         for (int with_parameters = 0; with_parameters <= 1; with_parameters++) {
             AUTO_FREE char *symbol = jni_symbol_name(method, with_parameters);
             void *function = NULL;
-            if (!searches[i](t, method->holder->loader, symbol, &function))
+            if (!searches[i](t, method, symbol, &function))
                 return NULL;
             if (function) {
                 atomic_store_explicit(&binding_of(method)->function, function, memory_order_release);

@@ -3,6 +3,7 @@
 
 #include "runtime/exception.h"
 #include "runtime/known.h"
+#include "runtime/release.h"
 #include "vm/jni/functions.h"
 
 Ref direct_buffer_new(Thread *t, void *address, int64_t capacity)
@@ -12,13 +13,13 @@ Ref direct_buffer_new(Thread *t, void *address, int64_t capacity)
                   (long)capacity);
         return REF_NULL;
     }
-    Method *constructor = KNOWN_METHOD(t, "java/nio/DirectByteBuffer", "<init>", "(JI)V");
+    Method *constructor = release_prepare_upcall(t, UPCALL_NEW_DIRECT_BUFFER);
     if (!constructor)
         return REF_NULL;
     HANDLE_SCOPE(t);
     Handle buffer = handle_new(t, object_new(t, constructor->holder));
-    Value arguments[] = {{.ref = *buffer}, {.bits = (uintptr_t)address}, {.i = (int32_t)capacity}};
-    return *buffer && engine_invoke(t, constructor, arguments, NULL) ? *buffer : REF_NULL;
+    Value arguments[] = {{.ref = *buffer}, {.bits = (uintptr_t)address}, {.bits = (uint64_t)capacity}};
+    return *buffer && release_upcall(t, UPCALL_NEW_DIRECT_BUFFER, arguments, NULL) ? *buffer : REF_NULL;
 }
 
 jobject jni_NewDirectByteBuffer(JNIEnv *env, void *address, jlong capacity)

@@ -7,11 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "runtime/release.h"
 #include "vm/launcher/support.h"
-
-enum {
-    SUPPORTED_RELEASE = 17,
-};
 
 /* Null if PATH holds no `java`. Follows links, since /usr/bin/java is usually one. */
 static char *home_of_java_on_path(void)
@@ -58,9 +55,9 @@ static void require_supported(const char *home, const char *origin)
     LAUNCHER_FREE char *version = jdk_release_value(home, "JAVA_VERSION");
     if (!version)
         launcher_fail("%s (from %s) is not a JDK: %s has no JAVA_VERSION", home, origin, path);
-    if (strtol(version, NULL, 10) != SUPPORTED_RELEASE)
-        launcher_fail("%s (from %s) is Java %s, which is not supported; set WEFT_JDK to an OpenJDK %d", home,
-                      origin, version, SUPPORTED_RELEASE);
+    if (!release_is_supported(strtol(version, NULL, 10)))
+        launcher_fail("%s (from %s) is Java %s, which is not supported; set WEFT_JDK to an OpenJDK %s", home,
+                      origin, version, SUPPORTED_RELEASES_TEXT);
 }
 
 char *jdk_find(void)
@@ -82,8 +79,8 @@ char *jdk_find(void)
     char *home = home_of_java_on_path();
     if (!home)
         launcher_fail(
-            "no JDK found: install OpenJDK %d, then set WEFT_JDK or JAVA_HOME or put `java` on PATH",
-            SUPPORTED_RELEASE);
+            "no JDK found: install OpenJDK %s, then set WEFT_JDK or JAVA_HOME or put `java` on PATH",
+            SUPPORTED_RELEASES_TEXT);
     require_supported(home, "the `java` on PATH");
     return home;
 }

@@ -103,5 +103,8 @@ BUILTIN(new_instance)
 const BuiltinEntry accessor_builtins[] = {
     {"jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0", NULL, invoke},
     {"jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0", NULL, new_instance},
+    {"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", "invoke0", NULL, invoke},
+    {"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", "newInstance0", NULL,
+     new_instance},
     {NULL},
 };

@@ -6,11 +6,9 @@
 #include "vm/reflect/support.h"
 #include "vm/reflect/tables.h"
 
-/* `accessor_name` is a boot class below MagicAccessorImpl. */
+/* `accessor_name` names a boot class. */
 static bool is_accessor(const Class *class, const Symbol *accessor_name)
 {
-    if (likely(!(class->flags & CLASS_MAGIC_ACCESSOR)))
-        return false;
     while (class && class->name != accessor_name)
         class = class->super;
     return class && class->loader == loader_boot();

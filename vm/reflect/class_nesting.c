@@ -1,19 +1,15 @@
 /* java.lang.Class: inner and enclosing classes, the modifiers that they give, nests and sealed classes. */
 #include <stdlib.h>
 
+#include "loader/inner_classes.h"
 #include "loader/resolve.h"
 #include "runtime/exception.h"
 #include "runtime/pool.h"
+#include "runtime/release.h"
 #include "vm/reflect/support.h"
 #include "vm/reflect/tables.h"
 
 #define CLASS "java/lang/Class"
-
-enum {
-    VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
-    CLASS_KIND = ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC | ACC_ANNOTATION | ACC_ENUM,
-    PRIMITIVE_MODIFIERS = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT,
-};
 
 /* The class-file versions that brought these attributes. In earlier files they mean nothing. */
 enum {
@@ -38,72 +34,9 @@ static bool return_list(Thread *t, Value *result, ClassList *list)
     return reflect_return(t, result, array);
 }
 
-/* An entry of the InnerClasses attribute: three pool indexes, each of which may be 0, and the modifiers. */
-typedef struct {
-    uint16_t inner, outer, simple_name, access;
-} InnerEntry;
-
-typedef struct {
-    const uint8_t *next;
-    uint16_t remaining;
-} InnerEntries;
-
-static InnerEntries inner_entries(const Class *class)
-{
-    const uint8_t *body = class_find_attribute(class, class->attributes, "InnerClasses").bytes;
-    return body ? (InnerEntries){body + 2, read_u16(body)} : (InnerEntries){NULL, 0};
-}
-
-static bool inner_entries_next(InnerEntries *entries, InnerEntry *entry)
-{
-    if (entries->remaining == 0)
-        return false;
-    const uint8_t *bytes = entries->next;
-    *entry = (InnerEntry){read_u16(bytes), read_u16(bytes + 2), read_u16(bytes + 4), read_u16(bytes + 6)};
-    entries->next += 8;
-    entries->remaining--;
-    return true;
-}
-
-/* Whether a Class entry of `holder` has the name of `class`. A hidden class has none, but its own pool does
- * refer to it. */
-static bool entry_names(const Class *holder, uint16_t index, const Class *class)
-{
-    if (index == 0)
-        return false;
-    if (class->flags & CLASS_HIDDEN)
-        return resolve_class_if_done(holder, index) == class;
-    return pool_class_name(holder, index) == class->name;
-}
-
-/* The entry in which a class describes itself, unless it is a top-level one. */
-static bool find_own_entry(const Class *class, InnerEntry *entry)
-{
-    for (InnerEntries entries = inner_entries(class); inner_entries_next(&entries, entry);)
-        if (entry_names(class, entry->inner, class))
-            return true;
-    return false;
-}
-
-static int32_t element_modifiers(const Class *class)
-{
-    if (class->primitive)
-        return PRIMITIVE_MODIFIERS;
-    InnerEntry entry;
-    int32_t modifiers = find_own_entry(class, &entry) ? entry.access & (VISIBILITY | ACC_STATIC | CLASS_KIND)
-                                                      : class->access & (ACC_PUBLIC | CLASS_KIND);
-    /* Old compilers left this flag off interfaces. */
-    return modifiers & ACC_INTERFACE ? modifiers | ACC_ABSTRACT : modifiers;
-}
-
 BUILTIN(get_modifiers)
 {
-    const Class *class = mirror_class(args[0].ref);
-    const Class *element = class;
-    while (class_is_array(element))
-        element = element->component;
-    int32_t modifiers = element_modifiers(element);
-    result->i = element == class ? modifiers : (modifiers & VISIBILITY) | ACC_FINAL | ACC_ABSTRACT;
+    result->i = class_modifiers(mirror_class(args[0].ref));
     return true;
 }
 
@@ -115,7 +48,17 @@ BUILTIN(get_class_access_flags)
     if (class->primitive)
         result->i = PRIMITIVE_MODIFIERS;
     else
-        result->i = class_is_array(class) ? 0 : class->access & (ACC_PUBLIC | ACC_SUPER | CLASS_KIND);
+        result->i =
+            class_is_array(class) ? 0 : class->access & (ACC_PUBLIC | ACC_SUPER | CLASS_KIND_MODIFIERS);
+    return true;
+}
+
+/* The minor version is in the upper half. An array has its element's, and a primitive the newest. */
+BUILTIN(get_class_file_version)
+{
+    const Class *class = class_element(mirror_class(args[0].ref));
+    result->i = (int32_t)(class->primitive ? release.class_version
+                                           : (uint32_t) class->minor_version << 16 | class->major_version);
     return true;
 }
 
@@ -123,7 +66,7 @@ BUILTIN(get_simple_binary_name)
 {
     const Class *class = mirror_class(args[0].ref);
     InnerEntry entry;
-    bool named = find_own_entry(class, &entry) && entry.simple_name;
+    bool named = inner_entry_of(class, &entry) && entry.simple_name;
     return reflect_return(t, result,
                           named ? reflect_intern(t, pool_symbol(class, entry.simple_name)) : REF_NULL);
 }
@@ -133,8 +76,8 @@ static bool check_outer_agrees(Thread *t, Class *outer, const Class *inner, bool
 {
     InnerEntry entry;
     for (InnerEntries entries = inner_entries(outer); inner_entries_next(&entries, &entry);) {
-        bool same_kind = member ? entry_names(outer, entry.outer, outer) : entry.outer == 0;
-        if (!same_kind || !entry_names(outer, entry.inner, inner))
+        bool same_kind = member ? inner_entry_names(outer, entry.outer, outer) : entry.outer == 0;
+        if (!same_kind || !inner_entry_names(outer, entry.inner, inner))
             continue;
         const Class *listed = resolve_class(t, outer, entry.inner);
         if (!listed || listed == inner)
@@ -154,7 +97,7 @@ BUILTIN(get_declaring_class)
 {
     Class *class = mirror_class(args[0].ref);
     InnerEntry entry;
-    if (!find_own_entry(class, &entry))
+    if (!inner_entry_of(class, &entry))
         return reflect_return(t, result, REF_NULL);
     bool member = entry.outer != 0;
     const uint8_t *enclosing = enclosing_method_attribute(class);
@@ -171,7 +114,7 @@ BUILTIN(get_declared_classes)
     ClassList members = {0};
     InnerEntry entry;
     for (InnerEntries entries = inner_entries(class); inner_entries_next(&entries, &entry);) {
-        if (!entry.inner || !entry_names(class, entry.outer, class))
+        if (!entry.inner || !inner_entry_names(class, entry.outer, class))
             continue;
         Class *member = resolve_class(t, class, entry.inner);
         if (!member)
@@ -253,6 +196,8 @@ BUILTIN(get_permitted_subclasses)
 
 const BuiltinEntry class_nesting_builtins[] = {
     {CLASS, "getModifiers", NULL, get_modifiers},
+    {CLASS, "getClassAccessFlagsRaw0", NULL, get_class_access_flags},
+    {CLASS, "getClassFileVersion0", NULL, get_class_file_version},
     {CLASS, "getSimpleBinaryName0", NULL, get_simple_binary_name},
     {CLASS, "getDeclaringClass0", NULL, get_declaring_class},
     {CLASS, "getDeclaredClasses0", NULL, get_declared_classes},

@@ -9,8 +9,8 @@
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/options.h"
-#include "vm/invoke/member_name.h"
 #include "vm/reflect/null_message.h"
+#include "vm/reflect/stack_walker.h"
 #include "vm/reflect/support.h"
 #include "vm/reflect/tables.h"
 
@@ -69,29 +69,38 @@ BUILTIN(fill_in_stack_trace)
     return true;
 }
 
-/* (StackTraceElement[] elements, Throwable throwable). The caller holds the throwable's lock, so its
- * backtrace stays the same. */
-BUILTIN(init_elements)
+static bool fill_elements(Thread *t, Handle elements, Handle backtrace, int32_t depth)
 {
-    int32_t depth = throwable_depth(args[1].ref);
-    if (array_length(args[0].ref) != depth)
+    if (array_length(*elements) != depth)
         return throw_new(t, "java/lang/IndexOutOfBoundsException", NULL);
     Handle element = handle_new(t, REF_NULL);
     for (int32_t i = 0; i < depth; i++) {
-        BacktraceFrame frame = backtrace_frame(throwable_backtrace(args[1].ref), i);
-        *element = array_get_ref(args[0].ref, i);
+        BacktraceFrame frame = backtrace_frame(*backtrace, i);
+        *element = array_get_ref(*elements, i);
         if (!fill_element(t, element, frame.method, frame.bci))
             return false;
     }
     return true;
 }
 
+/* (StackTraceElement[] elements, Throwable throwable) */
+BUILTIN(init_elements_from_throwable)
+{
+    return fill_elements(t, &args[0].ref, handle_new(t, throwable_backtrace(args[1].ref)),
+                         throwable_depth(args[1].ref));
+}
+
+/* (StackTraceElement[] elements, Object backtrace, int depth) */
+BUILTIN(init_elements_from_backtrace)
+{
+    return fill_elements(t, &args[0].ref, &args[1].ref, args[2].i);
+}
+
 /* (StackTraceElement element, StackFrameInfo frame) */
 BUILTIN(init_element)
 {
     Ref frame = args[1].ref;
-    const Method *method = member_name_method(object_get_ref(frame, KNOWN_OFFSET(FRAME_INFO, "memberName")));
-    return fill_element(t, &args[0].ref, method,
+    return fill_element(t, &args[0].ref, frame_info_method(frame),
                         OBJECT_FIELD(uint32_t, frame, KNOWN_OFFSET(FRAME_INFO, "bci")));
 }
 
@@ -108,7 +117,8 @@ BUILTIN(get_extended_npe_message)
 
 const BuiltinEntry stack_trace_builtins[] = {
     {THROWABLE, "fillInStackTrace", NULL, fill_in_stack_trace},
-    {ELEMENT, "initStackTraceElements", NULL, init_elements},
+    {ELEMENT, "initStackTraceElements", "([L" ELEMENT ";L" THROWABLE ";)V", init_elements_from_throwable},
+    {ELEMENT, "initStackTraceElements", "([L" ELEMENT ";Ljava/lang/Object;I)V", init_elements_from_backtrace},
     {ELEMENT, "initStackTraceElement", NULL, init_element},
     {"java/lang/NullPointerException", "getExtendedNPEMessage", NULL, get_extended_npe_message},
     {NULL},

@@ -1,6 +1,8 @@
 /* java.lang.StackWalker. callStackWalk runs the program's function from inside itself, so the frames below it
  * stay where they are. The anchor is the address of its Cursor: Java passes that back only on the same
  * thread, and only until callStackWalk returns. */
+#include "vm/reflect/stack_walker.h"
+
 #include "runtime/exception.h"
 #include "runtime/stack_walk.h"
 #include "vm/invoke/member_name.h"
@@ -9,6 +11,8 @@
 
 #define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"
 #define FRAME_INFO "java/lang/StackFrameInfo"
+#define CLASS_FRAME_INFO "java/lang/ClassFrameInfo"
+#define RESOLVED_METHOD "java/lang/invoke/ResolvedMethodName"
 
 enum {
     MODE_CLASSES_ONLY = 0x2,
@@ -20,7 +24,7 @@ enum {
 typedef struct {
     StackWalk walk; /* At the next frame to report. */
     bool ended;
-    int64_t mode;
+    int32_t mode;
 } Cursor;
 
 static void cursor_advance(Cursor *cursor)
@@ -28,12 +32,47 @@ static void cursor_advance(Cursor *cursor)
     cursor->ended = !stack_walk_next(&cursor->walk);
 }
 
-static bool fill_frame_info(Thread *t, Ref frame_info, const StackWalk *walk)
+const Method *frame_info_method(Ref frame_info)
+{
+    if (!release_has(FEATURE_CLASS_FRAME_INFO))
+        return member_name_method(object_get_ref(frame_info, KNOWN_OFFSET(FRAME_INFO, "memberName")));
+    Ref resolved = object_get_ref(frame_info, KNOWN_OFFSET(CLASS_FRAME_INFO, "classOrMemberName"));
+    return OBJECT_FIELD(const Method *, resolved, KNOWN_OFFSET(RESOLVED_METHOD, "vmTarget"));
+}
+
+static Ref resolved_method_new(Thread *t, const Method *method)
+{
+    Ref resolved = reflect_new_object(t, KNOWN_CLASS(t, RESOLVED_METHOD));
+    if (resolved) {
+        OBJECT_FIELD(const Method *, resolved, KNOWN_OFFSET(RESOLVED_METHOD, "vmTarget")) = method;
+        object_set_ref(t, resolved, KNOWN_OFFSET(RESOLVED_METHOD, "vmholder"), method->holder->mirror);
+    }
+    return resolved;
+}
+
+/* Java keeps bits of its own among the flags. */
+static bool fill_class_frame_info(Thread *t, Handle info, const Method *method, bool class_only)
+{
+    uint32_t *flags = object_at(*info, KNOWN_OFFSET(CLASS_FRAME_INFO, "flags"));
+    *flags = (*flags & ~MEMBER_NAME_METHOD_FLAGS) | member_name_method_flags(method);
+    return reflect_store(t, info, KNOWN_OFFSET(CLASS_FRAME_INFO, "classOrMemberName"),
+                         class_only ? method->holder->mirror : resolved_method_new(t, method));
+}
+
+static bool fill_frame(Thread *t, const Cursor *cursor, Handle frames, int32_t index)
 {
     HANDLE_SCOPE(t);
-    OBJECT_FIELD(uint32_t, frame_info, KNOWN_OFFSET(FRAME_INFO, "bci")) = walk->bci;
-    Handle member_name = handle_new(t, object_get_ref(frame_info, KNOWN_OFFSET(FRAME_INFO, "memberName")));
-    return member_name_init_method(t, member_name, walk->method);
+    Method *method = cursor->walk.method;
+    bool class_only = cursor->mode & MODE_CLASSES_ONLY;
+    Handle info = handle_new(t, array_get_ref(*frames, index));
+    if (!class_only)
+        OBJECT_FIELD(uint32_t, *info, KNOWN_OFFSET(FRAME_INFO, "bci")) = cursor->walk.bci;
+    if (release_has(FEATURE_CLASS_FRAME_INFO))
+        return fill_class_frame_info(t, info, method, class_only);
+    if (class_only)
+        return reflect_store_element(t, frames, index, method->holder->mirror);
+    return member_name_init_method(
+        t, handle_new(t, object_get_ref(*info, KNOWN_OFFSET(FRAME_INFO, "memberName"))), method);
 }
 
 static bool throw_caller_sensitive(Thread *t, const Method *method)
@@ -55,9 +94,7 @@ static bool fill_batch(Thread *t, Cursor *cursor, Handle frames, int32_t start, 
             continue;
         if (cursor->mode & MODE_CALLER_CLASS && index == start && method->flags & METHOD_CALLER_SENSITIVE)
             return throw_caller_sensitive(t, method);
-        if (cursor->mode & MODE_CLASSES_ONLY)
-            array_set_ref(t, *frames, index, method->holder->mirror);
-        else if (!fill_frame_info(t, array_get_ref(*frames, index), &cursor->walk))
+        if (!fill_frame(t, cursor, frames, index))
             return false;
         index++;
     }
@@ -70,10 +107,16 @@ static bool is_walker_class(const Class *class, const Class *abstract_walker)
     return class_is_subtype(class, abstract_walker) || class == KNOWN_LOADED_CLASS("java/lang/StackWalker");
 }
 
-/* (this, long mode, int skip, int count, int start, Object[] frames) */
-BUILTIN(call_stack_walk)
+/* The arguments of callStackWalk. A batch's `size` is a count of frames, or with ClassFrameInfos the index at
+ * which it must end. */
+typedef struct {
+    Handle walker, frames;
+    int32_t mode, skip, size, start;
+} WalkRequest;
+
+static bool start_walk(Thread *t, WalkRequest request, Value *result)
 {
-    Cursor cursor = {.walk = stack_walk_begin(t), .mode = args[1].j};
+    Cursor cursor = {.walk = stack_walk_begin(t), .mode = request.mode};
     if (cursor.mode & MODE_LIVE_FRAMES)
         return throw_unimplemented(t, "LiveStackFrame");
     Method *consume = KNOWN_METHOD(t, WALKER, "doStackWalk", "(JIIII)Ljava/lang/Object;");
@@ -82,24 +125,69 @@ BUILTIN(call_stack_walk)
     do
         cursor_advance(&cursor);
     while (!cursor.ended && is_walker_class(cursor.walk.method->holder, consume->holder));
-    for (int32_t skip = args[2].i; skip > 0 && !cursor.ended; skip--)
+    for (int32_t skip = request.skip; skip > 0 && !cursor.ended; skip--)
         cursor_advance(&cursor);
+    bool counts = release_has(FEATURE_CLASS_FRAME_INFO);
     int32_t end = 0;
-    if (!fill_batch(t, &cursor, &args[5].ref, args[4].i, args[3].i, &end))
+    if (!fill_batch(t, &cursor, request.frames, request.start,
+                    counts ? request.size - request.start : request.size, &end))
         return false;
-    Value arguments[] = {args[0], {.bits = (uintptr_t)&cursor}, args[2], args[3], args[4], {.i = end}};
+    Value arguments[] = {{.ref = *request.walker}, {.bits = (uintptr_t)&cursor},
+                         {.i = request.skip},      {.i = counts ? end - request.start : request.size},
+                         {.i = request.start},     {.i = end}};
     return engine_invoke(t, consume, arguments, result);
 }
 
-/* (this, long mode, long anchor, int count, int start, Object[] frames) */
-BUILTIN(fetch_stack_frames)
+/* (this, long mode, int skip, int size, int start, Object[] frames) */
+BUILTIN(call_stack_walk)
+{
+    return start_walk(
+        t, (WalkRequest){&args[0].ref, &args[5].ref, (int32_t)args[1].j, args[2].i, args[3].i, args[4].i},
+        result);
+}
+
+/* (this, mode, int skip, ContinuationScope, Continuation, int size, int start, Object[] frames) */
+BUILTIN(call_scoped_stack_walk)
+{
+    int32_t mode = release_has(FEATURE_CLASS_FRAME_INFO) ? args[1].i : (int32_t)args[1].j;
+    return start_walk(t, (WalkRequest){&args[0].ref, &args[7].ref, mode, args[2].i, args[5].i, args[6].i},
+                      result);
+}
+
+/* (this, long mode, long anchor, int size, int start, Object[] frames) returns the index after the last. */
+BUILTIN(fetch_frames_to_index)
 {
     Cursor *cursor = (Cursor *)(uintptr_t)args[2].bits;
     return fill_batch(t, cursor, &args[5].ref, args[4].i, args[3].i, &result->i);
 }
 
+/* (this, int mode, long anchor, int lastCount, int size, int start, Object[] frames) returns a count. */
+BUILTIN(fetch_counted_frames)
+{
+    Cursor *cursor = (Cursor *)(uintptr_t)args[2].bits;
+    int32_t start = args[5].i, end = 0;
+    if (!fill_batch(t, cursor, &args[6].ref, start, args[4].i - start, &end))
+        return false;
+    result->i = end - start;
+    return true;
+}
+
+/* Java turns the descriptor into a MethodType, which it may have done already. */
+BUILTIN(expand_frame_info)
+{
+    Handle info = &args[0].ref;
+    const Method *method = frame_info_method(*info);
+    uint32_t type = KNOWN_OFFSET(FRAME_INFO, "type");
+    return reflect_store(t, info, KNOWN_OFFSET(FRAME_INFO, "name"), reflect_intern(t, method->name)) &&
+           (object_get_ref(*info, type) ||
+            reflect_store(t, info, type, reflect_intern(t, method->descriptor)));
+}
+
 const BuiltinEntry stack_walker_builtins[] = {
-    {WALKER, "callStackWalk", NULL, call_stack_walk},
-    {WALKER, "fetchStackFrames", NULL, fetch_stack_frames},
+    {WALKER, "callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;", call_stack_walk},
+    {WALKER, "callStackWalk", NULL, call_scoped_stack_walk},
+    {WALKER, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I", fetch_frames_to_index},
+    {WALKER, "fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", fetch_counted_frames},
+    {FRAME_INFO, "expandStackFrameInfo", NULL, expand_frame_info},
     {NULL},
 };

@@ -4,6 +4,7 @@
 
 #include "runtime/known.h"
 #include "runtime/mirror.h"
+#include "runtime/release.h"
 #include "vm/jni/native.h"
 
 #define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
@@ -75,5 +76,5 @@ bool reflect_throw_type_mismatch(Thread *t) COLD;
 
 static inline Ref reflect_protection_domain(const Class *class)
 {
-    return object_get_ref(class->mirror, KNOWN_OFFSET("java/lang/Class", "vmProtectionDomain"));
+    return object_get_ref(class->mirror, release_protection_domain_offset());
 }

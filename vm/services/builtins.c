@@ -3,20 +3,11 @@
 #include "vm/services/unimplemented.h"
 
 const BuiltinEntry *const service_builtins[] = {
-    object_builtins,
-    system_builtins,
-    thread_builtins,
-    thread_list_builtins,
-    string_builtins,
-    float_builtins,
-    reference_builtins,
-    vm_builtins,
-    collection_builtins,
-    perf_builtins,
-    scoped_memory_access_builtins,
-    unsafe_builtins,
-    unsafe_access_builtins,
-    NULL,
+    object_builtins,      system_builtins,         thread_builtins,
+    thread_list_builtins, virtual_thread_builtins, string_builtins,
+    float_builtins,       reference_builtins,      vm_builtins,
+    collection_builtins,  perf_builtins,           scoped_memory_access_builtins,
+    unsafe_builtins,      unsafe_access_builtins,  NULL,
 };
 
 bool builtin_no_work(__attribute__((unused)) Thread *t, __attribute__((unused)) Value *args,
@@ -30,9 +21,13 @@ EXPORT_UNIMPLEMENTED(JVM_ArrayCopy);
 EXPORT_UNIMPLEMENTED(JVM_CurrentThread);
 EXPORT_UNIMPLEMENTED(JVM_CurrentTimeMillis);
 EXPORT_UNIMPLEMENTED(JVM_DumpThreads);
+EXPORT_UNIMPLEMENTED(JVM_ExpandStackFrameInfo);
 EXPORT_UNIMPLEMENTED(JVM_GetAllThreads);
 EXPORT_UNIMPLEMENTED(JVM_GetAndClearReferencePendingList);
+EXPORT_UNIMPLEMENTED(JVM_GetClassFileVersion);
 EXPORT_UNIMPLEMENTED(JVM_GetNanoTimeAdjustment);
+EXPORT_UNIMPLEMENTED(JVM_GetNextThreadIdOffset);
+EXPORT_UNIMPLEMENTED(JVM_GetStackTrace);
 EXPORT_UNIMPLEMENTED(JVM_HasReferencePendingList);
 EXPORT_UNIMPLEMENTED(JVM_HoldsLock);
 EXPORT_UNIMPLEMENTED(JVM_IHashCode);
@@ -45,6 +40,7 @@ EXPORT_UNIMPLEMENTED(JVM_ResumeThread);
 EXPORT_UNIMPLEMENTED(JVM_SetNativeThreadName);
 EXPORT_UNIMPLEMENTED(JVM_SetThreadPriority);
 EXPORT_UNIMPLEMENTED(JVM_Sleep);
+EXPORT_UNIMPLEMENTED(JVM_SleepNanos);
 EXPORT_UNIMPLEMENTED(JVM_StartThread);
 EXPORT_UNIMPLEMENTED(JVM_StopThread);
 EXPORT_UNIMPLEMENTED(JVM_SuspendThread);

@@ -15,6 +15,7 @@ extern const BuiltinEntry thread_builtins[];
 extern const BuiltinEntry thread_list_builtins[];
 extern const BuiltinEntry unsafe_builtins[];
 extern const BuiltinEntry unsafe_access_builtins[];
+extern const BuiltinEntry virtual_thread_builtins[];
 extern const BuiltinEntry vm_builtins[];
 
 /* For a native that has no work in this VM, such as the registerNatives of a class served by builtins. */

@@ -18,6 +18,17 @@ EXPORT jboolean JVM_IsDumpingClassList(void)
     return JNI_FALSE;
 }
 
+/* A set of bits, one for each of the above. */
+EXPORT jint JVM_GetCDSConfigStatus(void)
+{
+    return 0;
+}
+
+EXPORT jboolean JVM_NeedsClassInitBarrierForCDS(void)
+{
+    return JNI_FALSE;
+}
+
 /* Zero means that no archive is being written. */
 EXPORT jlong JVM_GetRandomSeedForDumping(void)
 {

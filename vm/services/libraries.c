@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 
 #include "runtime/exception.h"
+#include "runtime/options.h"
 #include "vm/jni/env.h"
 
 EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)
@@ -13,6 +14,18 @@ EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)
         throw_new(t, "java/lang/UnsatisfiedLinkError", "%s: %s", path, reason);
     }
     return library;
+}
+
+/* For libjimage, which inflates compressed images with it. */
+EXPORT void *JVM_LoadZipLibrary(void)
+{
+    AUTO_FREE char *path = xasprintf("%s/lib/libzip.so", options.java_home);
+    return dlopen(path, RTLD_LAZY);
+}
+
+EXPORT jboolean JVM_IsStaticallyLinked(void)
+{
+    return JNI_FALSE;
 }
 
 EXPORT void JVM_UnloadLibrary(void *library)

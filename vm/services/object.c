@@ -43,5 +43,6 @@ const BuiltinEntry object_builtins[] = {
     {"java/lang/Object", "notify", NULL, notify_one},
     {"java/lang/Object", "notifyAll", NULL, notify_all},
     {"java/lang/Object", "wait", "(J)V", wait_for_notify},
+    {"java/lang/Object", "wait0", NULL, wait_for_notify},
     {0},
 };

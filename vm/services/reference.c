@@ -45,8 +45,19 @@ const BuiltinEntry reference_builtins[] = {
     {REFERENCE, "refersTo0", NULL, refers_to},
     {"java/lang/ref/PhantomReference", "refersTo0", NULL, refers_to},
     {REFERENCE, "clear0", NULL, clear},
+    {"java/lang/ref/PhantomReference", "clear0", NULL, clear},
     {REFERENCE, "hasReferencePendingList", NULL, has_pending},
     {REFERENCE, "waitForReferencePendingList", NULL, await_pending},
     {REFERENCE, "getAndClearReferencePendingList", NULL, take_pending},
     {0},
 };
+
+EXPORT bool JVM_IsFinalizationEnabled(void)
+{
+    return true;
+}
+
+/* Only the flight recorder listens. */
+EXPORT void JVM_ReportFinalizationComplete(void)
+{
+}

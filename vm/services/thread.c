@@ -7,6 +7,7 @@
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/monitor.h"
+#include "runtime/release.h"
 #include "runtime/threads.h"
 #include "vm/services/builtins.h"
 
@@ -34,6 +35,19 @@ BUILTIN(yield)
 BUILTIN(sleep_millis)
 {
     return thread_sleep(t, args[0].j);
+}
+
+BUILTIN(sleep_nanos)
+{
+    return thread_sleep_nanos(t, args[0].j);
+}
+
+/* The address of a counter that Java increments. The main thread's id is fixed, and is less than this. */
+BUILTIN(next_id_address)
+{
+    static int64_t next_id = 4;
+    result->bits = (uintptr_t)&next_id;
+    return true;
 }
 
 BUILTIN(interrupt)
@@ -67,7 +81,7 @@ static bool is_alive(Ref thread)
 
 static bool has_ended(Ref thread)
 {
-    return OBJECT_FIELD(int32_t, thread, KNOWN_OFFSET(THREAD, "threadStatus")) != 0 && !is_alive(thread);
+    return THREAD_FIELD(int32_t, thread, STATUS) != 0 && !is_alive(thread);
 }
 
 /* Nothing can break into another thread's work, so a thread may stop only itself. */
@@ -88,7 +102,11 @@ const BuiltinEntry thread_builtins[] = {
     {THREAD, "currentThread", NULL, current_thread},
     {THREAD, "start0", NULL, start},
     {THREAD, "yield", NULL, yield},
+    {THREAD, "yield0", NULL, yield},
     {THREAD, "sleep", "(J)V", sleep_millis},
+    {THREAD, "sleep0", NULL, sleep_nanos},
+    {THREAD, "sleepNanos0", NULL, sleep_nanos},
+    {THREAD, "getNextThreadIdOffset", NULL, next_id_address},
     {THREAD, "interrupt0", NULL, interrupt},
     {THREAD, "holdsLock", NULL, holds_lock},
     {THREAD, "setNativeName", NULL, set_native_name},

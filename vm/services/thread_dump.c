@@ -11,6 +11,7 @@
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
+#include "runtime/release.h"
 #include "vm/services/clock.h"
 #include "vm/services/thread_snapshot.h"
 
@@ -84,11 +85,11 @@ static void describe_stack(Buffer *text, const ThreadSample *sample)
 static void describe_thread(Buffer *text, const ThreadSample *sample)
 {
     const ThreadView *view = &sample->view;
-    bool daemon = OBJECT_FIELD(bool, *sample->object, KNOWN_OFFSET(THREAD, "daemon"));
+    bool daemon = THREAD_FIELD(bool, *sample->object, DAEMON);
     int64_t cpu_nanos = thread_cpu_time(view->kernel_id, true);
     describe_name(text, sample);
     buffer_printf(text, " #%" PRId64 "%s prio=%d", sample->id, daemon ? " daemon" : "",
-                  OBJECT_FIELD(int32_t, *sample->object, KNOWN_OFFSET(THREAD, "priority")));
+                  THREAD_FIELD(int32_t, *sample->object, PRIORITY));
     if (cpu_nanos >= 0)
         buffer_printf(text, " cpu=%" PRId64 ".%02" PRId64 "ms", cpu_nanos / NANOS_PER_MILLI,
                       cpu_nanos % NANOS_PER_MILLI * 100 / NANOS_PER_MILLI);

@@ -46,9 +46,20 @@ BUILTIN(dump_threads)
     return reflect_return(t, result, *traces);
 }
 
+/* Null if the thread has ended. */
+BUILTIN(get_stack_trace)
+{
+    int64_t id = thread_id_of(args[0].ref);
+    AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot =
+        thread_snapshot_take(t, (SnapshotRequest){.ids = &id, .id_count = 1, .max_depth = ALL_FRAMES});
+    const ThreadSample *sample = thread_snapshot_find(&snapshot, id);
+    return reflect_return(t, result, sample ? thread_sample_trace(t, sample) : REF_NULL);
+}
+
 const BuiltinEntry thread_list_builtins[] = {
     {THREAD, "getThreads", NULL, get_threads},
     {"sun/management/ThreadImpl", "getThreads", NULL, get_threads},
     {THREAD, "dumpThreads", NULL, dump_threads},
+    {THREAD, "getStackTrace0", NULL, get_stack_trace},
     {0},
 };

@@ -1,6 +1,7 @@
 /* jdk.internal.misc.VM, and the JDK's other questions about the VM. */
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
+#include "runtime/machine.h"
 #include "runtime/options.h"
 #include "vm/jni/env.h"
 #include "vm/services/builtins.h"
@@ -55,6 +56,23 @@ EXPORT jboolean JVM_SupportsCX8(void)
 
 /* Lets the JDK read a container's limits for its own metrics. */
 EXPORT jboolean JVM_IsUseContainerSupport(void)
+{
+    return JNI_TRUE;
+}
+
+/* Whether a control group allows the process less than the machine has. */
+EXPORT jboolean JVM_IsContainerized(void)
+{
+    return machine_memory_bytes(true) < machine_memory_bytes(false) ||
+           machine_processors(true) < machine_processors(false);
+}
+
+EXPORT jboolean JVM_IsPreviewEnabled(void)
+{
+    return options.enable_preview;
+}
+
+EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void)
 {
     return JNI_TRUE;
 }

@@ -1,0 +1,19 @@
+/* What follows from a release's number. The rest of release.h is in release_members.c. */
+#include "runtime/release.h"
+
+#include <assert.h>
+
+#define CLASS_VERSION_OF(number) ((number) + 44)
+
+/* JNI's version is that of the last release that added to it. */
+#define JNI_VERSION_OF(number) ((number) << 16)
+
+Release release = {17, CLASS_VERSION_OF(17), JNI_VERSION_OF(10)};
+
+void release_select(long number)
+{
+    assert(release_is_supported(number));
+    release.number = (int)number;
+    release.class_version = CLASS_VERSION_OF((unsigned)number);
+    release.jni_version = JNI_VERSION_OF(number >= 24 ? 24 : number >= 21 ? 21 : 10);
+}
