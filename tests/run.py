@@ -8,10 +8,12 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from runner import home, process, programs, random_methods, structure, translate, units
+from runner import home, jdks, process, programs, random_methods, structure, translate, units
 from runner.core import ROOT, Context, Failure, Skipped, Test
 
 SUITES = [structure, units, translate, process, home, programs, random_methods]
+# What depends on the class library runs on the other releases too.
+SUITES_OF_EACH_RELEASE = [process, programs]
 
 
 def seed_range(text: str) -> range:
@@ -24,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help="run only the tests whose names contain one of these")
     add("--skip", action="append", default=[], metavar="NAME", help="leave out the tests whose names contain this")
+    add("--jdk", type=int, action="append", choices=jdks.supported_releases(), help="test only on these releases")
     add("--list", action="store_true", help="print the names and run nothing")
     add("--sanitize", action="store_true", help="test a build with ASan, UBSan and assertions, in build-sanitize/")
     add("--hotspot", action="store_true", help="check the tests themselves, by running them on `java -Xint`")
@@ -49,11 +52,33 @@ def execute(test: Test) -> tuple[str, str]:
     return verdict, f"{heading}\n{textwrap.indent(detail, '     ')}".rstrip()
 
 
+def contexts_for(arguments: argparse.Namespace) -> tuple[list[Context], list[int]]:
+    """Returns a context for each JDK to test on, oldest first, and the releases that were not found."""
+    default = jdks.default_home()
+    wanted = arguments.jdk or jdks.supported_releases()
+    found = {release: jdks.find(release) for release in wanted}
+    missing = [release for release, jdk in found.items() if not jdk]
+    if missing and (arguments.jdk or missing == wanted):
+        sys.exit(f"no JDK {missing[0]} was found; add its home to WEFT_TEST_JDKS")
+    contexts = [Context(jdk, arguments.build.resolve(), arguments.hotspot or arguments.record, arguments.record,
+                        arguments.seeds, arguments.timeout or (900 if arguments.sanitize else 180))
+                for jdk in found.values() if jdk]
+    for context in contexts:
+        context.primary = context.jdk == default
+    return contexts, missing
+
+
+def tests_of(context: Context) -> list[Test]:
+    if context.primary:
+        return [test for suite in SUITES for test in suite.tests(context)]
+    return [Test(f"{test.name}@{context.release}", test.run)
+            for suite in SUITES_OF_EACH_RELEASE for test in suite.tests(context)]
+
+
 def main() -> int:
     arguments = parse_arguments()
-    context = Context(arguments.build.resolve(), arguments.hotspot or arguments.record, arguments.record,
-                      arguments.seeds, arguments.timeout or (900 if arguments.sanitize else 180))
-    tests = [test for suite in SUITES for test in suite.tests(context)
+    contexts, missing = contexts_for(arguments)
+    tests = [test for context in contexts for test in tests_of(context)
              if any(name in test.name for name in arguments.names or [""])
              and not any(name in test.name for name in arguments.skip)]
     if not tests:
@@ -63,7 +88,8 @@ def main() -> int:
         return 0
 
     verdicts: Counter[str] = Counter()
-    with ThreadPoolExecutor(arguments.jobs) as pool:
+    # A release is recorded as its difference from the oldest, which must therefore be done.
+    with ThreadPoolExecutor(1 if arguments.record and len(contexts) > 1 else arguments.jobs) as pool:
         try:
             for future in as_completed([pool.submit(execute, test) for test in tests]):
                 verdict, report = future.result()
@@ -71,8 +97,13 @@ def main() -> int:
                 print(report, flush=True)
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
-            context.stop_all()
+            for context in contexts:
+                context.stop_all()
             raise
+    for context in contexts:
+        print(f"tested on JDK {context.release}: {context.jdk}")
+    for release in missing:
+        print(f"skipped JDK {release}: none was found; add its home to WEFT_TEST_JDKS")
     skipped = f", {verdicts['skip']} skipped" if verdicts["skip"] else ""
     print(f"{verdicts['ok']} passed, {verdicts['FAIL']} failed{skipped}")
     return 1 if verdicts["FAIL"] else 0

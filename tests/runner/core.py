@@ -62,8 +62,13 @@ class Result:
         return self
 
     def require_text(self, actual: str, expected: str) -> None:
-        lines = list(difflib.unified_diff(expected.split("\n"), actual.split("\n"), n=0, lineterm=""))[2:]
-        self.require(not lines, "\n".join(shorten([line for line in lines if not line.startswith("@@")])))
+        lines = changed_lines(expected, actual)
+        self.require(not lines, "\n".join(shorten(lines)))
+
+
+def changed_lines(old: str, new: str) -> list[str]:
+    lines = list(difflib.unified_diff(old.split("\n"), new.split("\n"), n=0, lineterm=""))[2:]
+    return [line for line in lines if not line.startswith("@@")]
 
 
 def shorten(lines: list[str], prefix: str = "") -> list[str]:
@@ -72,20 +77,29 @@ def shorten(lines: list[str], prefix: str = "") -> list[str]:
     return [prefix + line[:240] for line in lines]
 
 
+def release_of(jdk: Path) -> int:
+    """0 if the folder is no JDK."""
+    file = jdk / "release"
+    version = re.search(r'^JAVA_VERSION="(\d+)', file.read_text(), re.M) if file.exists() else None
+    return int(version[1]) if version else 0
+
+
 class Context:
-    def __init__(self, build: Path, on_hotspot: bool, record: bool, seeds: range, timeout_s: float) -> None:
+    """The tests' view of one build on one JDK."""
+
+    def __init__(self, jdk: Path, build: Path, on_hotspot: bool, record: bool, seeds: range, timeout_s: float) -> None:
         self.build, self.on_hotspot, self.record, self.seeds, self.timeout_s = \
             build, on_hotspot, record, seeds, timeout_s
-        home = os.environ.get("WEFT_JDK") or os.environ.get("JAVA_HOME")
-        self.jdk = Path(home or Path(shutil.which("javac") or "").resolve().parent.parent).resolve()
+        self.jdk, self.release = jdk, release_of(jdk)
+        self.primary = True  # Else what the primary JDK has run in every mode needs only the default one.
         self.java = self.jdk / "bin/java"
         self.vm: Command = [self.java, "-Xint"] if on_hotspot else [build / "weft"]
         self.libjvm = (self.jdk / "lib/server" if on_hotspot else build) / "libjvm.so"
         self.modes = {"default": []} if on_hotspot else MODES
         options = json.loads((build / "meson-info/intro-buildoptions.json").read_text())
         self.sanitized = any(option["name"] == "b_sanitize" and option["value"] != "none" for option in options)
-        self._cache = build / "test-cache"
-        self._cache.mkdir(exist_ok=True)
+        self._cache = build / "test-cache" / str(self.release)
+        self._cache.mkdir(parents=True, exist_ok=True)
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._running: set[int] = set()
 
