@@ -1,10 +1,18 @@
-/* The lines that -Xlog and -verbose ask for. */
+/* The lines that -Xlog and -verbose ask for, in the forms of HotSpot's unified logging. */
 #pragma once
 
 #include "gc/compiler.h"
 
-/* Starts the clock and opens the output that the options name. Returns null, or the reason for failing. */
+/* Back to the default, which logs nothing. */
+void log_reset(void);
+
+/* Applies the text after "-Xlog:", and updates the log_ members of `options`. Returns null, or what is wrong.
+ */
+MUST_USE const char *log_configure(const char *text);
+
+/* Starts the clock and opens the outputs. Returns null, or the reason for failing. */
 MUST_USE const char *log_init(void);
 
-/* Writes "[1.234s][tags] text" as one line. The caller has checked the option. From any thread. */
+/* Writes one line to each output that takes `tags`, such as "class,load". The caller has checked the option.
+ * From any thread. */
 void log_line(const char *tags, const char *format, ...) PRINTF_LIKE(2);

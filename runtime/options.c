@@ -10,19 +10,24 @@
 
 #include "gc/gc.h"
 #include "runtime/hotspot_flags.h"
+#include "runtime/log.h"
 #include "runtime/machine.h"
 #include "runtime/properties.h"
 #include "runtime/thread_life.h"
 
 #define MIN_HEAP_BYTES ((size_t)2 << 20)
+/* As on HotSpot, a heap below this size takes the larger share that MinRAMPercentage gives. */
+#define SMALL_HEAP_BYTES ((size_t)125 << 20)
+#define DEFAULT_TRACE_DEPTH 1024
 
 Options options;
 
 /* Settings that only go into working out others. */
 static struct {
-    size_t memory_bytes;
-    double max_heap_percent, min_heap_percent;
-    bool in_container, ignore_unrecognized;
+    size_t memory_bytes, default_heap_limit_bytes;
+    double max_heap_percent, small_heap_percent, min_heap_percent;
+    bool ignore_unrecognized, print_gc;
+    const char *gc_log_path;
 } inputs;
 
 /* Takes the text after the option's name, and the row's target. Returns null, or what is wrong with it. */
@@ -46,23 +51,28 @@ static const char *parse_text(const char *value, void *target)
     return NULL;
 }
 
-static const char *parse_size(const char *value, void *target)
+const char *options_parse_size(const char *text, size_t *bytes)
 {
     static const char units[] = "kmgt";
     const char *problem = "expected a size, such as 512k, 64m or 2g";
-    if (!isdigit((unsigned char)*value))
+    if (!isdigit((unsigned char)*text))
         return problem;
     char *end;
     errno = 0;
-    size_t number = strtoull(value, &end, 10);
+    size_t number = strtoull(text, &end, tolower((unsigned char)text[1]) == 'x' ? 16 : 10);
     const char *unit = *end ? strchr(units, tolower((unsigned char)*end)) : NULL;
     if (end[unit != NULL] != '\0')
         return problem;
     unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
     if (errno || number > (size_t)INT64_MAX >> shift)
         return "the size is too large";
-    *(size_t *)target = number << shift;
+    *bytes = number << shift;
     return NULL;
+}
+
+static const char *parse_size(const char *value, void *target)
+{
+    return options_parse_size(value, target);
 }
 
 static const char *parse_max_heap(const char *value, void *target)
@@ -104,6 +114,15 @@ static const char *parse_percentage(const char *value, void *target)
     if (end == value || *end || !(percent >= 0 && percent <= 100))
         return "expected a percentage between 0 and 100";
     *(double *)target = percent;
+    return NULL;
+}
+
+static const char *parse_fraction(const char *value, void *target)
+{
+    size_t divisor;
+    if (parse_size(value, &divisor) || divisor == 0)
+        return "expected a number above 0";
+    *(double *)target = 100 / (double)divisor;
     return NULL;
 }
 
@@ -195,75 +214,29 @@ static const char *disable_assertions(const char *value, __attribute__((unused))
     return add_assertion_rule(value, false);
 }
 
-static const struct {
-    const char *tags;
-    bool *enabled;
-} logs[] = {
-    {"gc", &options.log_gc},
-    {"class+load", &options.log_class_load},
-    {"class+init", &options.log_class_init},
-    {"class+unload", &options.log_class_unload},
-};
-
-/* `selection` is tags[*][=level]. Everything that Weft logs is at the level "info". */
-static const char *select_logs(char *selection)
-{
-    char *tags = strsep(&selection, "=");
-    const char *level = selection ? selection : "info";
-    bool enabled = !strcmp(level, "info") || !strcmp(level, "debug") || !strcmp(level, "trace");
-    if (!enabled && strcmp(level, "off") != 0 && strcmp(level, "warning") != 0 && strcmp(level, "error") != 0)
-        return xasprintf("there is no log level '%s'", level);
-    char *star = strchr(tags, '*');
-    if (star && !star[1])
-        *star = '\0';
-    bool all = strcmp(tags, "all") == 0, found = false;
-    for (size_t i = 0; i < COUNT_OF(logs); i++) {
-        const char *rest = text_after(logs[i].tags, tags);
-        if (all || (rest && (*rest == '\0' || (star && *rest == '+')))) {
-            *logs[i].enabled = enabled;
-            found = true;
-        }
-    }
-    /* A log that does not exist is as quiet as was asked. */
-    return found || !enabled
-               ? NULL
-               : xasprintf("there is no log '%s', only gc, class+load, class+init and class+unload", tags);
-}
-
-/* selection[,selection...][:output] */
 static const char *parse_log(const char *value, __attribute__((unused)) void *target)
 {
-    AUTO_FREE char *copy = xstrdup(strcmp(value, "disable") == 0 ? "all=off" : value);
-    char *rest = copy;
-    char *selections = strsep(&rest, ":");
-    const char *output = strsep(&rest, ":");
-    if (rest && *rest)
-        return "log decorators and output options are not supported";
-    if (output && *output)
-        options.log_path = xstrdup(text_after(output, "file=") ?: output);
-    while (selections) {
-        const char *problem = select_logs(strsep(&selections, ","));
-        if (problem)
-            return problem;
-    }
-    return NULL;
+    return log_configure(value);
 }
 
-/* The target is the -Xlog selection that the option stands for. */
+/* The target is the text after "-Xlog:" that the option stands for. */
 static const char *log_selection(__attribute__((unused)) const char *value, void *target)
 {
-    return parse_log(target, NULL);
+    return log_configure(target);
 }
 
-static const char *log_gc_to_file(const char *value, void *target)
+/* The target is the text after "-Xverify" that the option stands for. */
+static const char *set_verification(__attribute__((unused)) const char *value, void *target)
 {
-    options.log_gc = true;
-    return parse_text(value, target);
+    return parse_verify(target, &options.verify);
 }
 
-static const char *skip_verification(__attribute__((unused)) const char *value, void *target)
+/* For the folders of extensions, which went with Java 8. Scripts still pass them empty. */
+static const char *refuse_folders(const char *value, __attribute__((unused)) void *target)
 {
-    return parse_verify(":none", target);
+    return *value && strcmp(value, "\"\"") != 0
+               ? "it is not supported; use the class path or --upgrade-module-path"
+               : NULL;
 }
 
 static const char *refuse_agent(__attribute__((unused)) const char *value,
@@ -285,6 +258,8 @@ typedef struct {
     }
 
 static const OptionRow rows[] = {
+    {"-Djava.endorsed.dirs=*", refuse_folders},
+    {"-Djava.ext.dirs=*", refuse_folders},
     {"-D*", parse_property},
 
     {"-Xms*", parse_size, &options.min_heap_bytes},
@@ -297,9 +272,15 @@ static const OptionRow rows[] = {
     {"-XX:MaxRAM=*", parse_size, &inputs.memory_bytes},
     {"-XX:InitialRAMPercentage=*", parse_percentage, &inputs.min_heap_percent},
     {"-XX:MaxRAMPercentage=*", parse_percentage, &inputs.max_heap_percent},
+    {"-XX:MinRAMPercentage=*", parse_percentage, &inputs.small_heap_percent},
+    {"-XX:InitialRAMFraction=*", parse_fraction, &inputs.min_heap_percent},
+    {"-XX:MaxRAMFraction=*", parse_fraction, &inputs.max_heap_percent},
+    {"-XX:MinRAMFraction=*", parse_fraction, &inputs.small_heap_percent},
+    {"-XX:ErgoHeapSizeLimit=*", parse_size, &inputs.default_heap_limit_bytes},
+    {"-XX:AutoBoxCacheMax=*", set_size_property, "java.lang.Integer.IntegerCache.high"},
     {"-XX:MaxDirectMemorySize=*", set_size_property, "sun.nio.MaxDirectMemorySize"},
     {"-XX:ActiveProcessorCount=*", parse_processors, &options.processors},
-    SWITCH("UseContainerSupport", &inputs.in_container),
+    SWITCH("UseContainerSupport", &options.in_container),
 
     {"--module-path=*", set_property, "jdk.module.path"},
     {"--upgrade-module-path=*", set_property, "jdk.module.upgrade.path"},
@@ -327,7 +308,11 @@ static const OptionRow rows[] = {
 
     {"--enable-preview", turn_on, &options.enable_preview},
     {"-Xverify*", parse_verify, &options.verify},
-    {"-noverify", skip_verification, &options.verify},
+    {"-noverify", set_verification, ":none"},
+    {"-Xfuture", set_verification, ":all"},
+    {"-XX:+BytecodeVerificationLocal", set_verification, ":all"},
+    {"-XX:-BytecodeVerificationRemote", set_verification, ":none"},
+    {"-XX:ErrorFile=*", parse_text, &options.error_file},
     {"-Xrs", turn_on, &options.reduce_signals},
     SWITCH("ReduceSignalUsage", &options.reduce_signals),
     SWITCH("DisableExplicitGC", &options.disable_explicit_gc),
@@ -336,7 +321,9 @@ static const OptionRow rows[] = {
 
     {"-Xlog", log_selection, "all"},
     {"-Xlog:*", parse_log},
-    {"-Xloggc:*", log_gc_to_file, &options.log_path},
+    {"-Xloggc:*", parse_text, &inputs.gc_log_path},
+    SWITCH("PrintGC", &inputs.print_gc),
+    SWITCH("PrintGCDetails", &inputs.print_gc),
     {"-verbose", log_selection, "class+load,class+unload"},
     {"-verbose:class", log_selection, "class+load,class+unload"},
     {"-verbose:gc", log_selection, "gc"},
@@ -371,11 +358,22 @@ static const char *parse_option(const char *option, bool lenient)
             return problem ? xasprintf("Invalid option %s: %s", option, problem) : NULL;
         }
     }
-    if (hotspot_flag_only_tunes(option))
+    static const char *const problems[] = {
+        [HOTSPOT_UNSUPPORTED] = "Weft does not do what this HotSpot option promises",
+        [HOTSPOT_NEEDS_SIGN] = "expected + or - before the name, and no value",
+        [HOTSPOT_NEEDS_NUMBER] = "expected a number as its value, and no + or -",
+        [HOTSPOT_NEEDS_TEXT] = "expected a value, and no + or -",
+    };
+    HotSpotFlag kind = hotspot_flag_classify(option);
+    bool may_skip = (lenient || inputs.ignore_unrecognized) && (text_after(option, "-X") || *option == '_');
+    if (kind == HOTSPOT_HARMLESS || (may_skip && kind != HOTSPOT_UNSUPPORTED))
         return NULL;
-    if ((lenient || inputs.ignore_unrecognized) && (text_after(option, "-X") || *option == '_'))
+    if (may_skip) {
+        fprintf(stderr, "Ignoring option %s: %s\n", option, problems[kind]);
         return NULL;
-    return xasprintf("Unrecognized option: %s", option);
+    }
+    return kind == HOTSPOT_UNKNOWN ? xasprintf("Unrecognized option: %s", option)
+                                   : xasprintf("Invalid option %s: %s", option, problems[kind]);
 }
 
 typedef VECTOR(char *) Words;
@@ -405,7 +403,7 @@ static const char *add_from_environment(Words *words, const char *variable)
 static size_t share_of_memory(double percent)
 {
     if (!inputs.memory_bytes)
-        inputs.memory_bytes = machine_memory_bytes(inputs.in_container);
+        inputs.memory_bytes = machine_memory_bytes(options.in_container);
     double bytes = (double)inputs.memory_bytes * percent / 100;
     return bytes < (double)GC_MAX_HEAP_BYTES ? (size_t)bytes : GC_MAX_HEAP_BYTES;
 }
@@ -415,13 +413,24 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+static size_t default_max_heap(void)
+{
+    size_t bytes = share_of_memory(inputs.small_heap_percent);
+    if (bytes >= SMALL_HEAP_BYTES)
+        bytes = larger(share_of_memory(inputs.max_heap_percent), SMALL_HEAP_BYTES);
+    if (inputs.default_heap_limit_bytes && inputs.default_heap_limit_bytes < bytes)
+        bytes = inputs.default_heap_limit_bytes;
+    if (!options.min_heap_bytes)
+        bytes = larger(bytes, share_of_memory(inputs.min_heap_percent));
+    return larger(bytes, larger(options.min_heap_bytes, MIN_HEAP_BYTES));
+}
+
 static const char *size_heap(void)
 {
     if (options.min_heap_bytes > GC_MAX_HEAP_BYTES)
         return xasprintf("Invalid initial heap size: the heap can be at most %zug", GC_MAX_HEAP_BYTES >> 30);
     if (!options.max_heap_bytes)
-        options.max_heap_bytes =
-            larger(share_of_memory(inputs.max_heap_percent), larger(options.min_heap_bytes, MIN_HEAP_BYTES));
+        options.max_heap_bytes = default_max_heap();
     if (options.min_heap_bytes > options.max_heap_bytes)
         return "Initial heap size set to a larger value than the maximum heap size";
     if (!options.min_heap_bytes && inputs.min_heap_percent > 0) {
@@ -429,6 +438,14 @@ static const char *size_heap(void)
         options.min_heap_bytes = share < options.max_heap_bytes ? share : options.max_heap_bytes;
     }
     return NULL;
+}
+
+/* The flags from before -Xlog share one log, whatever their order. */
+static const char *configure_old_gc_log(void)
+{
+    AUTO_FREE char *text =
+        inputs.gc_log_path ? xasprintf("gc:file=\"%s\"", inputs.gc_log_path) : xstrdup("gc");
+    return inputs.gc_log_path || inputs.print_gc ? log_configure(text) : NULL;
 }
 
 /* The launcher's own ways of passing on the class path and the program's arguments. */
@@ -458,8 +475,12 @@ const char *options_parse(const char *const *arguments, size_t count, bool lenie
     options = (Options){.stack_bytes = DEFAULT_STACK_BYTES,
                         .verify = VERIFY_REMOTE,
                         .helpful_npe_messages = true,
-                        .log_path = "stdout"};
-    inputs = (__typeof__(inputs)){.max_heap_percent = 25, .in_container = true};
+                        .max_trace_depth = DEFAULT_TRACE_DEPTH,
+                        .in_container = true,
+                        .unload_classes = true,
+                        .raise_file_limit = true};
+    log_reset();
+    inputs = (__typeof__(inputs)){.max_heap_percent = 25, .small_heap_percent = 50};
 
     Words words = {0};
     const char *problem = add_from_environment(&words, "JAVA_TOOL_OPTIONS");
@@ -474,6 +495,6 @@ const char *options_parse(const char *const *arguments, size_t count, bool lenie
 
     properties_describe_vm();
     if (!options.processors)
-        options.processors = machine_processors(inputs.in_container);
-    return size_heap();
+        options.processors = machine_processors(options.in_container);
+    return configure_old_gc_log() ?: size_heap();
 }

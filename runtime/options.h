@@ -28,7 +28,12 @@ typedef struct {
     VECTOR(char *) arguments;              /* As RuntimeMXBean.getInputArguments reports them. */
     VECTOR(AssertionRule) assertion_rules; /* In command-line order. */
     bool user_assertions, system_assertions;
-    const char *log_path; /* Where log lines go: "stdout", "stderr" or a file. */
+    const char *error_file;       /* -XX:ErrorFile as given, or null. */
+    const char *on_out_of_memory; /* Shell commands, or null. */
+    bool exit_on_out_of_memory, crash_on_out_of_memory;
+    size_t max_metaspace_bytes; /* 0 sets no limit. */
+    uint32_t max_trace_depth;
+    bool in_container, unload_classes, raise_file_limit, check_jni, print_flags, output_to_stderr;
     size_t min_heap_bytes, max_heap_bytes, stack_bytes;
     unsigned processors;
     VerifyMode verify;
@@ -45,6 +50,8 @@ extern Options options;
 /* Fills `options` from JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS. With `lenient`, unknown
  * options that start with -X or _ are skipped. Returns null, or what is wrong. */
 MUST_USE const char *options_parse(const char *const *arguments, size_t count, bool lenient);
+/* Reads a size such as "64m". Returns null, or what is wrong with it. */
+MUST_USE const char *options_parse_size(const char *text, size_t *bytes);
 /* Records the JDK's place, and the properties that follow from it. */
 void options_set_java_home(const char *path);
 

@@ -39,6 +39,14 @@ Test(options, the_default_heap_is_a_share_of_memory_up_to_the_limit)
     cr_assert_eq(options.max_heap_bytes, 1 << 30);
     cr_assert_null(PARSE("-XX:MaxRAM=1g", "-XX:MaxRAMPercentage=75.0"));
     cr_assert_eq(options.max_heap_bytes, 768 << 20);
+    cr_assert_null(PARSE("-XX:MaxRAM=128m", "-XX:MaxRAMPercentage=10"));
+    cr_assert_eq(options.max_heap_bytes, 64 << 20);
+    cr_assert_null(PARSE("-XX:MaxRAM=100m", "-XX:MinRAMPercentage=80"));
+    cr_assert_eq(options.max_heap_bytes, 80 << 20);
+    cr_assert_null(PARSE("-XX:MaxRAM=1g", "-XX:MaxRAMFraction=2"));
+    cr_assert_eq(options.max_heap_bytes, 512 << 20);
+    cr_assert_null(PARSE("-XX:MaxRAM=1g", "-XX:InitialRAMPercentage=50"));
+    cr_assert(options.min_heap_bytes == 512 << 20 && options.max_heap_bytes == 512 << 20);
     cr_assert_null(PARSE("-XX:MaxRAM=1t"));
     cr_assert_eq(options.max_heap_bytes, (size_t)12 << 30);
     cr_assert_null(PARSE("-XX:MaxRAM=1g", "-Xms512m"));
@@ -54,9 +62,21 @@ Test(options, errors_name_the_option_and_the_cause)
     assert_refused("-Xss1k", "128k");
     assert_refused("-XX:MaxRAMPercentage=nan", "percentage");
     assert_refused("-Xverify:some", "none, remote or all");
-    assert_refused("-Xlog:safepoint", "no log 'safepoint'");
+    assert_refused("-Xlog:exceptions", "no log 'exceptions'");
+    assert_refused("-Xlog:gc+agee=off", "no log tag 'agee'");
+    assert_refused("-Xlog:gc=loud", "level 'loud'");
+    assert_refused("-Xlog:gc::uptime,colour", "decorator 'colour'");
+    assert_refused("-Xlog:gc:stdout::filecount=2", "no option 'filecount'");
+    assert_refused("-Xlog:gc:gc.log::filecount=1001", "between 0 and 1000");
+    assert_refused("-XX:+FlightRecorder", "does not do");
+    assert_refused("-XX:-StackTraceInThrowable", "does not do");
+    assert_refused("-XX:NativeMemoryTracking=summary", "does not do");
+    assert_refused("-XX:UseG1GC", "+ or -");
+    assert_refused("-XX:NewRatio=two", "number");
+    assert_refused("-XX:+UseG1", "Unrecognized");
+    assert_refused("-Djava.ext.dirs=lib", "not supported");
     assert_refused("-XX:+UseG2GC", "Unrecognized");
-    assert_refused("-XX:+NewRatio", "Unrecognized");
+    assert_refused("-XX:+NewRatio", "number");
     assert_refused("-javaagent:a.jar", "agents");
     cr_assert_not_null(PARSE("-Xms2g", "-Xmx1g"));
 }
@@ -64,6 +84,9 @@ Test(options, errors_name_the_option_and_the_cause)
 Test(options, tuning_flags_are_accepted)
 {
     cr_assert_null(PARSE("-Xint", "-Xshare:auto", "-Xmn64m", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1"));
+    cr_assert_null(PARSE("-XX:+ZGenerational", "-XX:G1HeapRegionSize=4M", "-XX:CompileThresholdScaling=0.5",
+                         "-XX:CompileCommand=quiet", "-XX:-FlightRecorder", "-XX:NativeMemoryTracking=off",
+                         "-XX:+BytecodeVerificationRemote", "-Djava.endorsed.dirs="));
     cr_assert_null(PARSE("-XX:+NoSuchFlag", "-XX:+IgnoreUnrecognizedVMOptions"));
 }
 
@@ -108,7 +131,8 @@ Test(options, log_selections)
     cr_assert_null(PARSE("-Xlog:gc*=debug,class*,class+init=off:file=vm.log"));
     cr_assert(options.log_gc && options.log_class_load && options.log_class_unload &&
               !options.log_class_init);
-    cr_assert_str_eq(options.log_path, "vm.log");
+    cr_assert_null(PARSE("-Xlog:load+class", "-Xlog:class=off", "-Xlog:gc+age=trace,safepoint,os=warning"));
+    cr_assert(options.log_class_load && !options.log_gc);
     cr_assert_null(PARSE("-verbose:gc", "-Xlog:disable"));
     cr_assert_not(options.log_gc);
 }
