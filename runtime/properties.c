@@ -69,8 +69,6 @@ void properties_describe_vm(void)
     properties_set("java.vm.specification.vendor", "Oracle Corporation");
     properties_set("jdk.debug", "release");
     properties_default("java.class.path", "");
-    /* The accessors that the JDK would generate after 15 calls only help a JIT. */
-    properties_default("sun.reflect.inflationThreshold", "2147483647");
 
     if (!find("java.library.path")) {
         const char *environment = getenv("LD_LIBRARY_PATH");

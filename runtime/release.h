@@ -1,8 +1,9 @@
 /* How the supported releases of the JDK differ.
  *
- * The number of a release decides only what is a number: the versions in `release`. For everything else the
- * VM asks whether the class library has a certain member, because update releases move these too. A native
- * method whose name or descriptor changed needs nothing here: its builtin is listed under each form. */
+ * The number of a release decides only what no member of a class shows: see `release`. For everything else
+ * the VM asks whether the class library has a certain member, because update releases move these too. A
+ * native method whose name or descriptor changed needs nothing here: its builtin is listed under each form.
+ */
 #pragma once
 
 #include "runtime/class.h"
@@ -24,6 +25,7 @@ typedef struct {
     int number;
     unsigned class_version; /* The newest major version of class files. */
     int32_t jni_version;
+    bool numbers_lambdas; /* Their classes are named Caller$$Lambda$1, and not Caller$$Lambda. */
 } Release;
 
 /* The oldest one until release_select is called, before any class is loaded. */
@@ -43,11 +45,16 @@ typedef enum {
     FEATURE_MIRROR_FIELDS,
     /* 25: StackWalker reports ClassFrameInfos, which hold no MemberName. */
     FEATURE_CLASS_FRAME_INFO,
+    /* From 21.0.2 on, StringUTF16.compress returns how many characters fitted. Before, it is all or none. */
+    FEATURE_COMPRESS_COUNTS,
     FEATURE_COUNT,
 } Feature;
 
 /* The class that tells is loaded by the time that anything depends on the answer. Does not collect. */
 bool release_has(Feature feature);
+
+/* Whether the field tells a @Scoped method that its memory is still there. */
+bool release_is_scope_state(const Field *field);
 
 /* Where a mirror holds its class's protection domain. */
 uint32_t release_protection_domain_offset(void);

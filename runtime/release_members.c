@@ -12,15 +12,16 @@ typedef enum {
     ANSWER_YES,
 } Answer;
 
-/* A feature is there if this field is. */
+/* A feature is there if a field or method of this name is. */
 static const struct {
-    const char *class_name, *field_name;
+    const char *class_name, *member_name;
 } signs[FEATURE_COUNT] = {
     [FEATURE_GROUP_LISTS_THREADS] = {"java/lang/ThreadGroup", "threads"},
     [FEATURE_SECURITY_MANAGER] = {"java/lang/System", "security"},
     [FEATURE_VIRTUAL_THREADS] = {THREAD, "holder"},
     [FEATURE_MIRROR_FIELDS] = {"java/lang/Class", "modifiers"},
     [FEATURE_CLASS_FRAME_INFO] = {"java/lang/StackWalker$Option", "DROP_METHOD_INFO"},
+    [FEATURE_COMPRESS_COUNTS] = {"java/lang/StringUTF16", "coderFromArrayLen"},
 };
 
 static COLD Answer look_for(Feature feature)
@@ -28,7 +29,9 @@ static COLD Answer look_for(Feature feature)
     const Class *class = loader_find_boot_class(symbol_from(signs[feature].class_name));
     if (!class)
         fatal("%s is needed before it is loaded", signs[feature].class_name);
-    return class_declared_field(class, symbol_from(signs[feature].field_name), NULL) ? ANSWER_YES : ANSWER_NO;
+    const Symbol *name = symbol_from(signs[feature].member_name);
+    return class_declared_field(class, name, NULL) || class_declared_method(class, name, NULL) ? ANSWER_YES
+                                                                                               : ANSWER_NO;
 }
 
 bool release_has(Feature feature)
@@ -40,6 +43,13 @@ bool release_has(Feature feature)
         atomic_store_explicit(&answers[feature], answer, memory_order_relaxed);
     }
     return answer == ANSWER_YES;
+}
+
+bool release_is_scope_state(const Field *field)
+{
+    return field->name == SYMBOL("state") &&
+           (field->holder->name == SYMBOL("jdk/internal/foreign/MemorySessionImpl") ||
+            field->holder->name == SYMBOL("jdk/internal/foreign/SharedScope"));
 }
 
 uint32_t release_protection_domain_offset(void)

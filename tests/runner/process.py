@@ -68,6 +68,8 @@ def no_machine_code(context: Context, enforced: bool) -> None:
 
 
 def linked_image(context: Context, compression: int) -> None:
+    if not (context.jdk / "jmods").exists():
+        raise Skipped("jlink needs the JDK's jmods")
     with tempfile.TemporaryDirectory() as folder:
         image = Path(folder, "image").resolve()
         context.run([context.jdk / "bin/jlink", "-J-XX:TieredStopAtLevel=1", "--add-modules", "java.base",

@@ -12,6 +12,7 @@
 #include "runtime/log.h"
 #include "runtime/object.h"
 #include "runtime/options.h"
+#include "runtime/properties.h"
 #include "runtime/release.h"
 #include "runtime/threads.h"
 #include "vm/boot/java_home.h"
@@ -40,7 +41,7 @@ static const char *create_memory(void)
 static const char *create_vm(void)
 {
     signals_init();
-    threads_init(&jni_functions);
+    threads_init(jni_function_table());
     const char *problem = log_init() ?: java_home_init() ?: create_memory() ?: engine_init() ?: native_init();
     if (problem)
         return problem;
@@ -78,6 +79,14 @@ static bool initialize_linkage_errors(Thread *t)
            KNOWN_CLASS(t, "java/lang/NoClassDefFoundError");
 }
 
+/* The accessors that reflection would generate after 15 calls only help a JIT. */
+static bool keep_native_reflection(void)
+{
+    if (!release_has(FEATURE_VIRTUAL_THREADS))
+        properties_default("sun.reflect.inflationThreshold", "2147483647");
+    return true;
+}
+
 /* Where reflection uses method handles, it refuses to read fields until this class is initialised. */
 static bool initialize_method_handles(Thread *t)
 {
@@ -109,9 +118,9 @@ Thread *boot_vm(void)
         return NULL;
     }
     Thread *t = thread_current();
-    if (initialize_core_classes(t) && initialize_linkage_errors(t) && run_phase(t, "initPhase1") &&
-        signals_start_dispatcher(t) && initialize_method_handles(t) && create_boot_layer(t) &&
-        run_phase(t, "initPhase3"))
+    if (initialize_core_classes(t) && initialize_linkage_errors(t) && keep_native_reflection() &&
+        run_phase(t, "initPhase1") && signals_start_dispatcher(t) && initialize_method_handles(t) &&
+        create_boot_layer(t) && run_phase(t, "initPhase3"))
         return t;
     if (t->exception) {
         fputs("Error occurred during initialization of VM\n", stderr);

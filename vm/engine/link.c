@@ -10,6 +10,7 @@
 #include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/pool.h"
+#include "runtime/release.h"
 #include "vm/engine/call.h"
 #include "vm/engine/decoder.h"
 #include "vm/engine/instruction.h"
@@ -97,8 +98,11 @@ static bool link_field(Thread *t, Linking *l)
     bool is_static = field->access & ACC_STATIC, holds_constant = op_infos[l->instruction.op].general_form;
     if (is_static && !need_initialized(t, l, field->holder))
         return false;
-    l->instruction.op = holds_constant + op_for_field(is_static, field->access & ACC_VOLATILE,
-                                                      use >= USE_PUT_FIELD, width_of(field->type));
+    /* Closing a shared scope relies on each access reading the state afresh, so no pass may reuse that load.
+     */
+    bool is_volatile = field->access & ACC_VOLATILE || release_is_scope_state(field);
+    l->instruction.op =
+        holds_constant + op_for_field(is_static, is_volatile, use >= USE_PUT_FIELD, width_of(field->type));
     if (use == USE_GET_FIELD && field->name == SYMBOL("referent") &&
         field->holder == KNOWN_LOADED_CLASS("java/lang/ref/Reference"))
         l->instruction.op = OP_get_field_weak;

@@ -128,6 +128,43 @@ HASH_LEAF(i16, int16_t)
 HASH_LEAF(i32, int32_t)
 HASH_LEAF(i64, int64_t)
 
+/* ArraysSupport's names for the types of elements. Its "boolean" is an unsigned byte. */
+enum {
+    HASHED_UNSIGNED_BYTE = 4,
+    HASHED_CHAR = 5,
+    HASHED_BYTE = 8,
+    HASHED_SHORT = 9,
+    HASHED_INT = 10,
+};
+
+/* A byte[] may hold chars. */
+LEAF(vectorized_hash_code, array, start, count, initial, type)
+{
+    static const struct {
+        Step step;
+        BasicType stored_as;
+        unsigned shift;
+    } kinds[] = {
+        [HASHED_UNSIGNED_BYTE] = {step_hash_u8, TYPE_BYTE, 0},
+        [HASHED_CHAR] = {step_hash_u16, TYPE_CHAR, 1},
+        [HASHED_BYTE] = {step_hash_i8, TYPE_BYTE, 0},
+        [HASHED_SHORT] = {step_hash_i16, TYPE_SHORT, 1},
+        [HASHED_INT] = {step_hash_i32, TYPE_INT, 2},
+    };
+    const Class *element = array.ref ? object_class(array.ref)->component : NULL;
+    if (!element || (uint32_t)type.i >= COUNT_OF(kinds) || !kinds[type.i].step)
+        return DECLINED;
+    unsigned shift = kinds[type.i].shift;
+    bool packed = type.i == HASHED_CHAR && element->primitive == TYPE_BYTE;
+    if ((element->primitive != kinds[type.i].stored_as && !packed) ||
+        !range_fits(start.i, count.i, array_length(array.ref) >> packed))
+        return DECLINED;
+    uint32_t hash = (uint32_t)initial.i;
+    Stream elements = {element_at(array.ref, start.i, shift), (size_t)1 << shift};
+    int32_t passed = leaf_scan(kinds[type.i].step, FIXED(&hash), elements, count.i);
+    return scan_result(passed, int_result((int32_t)hash));
+}
+
 #define FILL(type, width)                                             \
     {"fill", "([" type type ")V", WRITING(fill_##width)},             \
     {                                                                 \
@@ -172,6 +209,7 @@ static const Intrinsic support[] = {
     MISMATCH("S"),
     MISMATCH("I"),
     MISMATCH("J"),
+    {"vectorizedHashCode", "(" OBJECT "IIII)I", READING(vectorized_hash_code)},
     {"vectorizedMismatch", "(" OBJECT "J" OBJECT "JII)I", READING(vectorized_mismatch)},
     {0},
 };

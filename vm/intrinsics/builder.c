@@ -56,6 +56,17 @@ LEAF(put_chars, builder, chars, start, end)
     return DONE;
 }
 
+/* The static form, which returns the array that it wrote to. */
+LEAF(put_chars_in, bytes, coder, index, chars, start, end)
+{
+    if (!bytes.ref || !chars.ref ||
+        text_copy_range(text_in_bytes(bytes.ref, coder.i), index.i, text_in_chars(chars.ref), start.i,
+                        (int64_t)end.i - start.i)
+                .bits == LEAF_DECLINED)
+        return DECLINED;
+    return ref_result(bytes.ref);
+}
+
 LEAF(char_at, builder, index)
 {
     Text storage = storage_of(builder.ref);
@@ -68,6 +79,7 @@ static const Intrinsic builder[] = {
     {"append", "(C)L" BUILDER ";", WRITING(append_char)},
     {"putStringAt", "(I" STRING ")V", WRITING(put_string)},
     {"appendChars", "([CII)V", WRITING(put_chars)},
+    {"appendChars", "([BBI[CII)[B", WRITING(put_chars_in)},
     {"charAt", "(I)C", READING(char_at)},
     {0},
 };

@@ -66,8 +66,17 @@ static const Intrinsic long_class[] = {
     {0},
 };
 
+static const Intrinsic digits[] = {
+    {"stringSize", "(I)I", READING(int_size)},
+    {"stringSize", "(J)I", READING(long_size)},
+    {"uncheckedGetCharsLatin1", "(II[B)I", WRITING(int_get_chars)},
+    {"uncheckedGetCharsLatin1", "(JI[B)I", WRITING(long_get_chars)},
+    {0},
+};
+
 const IntrinsicClass decimal_intrinsics[] = {
     {"java/lang/Integer", integer},
     {"java/lang/Long", long_class},
+    {"jdk/internal/util/DecimalDigits", digits},
     {0},
 };

@@ -42,6 +42,7 @@ static const Intrinsic *find_in_table(const Intrinsic *intrinsic, const Method *
     const char *name = method->name->text;
     for (; intrinsic->name; intrinsic++)
         if (intrinsic->name[0] == name[0] && strcmp(intrinsic->name, name) == 0 &&
+            (!intrinsic->native_only || method->access & ACC_NATIVE) &&
             (!intrinsic->descriptor || strcmp(intrinsic->descriptor, method->descriptor->text) == 0))
             return intrinsic->essential || passes.on[PASS_INTRINSICS] ? intrinsic : NULL;
     return NULL;

@@ -21,6 +21,7 @@ typedef struct {
     Leaf leaf;
     bool ignores_receiver;
     bool essential;        /* Needed for correctness, so -Xopt cannot turn it off. */
+    bool native_only;      /* Where a release has written it in Java, that is faster. */
     const char *fields[2]; /* Of the class; their offsets are the instruction's immediates. */
 } Intrinsic;
 

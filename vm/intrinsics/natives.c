@@ -88,9 +88,9 @@ LEAF(set_memory, base, offset, size, byte)
 }
 
 static const Intrinsic class_class[] = {
-    {"isArray", "()Z", READING(is_array)},
-    {"isPrimitive", "()Z", READING(is_primitive)},
-    {"isInterface", "()Z", READING(is_interface)},
+    {"isArray", "()Z", READING(is_array), .native_only = true},
+    {"isPrimitive", "()Z", READING(is_primitive), .native_only = true},
+    {"isInterface", "()Z", READING(is_interface), .native_only = true},
     {"isAssignableFrom", "(Ljava/lang/Class;)Z", READING(is_assignable_from)},
     {"getSuperclass", "()Ljava/lang/Class;", READING(get_superclass)},
     {0},

@@ -1,6 +1,8 @@
 /* Moving characters between strings, char arrays and encoded bytes. */
 #include "vm/intrinsics/text.h"
 
+#include "runtime/release.h"
+
 LEAF(get_chars, string, start, end, chars, index)
 {
     if (!chars.ref)
@@ -15,6 +17,14 @@ LEAF(get_bytes, string, bytes, index, coder)
     if (!bytes.ref || coder.i < (int32_t)text.coder)
         return DECLINED;
     return text_copy_range(text_in_bytes(bytes.ref, coder.i), index.i, text, 0, text.length);
+}
+
+LEAF(get_some_bytes, string, bytes, start, index, coder, count)
+{
+    Text text = text_in_string(string.ref);
+    if (!bytes.ref || coder.i < (int32_t)text.coder)
+        return DECLINED;
+    return text_copy_range(text_in_bytes(bytes.ref, coder.i), index.i, text, start.i, count.i);
 }
 
 LEAF(inflate_to_chars, from, start, to, index, count)
@@ -59,9 +69,11 @@ static ALWAYS_INLINE Value narrow(Step step, Text from, int32_t start, Ref to, i
     return scan_result(passed, int_result(passed));
 }
 
-static Value all_or_none(Value passed, int32_t count)
+static Value compress_result(Value passed, int32_t count)
 {
-    return passed.bits == LEAF_DECLINED || passed.i == count ? passed : int_result(0);
+    return passed.bits == LEAF_DECLINED || passed.i == count || release_has(FEATURE_COMPRESS_COUNTS)
+               ? passed
+               : int_result(0);
 }
 
 LEAF(encode_latin1_chars, from, start, to, index, count)
@@ -85,12 +97,12 @@ LEAF(encode_ascii_chars, from, start, to, index, count)
 
 LEAF(compress_chars, from, start, to, index, count)
 {
-    return all_or_none(encode_latin1_chars(from, start, to, index, count, DONE), count.i);
+    return compress_result(encode_latin1_chars(from, start, to, index, count, DONE), count.i);
 }
 
 LEAF(compress_bytes, from, start, to, index, count)
 {
-    return all_or_none(encode_latin1_bytes(from, start, to, index, count, DONE), count.i);
+    return compress_result(encode_latin1_bytes(from, start, to, index, count, DONE), count.i);
 }
 
 static ALWAYS_INLINE int32_t count_ascii(const uint8_t *bytes, int32_t count)
@@ -98,12 +110,27 @@ static ALWAYS_INLINE int32_t count_ascii(const uint8_t *bytes, int32_t count)
     return leaf_scan(step_ascii, STREAM(bytes), FIXED(bytes), count);
 }
 
-LEAF(has_negatives, bytes, start, count)
+LEAF(count_positives, bytes, start, count)
 {
     if (!array_has(bytes.ref, start.i, count.i))
         return DECLINED;
     int32_t ascii = count_ascii(ELEMENTS(uint8_t, bytes.ref) + start.i, count.i);
-    return scan_result(ascii, int_result(ascii < count.i));
+    return scan_result(ascii, int_result(ascii));
+}
+
+LEAF(has_negatives, bytes, start, count)
+{
+    Value ascii = count_positives(bytes, start, count, DONE, DONE, DONE);
+    return ascii.bits == LEAF_DECLINED ? ascii : int_result(ascii.i < count.i);
+}
+
+LEAF(count_non_zero_ascii, bytes, start, count)
+{
+    Value ascii =
+        count.i > SLICE_ELEMENTS ? DECLINED : count_positives(bytes, start, count, DONE, DONE, DONE);
+    if (ascii.bits == LEAF_DECLINED)
+        return ascii;
+    return int_result((int32_t)strnlen(ELEMENTS(char, bytes.ref) + start.i, (size_t)ascii.i));
 }
 
 LEAF(decode_ascii, from, start, to, index, count)
@@ -164,6 +191,7 @@ LEAF(decode_utf8, from, start, end, to, index)
 static const Intrinsic string[] = {
     {"getChars", "(II[CI)V", WRITING(get_chars)},
     {"getBytes", "([BIB)V", WRITING(get_bytes)},
+    {"getBytes", "([BIIBI)V", WRITING(get_some_bytes)},
     {"decodeASCII", "([BI[CII)I", WRITING(decode_ascii)},
     {"decodeUTF8_UTF16", "([BII[BIZ)I", WRITING(decode_utf8)},
     {0},
@@ -185,6 +213,8 @@ static const Intrinsic utf16[] = {
 
 static const Intrinsic coding[] = {
     {"hasNegatives", "([BII)Z", READING(has_negatives)},
+    {"countPositives", "([BII)I", READING(count_positives)},
+    {"countNonZeroAsciiLatin1", "([BII)I", READING(count_non_zero_ascii)},
     {"implEncodeISOArray", "([BI[BII)I", WRITING(encode_latin1_bytes)},
     {"implEncodeAsciiArray", "([CI[BII)I", WRITING(encode_ascii_chars)},
     {0},

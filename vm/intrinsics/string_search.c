@@ -75,6 +75,20 @@ LEAF(index_of_char, string, character, from)
     return scan_result(index, index < text.length ? int_result(index) : NOT_FOUND);
 }
 
+LEAF(first_index_of_char, string, character)
+{
+    return index_of_char(string, character, int_result(0), DONE, DONE, DONE);
+}
+
+LEAF(latin1_index_of_char, bytes, character, from, to)
+{
+    if (!array_has(bytes.ref, from.i, (int64_t)to.i - from.i))
+        return DECLINED;
+    Text text = text_in_bytes(bytes.ref, CODER_LATIN1);
+    int32_t index = can_hold(text, character.i) ? find_char(text, (uint16_t)character.i, from.i, to.i) : to.i;
+    return scan_result(index, index < to.i ? int_result(index) : NOT_FOUND);
+}
+
 LEAF(last_index_of_char, string, character, from)
 {
     Text text = text_in_string(string.ref);
@@ -177,6 +191,7 @@ LEAF(latin1_index_of, bytes, length, pattern, pattern_length, from)
 }
 
 static const Intrinsic string[] = {
+    {"indexOf", "(I)I", READING(first_index_of_char)},
     {"indexOf", "(II)I", READING(index_of_char)},
     {"indexOf", "(" STRING ")I", READING(index_of_string)},
     {"indexOf", "([BBI" STRING "I)I", READING(index_of_string_from)},
@@ -185,7 +200,11 @@ static const Intrinsic string[] = {
     {0},
 };
 
-static const Intrinsic latin1[] = {{"indexOf", "([BI[BII)I", READING(latin1_index_of)}, {0}};
+static const Intrinsic latin1[] = {
+    {"indexOf", "([BI[BII)I", READING(latin1_index_of)},
+    {"indexOf", "([BIII)I", READING(latin1_index_of_char)},
+    {0},
+};
 
 const IntrinsicClass string_search_intrinsics[] = {
     {"java/lang/String", string},

@@ -9,6 +9,7 @@
 #include "runtime/known.h"
 #include "runtime/mirror.h"
 #include "runtime/options.h"
+#include "runtime/release.h"
 #include "vm/invoke/conversion.h"
 #include "vm/invoke/member_name.h"
 #include "vm/invoke/shortcut.h"
@@ -322,7 +323,9 @@ static Method *define_factory(Thread *t, const Lambda *lambda)
 {
     static atomic_uint class_count;
     AUTO_FREE char *suffix =
-        xasprintf("$$Lambda$%u", atomic_fetch_add_explicit(&class_count, 1, memory_order_relaxed) + 1);
+        release.numbers_lambdas
+            ? xasprintf("$$Lambda$%u", atomic_fetch_add_explicit(&class_count, 1, memory_order_relaxed) + 1)
+            : xstrdup("$$Lambda");
     AUTO_FREE char *constructor = constructor_descriptor(lambda);
     CLASS_WRITER(w, lambda->site->caller, suffix);
     write_fields_and_constructor(&w, lambda, constructor);

@@ -49,6 +49,10 @@ static const Shortcut shortcuts[] = {
      LOOKUP_AND_NAME "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;Ljava/lang/String;[" METHOD_HANDLE
                      ")Ljava/lang/Object;",
      record_link, true},
+    {"java/lang/runtime/SwitchBootstraps", "typeSwitch",
+     LOOKUP_AND_NAME METHOD_TYPE "[Ljava/lang/Object;)" CALL_SITE, type_switch_link, true},
+    {"java/lang/runtime/SwitchBootstraps", "enumSwitch",
+     LOOKUP_AND_NAME METHOD_TYPE "[Ljava/lang/Object;)" CALL_SITE, enum_switch_link, true},
 };
 
 static const Shortcut *shortcut_for(const Bootstrap *site)

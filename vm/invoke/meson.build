@@ -7,6 +7,7 @@ vm_sources += files(
   'link.c',
   'linker.c',
   'member_name.c',
+  'pattern_switch.c',
   'recipe.c',
   'record.c',
   'shared_methods.c',

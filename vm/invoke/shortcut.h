@@ -15,3 +15,6 @@ MUST_USE bool concat_link(Thread *t, const Bootstrap *site, CallLink *link);
 MUST_USE bool concat_link_with_constants(Thread *t, const Bootstrap *site, CallLink *link);
 /* ObjectMethods.bootstrap. */
 MUST_USE bool record_link(Thread *t, const Bootstrap *site, CallLink *link);
+/* SwitchBootstraps.typeSwitch and enumSwitch, with labels that are classes and strings. */
+MUST_USE bool type_switch_link(Thread *t, const Bootstrap *site, CallLink *link);
+MUST_USE bool enum_switch_link(Thread *t, const Bootstrap *site, CallLink *link);

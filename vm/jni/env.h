@@ -6,7 +6,8 @@
 #include "runtime/handle.h"
 #include "runtime/mirror.h"
 
-extern const struct JNINativeInterface_ jni_functions;
+/* What a JNIEnv points at: the table of the newest release, which only extends those before it. */
+const struct JNINativeInterface_ *jni_function_table(void);
 
 static inline Thread *jni_thread(JNIEnv *env)
 {

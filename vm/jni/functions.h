@@ -55,9 +55,13 @@
     JNI_PRIMITIVE_FUNCTIONS(X, Float) JNI_PRIMITIVE_FUNCTIONS(X, Double)
 /* clang-format on */
 
-#define JNI_DECLARE(name) __typeof__(*jni_functions.name) jni_##name;
+#define JNI_DECLARE(name) __typeof__(*jni_function_table()->name) jni_##name;
 JNI_FUNCTIONS(JNI_DECLARE)
 #undef JNI_DECLARE
+
+/* These follow GetModule in the table, and the jni.h that Weft is built with may lack them. */
+jboolean jni_IsVirtualThread(JNIEnv *env, jobject object);
+jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string);
 
 /* For the parameters that a JNI signature dictates and the function has no use for. */
 #define JNI_UNUSED __attribute__((unused))

@@ -1,5 +1,6 @@
 /* JNI: what can be done with any object. */
 #include "loader/loader.h"
+#include "runtime/known.h"
 #include "runtime/monitor.h"
 #include "vm/jni/functions.h"
 
@@ -44,4 +45,11 @@ jint jni_MonitorExit(JNIEnv *env, jobject object)
     JNI_ENTER_THROWING(env);
     Ref ref = jni_require(t, object);
     return ref && monitor_exit(t, ref) ? JNI_OK : JNI_ERR;
+}
+
+jboolean jni_IsVirtualThread(JNIEnv *env, jobject object)
+{
+    JNI_ENTER(env);
+    const Class *virtual = KNOWN_LOADED_CLASS("java/lang/BaseVirtualThread");
+    return virtual && object_is_instance(jni_ref(t, object), virtual);
 }

@@ -28,11 +28,16 @@ jsize jni_GetStringLength(JNIEnv *env, jstring string)
     return ref ? string_length(ref) : 0;
 }
 
-jsize jni_GetStringUTFLength(JNIEnv *env, jstring string)
+jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string)
 {
     JNI_ENTER_THROWING(env);
     Ref ref = jni_require(t, string);
-    size_t length = ref ? string_get_utf8(ref, 0, string_length(ref), NULL) : 0;
+    return ref ? (jlong)string_get_utf8(ref, 0, string_length(ref), NULL) : 0;
+}
+
+jsize jni_GetStringUTFLength(JNIEnv *env, jstring string)
+{
+    jlong length = jni_GetStringUTFLengthAsLong(env, string);
     return length < INT32_MAX ? (jsize)length : INT32_MAX;
 }
 

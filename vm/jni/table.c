@@ -1,6 +1,8 @@
 /* The JNI function table, and the functions that describe the VM itself. */
 #include "vm/jni/functions.h"
 
+#include "runtime/release.h"
+
 bool jni_version_is_supported(jint version)
 {
     switch (version) {
@@ -12,6 +14,11 @@ bool jni_version_is_supported(jint version)
     case JNI_VERSION_9:
     case JNI_VERSION_10:
         return true;
+    case 19 << 16:
+    case 20 << 16:
+    case 21 << 16:
+    case 24 << 16:
+        return version <= release.jni_version;
     default:
         return false;
     }
@@ -19,7 +26,7 @@ bool jni_version_is_supported(jint version)
 
 jint jni_GetVersion(JNI_UNUSED JNIEnv *env)
 {
-    return JNI_VERSION_10;
+    return release.jni_version;
 }
 
 jint jni_GetJavaVM(JNI_UNUSED JNIEnv *env, JavaVM **vm)
@@ -28,8 +35,34 @@ jint jni_GetJavaVM(JNI_UNUSED JNIEnv *env, JavaVM **vm)
     return JNI_OK;
 }
 
-#define ENTRY(name) .name = jni_##name,
-const struct JNINativeInterface_ jni_functions = {JNI_FUNCTIONS(ENTRY)};
+#define ENTRY(name) .declared.name = jni_##name,
+
+/* Each later function is a member of the first part or the second, by the jni.h in use. */
+static const struct {
+    struct JNINativeInterface_ declared;
+#ifndef JNI_VERSION_21
+    __typeof__(&jni_IsVirtualThread) is_virtual_thread;
+#endif
+#ifndef JNI_VERSION_24
+    __typeof__(&jni_GetStringUTFLengthAsLong) long_utf_length;
+#endif
+} table = {JNI_FUNCTIONS(ENTRY)
+#ifdef JNI_VERSION_21
+               ENTRY(IsVirtualThread)
+#else
+    .is_virtual_thread = jni_IsVirtualThread,
+#endif
+#ifdef JNI_VERSION_24
+                   ENTRY(GetStringUTFLengthAsLong)
+#else
+    .long_utf_length = jni_GetStringUTFLengthAsLong,
+#endif
+};
+
+const struct JNINativeInterface_ *jni_function_table(void)
+{
+    return &table.declared;
+}
 
 #define NUMBER(name) NUMBER_OF_##name,
 enum {

@@ -11,7 +11,13 @@
 #include "vm/services/clock.h"
 #include "vm/services/unimplemented.h"
 
-#define MANAGEMENT_VERSION 0x20030000
+/* The newer table has the older one's slot MOVED_FROM at MOVED_TO, and each slot from there on one higher. */
+enum {
+    OLDER_VERSION = 0x20030000,
+    NEWER_VERSION = 0x20040000,
+    MOVED_FROM = 32,
+    MOVED_TO = 9,
+};
 
 /* For the optional features that are not here, Java throws UnsupportedOperationException. */
 enum {
@@ -46,9 +52,11 @@ typedef enum {
 
 static _Atomic bool cpu_time_enabled = true;
 
+static _Atomic jint version_in_use;
+
 static jint get_version(void)
 {
-    return MANAGEMENT_VERSION;
+    return version_in_use;
 }
 
 static jint get_optional_support(__attribute__((unused)) JNIEnv *env, unsigned *features)
@@ -190,8 +198,22 @@ static void *const functions[] = {[2] = get_version,
                                   [33] = management_dump_threads,
                                   UNIMPLEMENTED_SLOTS(UNIMPLEMENTED_ENTRY)};
 
+static void *newer_functions[COUNT_OF(functions) + 1];
+
+static void fill_newer_functions(void)
+{
+    for (size_t slot = 0; slot < COUNT_OF(functions); slot++)
+        newer_functions[slot + (slot >= MOVED_TO)] = functions[slot];
+    newer_functions[MOVED_TO] = functions[MOVED_FROM];
+}
+
 /* Null for a version with another layout. */
 EXPORT const void *JVM_GetManagement(jint version)
 {
-    return version == MANAGEMENT_VERSION ? functions : NULL;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (version != OLDER_VERSION && version != NEWER_VERSION)
+        return NULL;
+    version_in_use = version;
+    pthread_once(&once, fill_newer_functions);
+    return version == OLDER_VERSION ? functions : newer_functions;
 }

@@ -1,6 +1,6 @@
 for option in -verbose:class -Xlog:class+load; do
     echo "-- $option"
-    vm -Xshare:off "$option" -cp "$CLASSES" Main | sed "s|$CLASSES|CLASSES|" |
+    vm -Xshare:off "$option" -cp "$CLASSES" Main | sed "s|$CLASSES|CLASSES|; /MethodFinder/d" |
         grep -oE '(java\.lang\.Object|Main[$A-Za-z]*) source: [^ ]+|^status.*'
 done
 echo "-- -Xlog:class+init"

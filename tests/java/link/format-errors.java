@@ -34,7 +34,7 @@ class Main {
         show("every truncation", outcomes);
         attempt("trailing byte", () -> link(Arrays.copyOf(good, good.length + 1)));
         patched("magic", 3, 0);
-        patched("version 62", 7, 62);
+        patched("the next version", 7, Runtime.version().feature() + 45);
         patched("version 44", 7, 44);
         patched("minor 1", 5, 1);
         patched("preview", 4, 255, 255);

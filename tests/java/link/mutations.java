@@ -24,6 +24,7 @@ class Main {
 
         Subject(byte[] bytes) {
             this.bytes = bytes;
+            bytes[7] = (byte) Math.min(bytes[7], 61); // ASM refuses versions that are newer than itself.
             reader = new ClassReader(bytes);
             int at = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
             for (int list = 0; list < 2; list++) {

@@ -1,3 +1,4 @@
+// releases: 17-21
 // flags: -Djava.security.manager=allow -Djava.security.policy=/dev/null
 // A security manager is obeyed: on the stack's domains, in other threads, and wherever code names a class of a
 // restricted package.

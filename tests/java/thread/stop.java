@@ -1,3 +1,4 @@
+// releases: 17
 // The deprecated controls of threads, where they need not break into a running one.
 import static lib.Check.*;
 
