@@ -25,6 +25,9 @@ static const InjectedField *injected_fields(const Symbol *class_name)
     static const InjectedField of_module[] = {
         {"vmModule", "J"}, {"vmOlderModule", "Ljava/lang/Object;"}, {0}};
     static const InjectedField of_member_name[] = {{"vmTarget", "J"}, {0}};
+    static const InjectedField of_stack_chunk[] = {{"vmWords", "[I"},   {"vmRefs", "[Ljava/lang/Object;"},
+                                                   {"vmRefCount", "I"}, {"vmLockCount", "I"},
+                                                   {"vmWaiter", "J"},   {0}};
     static const InjectedField none[] = {{0}};
     if (class_name == SYMBOL("java/lang/Class"))
         return of_class;
@@ -35,7 +38,7 @@ static const InjectedField *injected_fields(const Symbol *class_name)
     if (class_name == SYMBOL("java/lang/invoke/MemberName") ||
         class_name == SYMBOL("java/lang/invoke/ResolvedMethodName"))
         return of_member_name;
-    return none;
+    return class_name == SYMBOL("jdk/internal/vm/StackChunk") ? of_stack_chunk : none;
 }
 
 uint32_t members_injected_count(const Symbol *class_name)

@@ -6,6 +6,7 @@
 #include "runtime/backtrace.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
+#include "runtime/release.h"
 #include "runtime/thread_life.h"
 
 #define THROWABLE_OFFSET(field_name) KNOWN_OFFSET("java/lang/Throwable", field_name)
@@ -134,10 +135,20 @@ static void throw_bare_error(Thread *t, Class *class, const char *message)
     }
 }
 
+/* The class library may now fail to undo a binding, so it must find the bindings again from the stack. */
+static void forget_scoped_values(Thread *t)
+{
+    Ref thread = t->virtual_thread ? t->virtual_thread : t->object;
+    t->scoped_values = REF_NULL;
+    if (thread && release_has(FEATURE_VIRTUAL_THREADS))
+        object_set_ref(t, thread, KNOWN_OFFSET("java/lang/Thread", "scopedValueBindings"), REF_NULL);
+}
+
 bool throw_out_of_memory(Thread *t, const char *message)
 {
     if (!shared_out_of_memory)
         fatal("out of memory during start-up: %s", message);
+    forget_scoped_values(t);
     Ref shared = gc_load(shared_out_of_memory);
     if (t->life->building_out_of_memory) {
         t->exception = shared;
@@ -153,6 +164,7 @@ bool throw_stack_overflow(Thread *t)
 {
     if (!stack_overflow_class)
         fatal("a stack overflowed during start-up");
+    forget_scoped_values(t);
     if (t->overflowing) {
         throw_bare_error(t, stack_overflow_class, NULL);
         return false;

@@ -6,6 +6,8 @@ runtime_sources = files(
   'class.c',
   'code.c',
   'exception.c',
+  'frame_shape.c',
+  'frozen.c',
   'gc_host.c',
   'hotspot_flags.c',
   'intern.c',
@@ -16,6 +18,7 @@ runtime_sources = files(
   'method_area.c',
   'mirror.c',
   'monitor.c',
+  'monitor_queue.c',
   'object.c',
   'options.c',
   'parking.c',
@@ -29,6 +32,7 @@ runtime_sources = files(
   'thread_view.c',
   'threads.c',
   'util.c',
+  'virtual_monitor.c',
 )
 runtime_library = static_library('runtime', runtime_sources, include_directories: root, dependencies: system_libraries,
                                  c_args: '-DWEFT_MULTIARCH="@0@-linux-gnu"'.format(host_machine.cpu_family()))

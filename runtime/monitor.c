@@ -1,77 +1,25 @@
 /* Contended locks, wait and notify.
  *
- * An object's monitor is no more than the threads that are queued on it, in a table keyed by identity hash.
- * It is gone as soon as the last of them leaves, so there is nothing to deflate or to sweep.
+ * An object's monitor is no more than the threads that are queued on it (monitor_queue.h). It is gone as soon
+ * as the last of them leaves, so there is nothing to deflate or to sweep.
  *
  * Invariant: while a thread is queued to enter, either the lock is LOCK_INFLATED, or a thread has been woken
- * with QUEUE_WOKEN_BEFORE_OTHERS and will make it so. A lock is never handed over: whoever comes first takes
- * it, which keeps it in use while the woken thread waits for a processor. */
+ * from its queue with QUEUE_WOKEN_BEFORE_OTHERS and will make it so. A lock is never handed over: whoever
+ * comes first takes it, which keeps it in use while the woken thread waits for a processor.
+ *
+ * A release wakes a platform thread and a virtual one. The virtual one may find no carrier until the other
+ * has had its turn, so it must not be the only one. */
 #include "runtime/monitor.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "gc/gc.h"
 #include "runtime/exception.h"
+#include "runtime/monitor_steps.h"
 #include "runtime/options.h"
 #include "runtime/thread_life.h"
 
-#define BUCKET_COUNT 1024
 #define SPIN_LOADS 1000 /* Well under the cost of sleeping and being woken. */
-
-typedef enum {
-    QUEUE_WAITING,  /* In Object.wait. */
-    QUEUE_ENTERING, /* Blocked on the lock. */
-    QUEUE_WOKEN,
-    QUEUE_WOKEN_BEFORE_OTHERS,
-} QueueState;
-
-typedef struct {
-    Thread *first, *last;
-} Queue;
-
-/* Zeroed memory is an unlocked mutex. Its holder is running and does not poll. */
-typedef struct {
-    pthread_mutex_t lock;
-    Queue entering, waiting;
-} Bucket;
-
-static Bucket buckets[BUCKET_COUNT];
-
-static Bucket *lock_bucket(Thread *t, Ref object)
-{
-    Bucket *bucket = &buckets[object_identity_hash(t, object) % BUCKET_COUNT];
-    pthread_mutex_lock(&bucket->lock);
-    return bucket;
-}
-
-static QueueState queue_state(Thread *thread)
-{
-    return atomic_load(&thread->life->queue_state);
-}
-
-static void queue_append(Queue *queue, Thread *thread, QueueState state)
-{
-    thread->life->queue = (ThreadLinks){.previous = queue->last};
-    *(queue->last ? &queue->last->life->queue.next : &queue->first) = thread;
-    queue->last = thread;
-    atomic_store(&thread->life->queue_state, state);
-}
-
-static void queue_remove(Queue *queue, Thread *thread)
-{
-    ThreadLinks links = thread->life->queue;
-    *(links.previous ? &links.previous->life->queue.next : &queue->first) = links.next;
-    *(links.next ? &links.next->life->queue.previous : &queue->last) = links.previous;
-}
-
-/* The first thread from `thread` on that is queued on `object`, or null. */
-static Thread *queue_find(Thread *thread, Ref object)
-{
-    while (thread && gc_load(thread->life->monitor_root) != object)
-        thread = thread->life->queue.next;
-    return thread;
-}
 
 static uint32_t status_word(Ref object)
 {
@@ -104,37 +52,61 @@ static bool spin_to_acquire(Ref object, LockState state)
     return false;
 }
 
-/* The thread is queued to enter. Returns the state in which it must take the lock, `state` at the least. */
-static LockState await_turn(Thread *t, LockState state)
+bool monitor_acquire_or_queue(Waiter *waiter, LockState state, QueueState woken)
+{
+    Ref object = gc_load(waiter->object);
+    while (!spin_to_acquire(object, woken == QUEUE_WOKEN_BEFORE_OTHERS ? LOCK_INFLATED : state)) {
+        Bucket *bucket = bucket_lock(waiter->hash);
+        bool queued = raise_state(object, LOCK_INFLATED);
+        if (queued)
+            bucket_add(bucket, waiter, QUEUE_ENTERING);
+        bucket_unlock(bucket);
+        if (queued)
+            return false;
+    }
+    return true;
+}
+
+static Waiter *own_waiter(Thread *t, Ref object)
+{
+    gc_root_set(&t->mutator, t->life->monitor_root, object);
+    Waiter *waiter = &t->life->waiter;
+    *waiter = (Waiter){.object = t->life->monitor_root,
+                       .hash = (uint32_t)object_identity_hash(t, object),
+                       .state = QUEUE_WOKEN,
+                       .thread = t};
+    return waiter;
+}
+
+/* Returns once the thread is not queued to enter. */
+static QueueState await_turn(Thread *t, const Waiter *waiter)
 {
     for (;;) {
         uint32_t wakeups = thread_wakeups(t);
-        QueueState now = queue_state(t);
-        if (now != QUEUE_ENTERING)
-            return now == QUEUE_WOKEN ? state : LOCK_INFLATED;
+        QueueState state = waiter->state;
+        if (state != QUEUE_ENTERING)
+            return state;
         thread_block(t, wakeups, NO_DEADLINE);
     }
 }
 
-/* Takes the lock of the object in `monitor_root`, which it then clears and returns. */
-static Ref acquire_queueing(Thread *t, LockState state)
+/* Takes the lock of the waiter's object, which it then lets go of and returns. */
+static Ref acquire_queueing(Thread *t, Waiter *waiter, LockState state)
 {
-    RefSlot *root = t->life->monitor_root;
-    Ref object = gc_load(root);
-    for (; !spin_to_acquire(object, state); object = gc_load(root)) {
-        Bucket *bucket = lock_bucket(t, object);
-        bool queued = raise_state(object, LOCK_INFLATED);
-        if (queued)
-            queue_append(&bucket->entering, t, QUEUE_ENTERING);
-        pthread_mutex_unlock(&bucket->lock);
-        if (queued) {
-            thread_set_status(t, STATUS_BLOCKED);
-            state = await_turn(t, state);
-        }
-    }
+    while (!monitor_acquire_or_queue(waiter, state, await_turn(t, waiter)))
+        thread_set_status(t, STATUS_BLOCKED);
     thread_set_status(t, STATUS_RUNNABLE);
-    gc_root_set(&t->mutator, root, REF_NULL);
+    Ref object = gc_load(waiter->object);
+    gc_root_set(&t->mutator, waiter->object, REF_NULL);
     return object;
+}
+
+/* From here on the waiter is its thread's again, and may be gone. */
+static void give_turn(Bucket *bucket, Waiter *waiter)
+{
+    bool others = waiter_next(waiter);
+    bucket_remove(bucket, waiter);
+    waiter->state = others ? QUEUE_WOKEN_BEFORE_OTHERS : QUEUE_WOKEN;
 }
 
 static void release(Thread *t, Ref object)
@@ -143,16 +115,21 @@ static void release(Thread *t, Ref object)
         atomic_fetch_and_explicit(&object_header(object)->status, ~LOCK_STATE_MASK, memory_order_release);
     if ((old & LOCK_STATE_MASK) != LOCK_INFLATED)
         return;
-    Bucket *bucket = lock_bucket(t, object);
-    Thread *next = queue_find(bucket->entering.first, object);
-    if (next) {
-        bool others = queue_find(next->life->queue.next, object);
-        queue_remove(&bucket->entering, next);
-        atomic_store(&next->life->queue_state, others ? QUEUE_WOKEN_BEFORE_OTHERS : QUEUE_WOKEN);
-    }
-    pthread_mutex_unlock(&bucket->lock);
-    if (next)
-        thread_wake(next);
+    uint32_t hash = (uint32_t)object_identity_hash(t, object);
+    Bucket *bucket = bucket_lock(hash);
+    Waiter *platform = bucket_first_entering(bucket, object, hash, false);
+    Waiter *virtual = bucket_first_entering(bucket, object, hash, true);
+    Thread *thread = platform ? platform->thread : NULL;
+    Ref virtual_thread = virtual ? virtual_waiter_thread(virtual) : REF_NULL;
+    if (platform)
+        give_turn(bucket, platform);
+    if (virtual)
+        give_turn(bucket, virtual);
+    bucket_unlock(bucket);
+    if (thread)
+        thread_wake(thread);
+    if (virtual_thread)
+        virtual_thread_unblock(t, virtual_thread);
 }
 
 /* The newest entry for `object` on the lock stack, or null. */
@@ -178,19 +155,29 @@ static void grow_lock_stack(LockStack *locks)
     locks->end = locks->top + count;
 }
 
-void monitor_enter(Thread *t, Ref object)
+void monitor_adopt(Thread *t, Ref object)
 {
     if (t->locks.top == t->locks.end)
         grow_lock_stack(&t->locks);
-    if (monitor_try_enter(t, object))
-        return;
-    if (monitor_is_held(t, object)) {
-        raise_state(object, LOCK_SCATTERED);
-    } else {
-        gc_root_set(&t->mutator, t->life->monitor_root, object);
-        object = acquire_queueing(t, LOCK_THIN);
-    }
     *t->locks.top++ = object;
+}
+
+bool monitor_enter_if_free(Thread *t, Ref object)
+{
+    if (monitor_try_enter(t, object))
+        return true;
+    if (monitor_is_held(t, object))
+        raise_state(object, LOCK_SCATTERED);
+    else if (!spin_to_acquire(object, LOCK_THIN))
+        return false;
+    monitor_adopt(t, object);
+    return true;
+}
+
+void monitor_enter(Thread *t, Ref object)
+{
+    if (!monitor_enter_if_free(t, object))
+        monitor_adopt(t, acquire_queueing(t, own_waiter(t, object), LOCK_THIN));
 }
 
 static bool throw_not_owner(Thread *t)
@@ -224,43 +211,58 @@ void monitor_exit_all(Thread *t)
         remove_entry(t, t->locks.top - 1);
 }
 
+bool monitor_check_wait(Thread *t, Ref object, int64_t millis)
+{
+    if (millis < 0)
+        return throw_new(t, "java/lang/IllegalArgumentException", "timeout value is negative");
+    if (!monitor_is_held(t, object))
+        return throw_not_owner(t);
+    return !thread_take_interrupt(t) || throw_new(t, "java/lang/InterruptedException", NULL);
+}
+
+void monitor_begin_wait(Thread *t, Waiter *waiter)
+{
+    Bucket *bucket = bucket_lock(waiter->hash);
+    bucket_add(bucket, waiter, QUEUE_WAITING);
+    bucket_unlock(bucket);
+    release(t, gc_load(waiter->object));
+}
+
+bool monitor_cancel_wait(Waiter *waiter)
+{
+    Bucket *bucket = bucket_lock(waiter->hash);
+    bool waiting = waiter->state == QUEUE_WAITING;
+    if (waiting) {
+        bucket_remove(bucket, waiter);
+        waiter->state = QUEUE_WOKEN;
+    }
+    bucket_unlock(bucket);
+    return waiting;
+}
+
 /* The thread is in the waiting queue, and leaves it. False if that was by timeout or interrupt. */
-static bool await_notification(Thread *t, int64_t deadline)
+static bool await_notification(Thread *t, Waiter *waiter, int64_t deadline)
 {
     for (bool in_time = true; in_time;) {
         uint32_t wakeups = thread_wakeups(t);
-        if (queue_state(t) != QUEUE_WAITING)
+        if (waiter->state != QUEUE_WAITING)
             return true;
         in_time = !thread_is_interrupted(t) && thread_block(t, wakeups, deadline);
     }
-    Bucket *bucket = lock_bucket(t, gc_load(t->life->monitor_root));
-    bool notified = queue_state(t) != QUEUE_WAITING;
-    if (!notified)
-        queue_remove(&bucket->waiting, t);
-    pthread_mutex_unlock(&bucket->lock);
-    return notified;
+    return !monitor_cancel_wait(waiter);
 }
 
 /* The object's entries stay on the lock stack throughout: the thread uses none until it has the lock again.
  */
 bool monitor_wait(Thread *t, Ref object, int64_t millis)
 {
-    if (millis < 0)
-        return throw_new(t, "java/lang/IllegalArgumentException", "timeout value is negative");
-    if (!monitor_is_held(t, object))
-        return throw_not_owner(t);
-    if (thread_take_interrupt(t))
-        return throw_new(t, "java/lang/InterruptedException", NULL);
-
-    gc_root_set(&t->mutator, t->life->monitor_root, object);
+    if (!monitor_check_wait(t, object, millis))
+        return false;
+    Waiter *waiter = own_waiter(t, object);
     thread_set_status(t, millis ? STATUS_WAITING_TIMED : STATUS_WAITING);
-    Bucket *bucket = lock_bucket(t, object);
-    queue_append(&bucket->waiting, t, QUEUE_WAITING);
-    pthread_mutex_unlock(&bucket->lock);
-    release(t, object);
-
-    bool notified = await_notification(t, millis ? deadline_after_millis(millis) : NO_DEADLINE);
-    acquire_queueing(t, notified ? await_turn(t, LOCK_SCATTERED) : LOCK_SCATTERED);
+    monitor_begin_wait(t, waiter);
+    bool notified = await_notification(t, waiter, millis ? deadline_after_millis(millis) : NO_DEADLINE);
+    acquire_queueing(t, waiter, LOCK_SCATTERED);
     /* A notification must not be lost, so then an interrupt stays pending. */
     return notified || !thread_take_interrupt(t) || throw_new(t, "java/lang/InterruptedException", NULL);
 }
@@ -270,17 +272,21 @@ bool monitor_notify(Thread *t, Ref object, bool all)
 {
     if (!monitor_is_held(t, object))
         return throw_not_owner(t);
-    if (status_word(object) >> OBJECT_HASH_SHIFT == 0)
-        return true; /* Waiting on it would have given it a hash. */
-    Bucket *bucket = lock_bucket(t, object);
-    for (Thread *waiter = queue_find(bucket->waiting.first, object); waiter;) {
-        Thread *next = all ? queue_find(waiter->life->queue.next, object) : NULL;
-        queue_remove(&bucket->waiting, waiter);
-        thread_set_status(waiter, STATUS_BLOCKED);
-        queue_append(&bucket->entering, waiter, QUEUE_ENTERING);
+    uint32_t hash = status_word(object) >> OBJECT_HASH_SHIFT;
+    if (hash == 0)
+        return true; /* Waiting on it would have given it one. */
+    Bucket *bucket = bucket_lock(hash);
+    for (Waiter *waiter = bucket_first_waiting(bucket, object, hash); waiter;) {
+        Waiter *next = all ? waiter_next(waiter) : NULL;
+        bucket_remove(bucket, waiter);
+        if (waiter->thread)
+            thread_set_status(waiter->thread, STATUS_BLOCKED);
+        else
+            virtual_waiter_notified(waiter);
+        bucket_add(bucket, waiter, QUEUE_ENTERING);
         raise_state(object, LOCK_INFLATED);
         waiter = next;
     }
-    pthread_mutex_unlock(&bucket->lock);
+    bucket_unlock(bucket);
     return true;
 }

@@ -53,6 +53,10 @@ static ALWAYS_INLINE bool monitor_try_exit(Thread *t, Ref object)
 
 /* May collect. */
 void monitor_enter(Thread *t, Ref object);
+/* The same if the lock is the thread's already, or comes free within a moment. Does not collect. */
+bool monitor_enter_if_free(Thread *t, Ref object);
+/* Adds an entry to the lock stack, for a lock that has been taken. */
+void monitor_adopt(Thread *t, Ref object);
 /* Locks may be released in any order. Throws IllegalMonitorStateException, and collects only then. */
 MUST_USE bool monitor_exit(Thread *t, Ref object);
 /* Releases every lock that the thread holds. Does not collect. */
@@ -61,4 +65,6 @@ bool monitor_is_held(Thread *t, Ref object);
 
 /* Object.wait; 0 means no time limit. */
 MUST_USE bool monitor_wait(Thread *t, Ref object, int64_t millis);
+/* Throws what that would throw before it waits. */
+MUST_USE bool monitor_check_wait(Thread *t, Ref object, int64_t millis);
 MUST_USE bool monitor_notify(Thread *t, Ref object, bool all);

@@ -47,6 +47,9 @@ typedef enum {
     FEATURE_CLASS_FRAME_INFO,
     /* From 21.0.2 on, StringUTF16.compress returns how many characters fitted. Before, it is all or none. */
     FEATURE_COMPRESS_COUNTS,
+    /* 25: a continuation may be suspended while it holds a lock, and a virtual thread while it waits for one.
+     */
+    FEATURE_UNPINNED_MONITORS,
     FEATURE_COUNT,
 } Feature;
 

@@ -22,6 +22,7 @@ static const struct {
     [FEATURE_MIRROR_FIELDS] = {"java/lang/Class", "modifiers"},
     [FEATURE_CLASS_FRAME_INFO] = {"java/lang/StackWalker$Option", "DROP_METHOD_INFO"},
     [FEATURE_COMPRESS_COUNTS] = {"java/lang/StringUTF16", "coderFromArrayLen"},
+    [FEATURE_UNPINNED_MONITORS] = {"jdk/internal/vm/Continuation$Pinned", "EXCEPTION"},
 };
 
 static COLD Answer look_for(Feature feature)

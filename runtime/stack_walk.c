@@ -7,7 +7,54 @@
 
 StackWalk stack_walk_begin(const Thread *thread)
 {
-    return (StackWalk){.pc = thread->pc, .fp = thread->java_stack.fp};
+    return (StackWalk){.pc = thread->pc, .fp = thread->java_stack.fp, .mount = thread->mount};
+}
+
+const Mount *thread_virtual_mount(const Thread *thread)
+{
+    const Mount *mount = thread->mount;
+    while (mount && !mount->is_virtual)
+        mount = mount->outer;
+    return mount;
+}
+
+StackWalk stack_walk_begin_carrier(const Thread *thread)
+{
+    const Mount *mount = thread_virtual_mount(thread);
+    if (!mount)
+        return stack_walk_begin(thread);
+    /* At the entry frame, which is passed like any other. */
+    return (StackWalk){
+        .pc = frame_return_pc(mount->entry + ENTRY_FRAME_SLOTS), .fp = mount->entry, .mount = mount->outer};
+}
+
+StackWalk stack_walk_begin_frozen(Handle continuation)
+{
+    return (StackWalk){.continuation = continuation, .frozen = frozen_top(frozen_chunk(*continuation))};
+}
+
+static inline void enter_frame(StackWalk *walk, const Code *code, const uint8_t *pc, const Value *slots)
+{
+    const Site *site = code_site_at(code, pc);
+    walk->scope = code->scopes ? code->scopes[site - code->sites] : NULL;
+    walk->method = walk->scope ? walk->scope->method : code->method;
+    walk->bci = site->bci;
+    walk->frame_pc = pc;
+    walk->slots = slots;
+}
+
+static void pass_entry_frame(StackWalk *walk, const Code *code)
+{
+    const Mount *mount = walk->mount;
+    bool ends_continuation = mount && walk->fp == mount->entry;
+    frame_pop(code, &walk->pc, &walk->fp);
+    if (!ends_continuation)
+        return;
+    walk->continuation = mount->continuation;
+    walk->frozen = frozen_top(frozen_chunk(*mount->continuation));
+    walk->mount = mount->outer;
+    if (mount->is_virtual)
+        walk->pc = NULL;
 }
 
 bool stack_walk_next(StackWalk *walk)
@@ -18,27 +65,35 @@ bool stack_walk_next(StackWalk *walk)
         walk->method = walk->scope->method;
         return true;
     }
-    while (walk->pc) {
+    while (likely(!walk->frozen.words)) {
+        if (!walk->pc)
+            return false;
         const Code *code = code_at(walk->pc);
-        if (!code->method) {
+        if (code->method) {
+            enter_frame(walk, code, walk->pc, walk->fp);
             frame_pop(code, &walk->pc, &walk->fp);
-            continue;
+            return true;
         }
-        const Site *site = code_site_at(code, walk->pc);
-        walk->scope = code->scopes ? code->scopes[site - code->sites] : NULL;
-        walk->method = walk->scope ? walk->scope->method : code->method;
-        walk->bci = site->bci;
-        walk->slots = walk->fp;
-        frame_pop(code, &walk->pc, &walk->fp);
-        return true;
+        pass_entry_frame(walk, code);
     }
-    return false;
+    const uint8_t *pc = frozen_next(frozen_chunk(*walk->continuation), &walk->frozen);
+    enter_frame(walk, code_at(pc), pc, NULL);
+    return true;
 }
 
-Value stack_walk_argument(const StackWalk *walk, unsigned index)
+bool stack_walk_reads_arguments(const Method *method)
+{
+    const Symbol *holder = method->holder->name;
+    if (method->name == SYMBOL("runWith"))
+        return holder == SYMBOL("java/lang/Thread") || holder == SYMBOL("java/lang/ScopedValue$Carrier");
+    return method->name == SYMBOL("executePrivileged") && holder == SYMBOL("java/security/AccessController");
+}
+
+Ref stack_walk_argument(const StackWalk *walk, unsigned index)
 {
     assert(!walk->scope && index < walk->method->argument_count);
-    return walk->slots[index];
+    return walk->slots ? walk->slots[index].ref
+                       : frozen_ref(frozen_chunk(*walk->continuation), walk->frozen, walk->frame_pc, index);
 }
 
 static void visit_frame(Code *code, const uint8_t *pc, Value *fp, GcRootVisitor visit, void *context)

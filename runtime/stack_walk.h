@@ -1,9 +1,11 @@
 /* Walks a Java stack as a program sees it, innermost frame first: native and hidden methods are included, and
- * inlined methods appear as if called. Nothing here collects. A walk of one's own stack stays valid across
- * collections and calls, for as long as its frames are there. */
+ * inlined methods appear as if called. A virtual thread's stack includes its frozen frames, and ends above
+ * its carrier's. Nothing here collects. A walk of one's own stack stays valid across collections and calls,
+ * for as long as its frames are there. */
 #pragma once
 
 #include "gc/host.h"
+#include "runtime/frozen.h"
 #include "runtime/thread.h"
 
 typedef struct {
@@ -12,19 +14,32 @@ typedef struct {
 
     /* Private. */
     const struct Scope *scope;
-    const Value *slots;
-    const uint8_t *pc; /* Of the next frame, and so is `fp`. */
+    const uint8_t *frame_pc;
+    const Value *slots; /* Null in a frozen frame. */
+    const uint8_t *pc;  /* Of the next frame on the stack, and so is `fp`. */
     Value *fp;
+    const Mount *mount;  /* The next whose entry frame will be met. */
+    Handle continuation; /* Whose frozen frames come before `pc`. */
+    FrozenCursor frozen;
 } StackWalk;
 
 /* `thread` is the caller, or is stopped. Use as: for (StackWalk w = stack_walk_begin(t);
  * stack_walk_next(&w);) */
 StackWalk stack_walk_begin(const Thread *thread);
+/* Of the platform thread itself, beneath any virtual thread that it carries. */
+StackWalk stack_walk_begin_carrier(const Thread *thread);
+/* Of a continuation that cannot run meanwhile. */
+StackWalk stack_walk_begin_frozen(Handle continuation);
 bool stack_walk_next(StackWalk *walk);
 
-/* An argument of the current frame, which must be one of AccessController.executePrivileged: the engine keeps
- * that method's `context` and `caller` in place. */
-Value stack_walk_argument(const StackWalk *walk, unsigned index);
+/* The running continuation of the virtual thread that `thread` carries, or null. */
+const Mount *thread_virtual_mount(const Thread *thread);
+
+/* Whether the class library has the VM read this method's arguments from its frames: the context of a
+ * privileged action, or the bindings of scoped values. Such a method is never optimised or inlined. */
+bool stack_walk_reads_arguments(const Method *method);
+/* One of those arguments, of the current frame. */
+Ref stack_walk_argument(const StackWalk *walk, unsigned index);
 
 /* Visits the live references in all of a thread's frames. */
 void stack_visit_roots(Thread *thread, GcRootVisitor visit, void *context);

@@ -134,7 +134,8 @@ Thread *thread_record_new(size_t stack_bytes)
     t->native_stack = (NativeMethodStack){0};
     t->handles = (HandleStack){handles, handles, handles + HANDLE_STACK_BYTES / sizeof(Ref)};
     t->locks.top = t->locks.base;
-    t->exception = t->object = REF_NULL;
+    t->exception = t->object = t->virtual_thread = t->scoped_values = REF_NULL;
+    t->pins = 0;
     t->jni_env = jni_functions;
     t->life->hash_seed = next_hash_seed();
     atomic_store_explicit(&t->life->blocked_count, 0, memory_order_relaxed);

@@ -53,6 +53,11 @@ struct Thread {
     const void *jni_env;     /* The JNI function table: the address of this member is the JNIEnv pointer. */
     bool overflowing;        /* The stacks' reserves are in use. */
     struct ThreadLife *life; /* Private to runtime: identity, parking, status. */
+    /* `object` is always the platform thread. These are of the continuation that it carries. */
+    Ref virtual_thread;  /* What Thread.currentThread gives instead, or null. A root. */
+    Ref scoped_values;   /* The class library's cache of them. A root. */
+    struct Mount *mount; /* The innermost running continuation, or null. */
+    uint32_t pins;       /* How often it has asked not to be suspended. */
 };
 
 /* Null on a thread that is not attached. */

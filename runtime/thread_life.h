@@ -6,6 +6,7 @@
 
 #include <sys/types.h>
 
+#include "runtime/monitor_queue.h"
 #include "runtime/thread.h"
 
 /* The range of what -Xss or a Thread's constructor gets. */
@@ -43,9 +44,7 @@ typedef struct ThreadLife {
     _Atomic uint32_t wakeups; /* A futex, counted up by thread_wake. */
     _Atomic uint32_t permit;  /* A futex: parking.c's. */
 
-    /* monitor.c's, under the lock of the bucket that the thread is queued in. */
-    ThreadLinks queue;
-    _Atomic uint8_t queue_state;
+    Waiter waiter; /* monitor.c's. */
 
     /* How often its status has become blocked, and one of waiting. */
     _Atomic uint64_t blocked_count, waited_count;

@@ -2,9 +2,11 @@
 
 #include <time.h>
 
+#include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/release.h"
 #include "runtime/thread_life.h"
+#include "runtime/virtual_monitor.h"
 
 /* Linux names a thread's clock by the complement of its id, above three bits that say what is counted. */
 enum {
@@ -31,17 +33,54 @@ static Activity activity_of(int32_t status)
     }
 }
 
-ThreadView thread_view(const Thread *thread)
+static ThreadView view_of_status(int32_t status)
 {
-    int32_t status = THREAD_FIELD(int32_t, thread->object, STATUS);
     return (ThreadView){
         .status = status,
         .activity = activity_of(status),
         .timed = status == STATUS_SLEEPING || status == STATUS_WAITING_TIMED || status == STATUS_PARKED_TIMED,
-        .kernel_id = thread->life->kernel_id,
-        .blocked_count = atomic_load_explicit(&thread->life->blocked_count, memory_order_relaxed),
-        .waited_count = atomic_load_explicit(&thread->life->waited_count, memory_order_relaxed),
     };
+}
+
+ThreadView thread_view(const Thread *thread)
+{
+    ThreadView view = view_of_status(THREAD_FIELD(int32_t, thread->object, STATUS));
+    view.kernel_id = thread->life->kernel_id;
+    view.blocked_count = atomic_load_explicit(&thread->life->blocked_count, memory_order_relaxed);
+    view.waited_count = atomic_load_explicit(&thread->life->waited_count, memory_order_relaxed);
+    return view;
+}
+
+/* False for a state that this release lacks. */
+static bool is_in_state(Ref thread, const char *name)
+{
+    const Class *class = object_class(thread);
+    const Field *constant = class_declared_field(class, symbol_from(name), NULL);
+    int32_t state = OBJECT_FIELD(int32_t, thread, KNOWN_OFFSET(VIRTUAL_THREAD_CLASS, "state"));
+    int32_t suspended = OBJECT_FIELD(int32_t, class->mirror, KNOWN_OFFSET(VIRTUAL_THREAD_CLASS, "SUSPENDED"));
+    return constant && (state & ~suspended) == OBJECT_FIELD(int32_t, class->mirror, constant->offset);
+}
+
+bool virtual_thread_is_alive(Ref thread)
+{
+    return object_class(thread) == KNOWN_LOADED_CLASS(VIRTUAL_THREAD_CLASS) && !is_in_state(thread, "NEW") &&
+           !is_in_state(thread, "TERMINATED");
+}
+
+ThreadView virtual_thread_view(Ref thread)
+{
+    static const struct {
+        const char *state;
+        ThreadStatus status;
+    } statuses[] = {{"PARKED", STATUS_PARKED},
+                    {"TIMED_PARKED", STATUS_PARKED_TIMED},
+                    {"BLOCKED", STATUS_BLOCKED},
+                    {"WAIT", STATUS_WAITING},
+                    {"TIMED_WAIT", STATUS_WAITING_TIMED}};
+    for (size_t i = 0; i < COUNT_OF(statuses); i++)
+        if (is_in_state(thread, statuses[i].state))
+            return view_of_status(statuses[i].status);
+    return view_of_status(STATUS_RUNNABLE);
 }
 
 Ref thread_awaited_monitor(const Thread *thread)

@@ -27,5 +27,10 @@ ThreadView thread_view(const Thread *thread);
  * thread keeps the entries on its lock stack. */
 Ref thread_awaited_monitor(const Thread *thread);
 
+/* Whether a java.lang.Thread is a virtual thread that has started and not ended. */
+bool virtual_thread_is_alive(Ref thread);
+/* Of such a one, while it has no frames on a carrier. */
+ThreadView virtual_thread_view(Ref thread);
+
 /* In nanoseconds; -1 if the thread has ended. */
 int64_t thread_cpu_time(pid_t kernel_id, bool with_system_time);

@@ -96,7 +96,7 @@ void thread_await_non_daemons(Thread *t)
     thread_leave_native(t);
 }
 
-void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), void *context)
+void threads_stop(Thread *t)
 {
     /* A thread is alive as soon as start() returns, but has no roots to read until it runs. */
     thread_enter_native(t);
@@ -107,6 +107,10 @@ void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), vo
     thread_leave_native(t);
 
     gc_world_stop(&t->mutator);
+}
+
+void threads_visit_stopped(void (*visit)(Thread *other, void *context), void *context)
+{
     /* Only running threads change the list, so it stands still. */
     Thread *oldest = threads.first;
     while (oldest && oldest->life->all.next)
@@ -114,6 +118,12 @@ void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), vo
     for (Thread *other = oldest; other; other = other->life->all.previous)
         if (other->object)
             visit(other, context);
+}
+
+void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), void *context)
+{
+    threads_stop(t);
+    threads_visit_stopped(visit, context);
     gc_world_resume(&t->mutator);
 }
 

@@ -31,6 +31,9 @@ void thread_await_non_daemons(Thread *t);
 /* Calls `visit` for each thread that has a java.lang.Thread, with the world stopped (see gc_world_stop), so
  * it may read their stacks and make handles of `t`. May collect first. */
 void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), void *context);
+/* Its first two steps. The last is gc_world_resume. */
+void threads_stop(Thread *t);
+void threads_visit_stopped(void (*visit)(Thread *other, void *context), void *context);
 
 typedef struct {
     uint64_t started, live, peak, daemons;

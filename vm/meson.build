@@ -1,5 +1,6 @@
 vm_sources = []
 subdir('boot')
+subdir('continuation')
 subdir('engine')
 subdir('intrinsics')
 subdir('invoke')

@@ -19,6 +19,9 @@ EngineKnown engine_known;
 
 /* The `leave` after the call that every entry frame seems to be making. */
 static const uint8_t *entry_return_pc;
+/* Returns its first slot. Code after a call expects the result in an accumulator, which only the engine can
+ * set. */
+static const uint8_t *return_value_pc;
 
 const char *engine_init(void)
 {
@@ -26,11 +29,13 @@ const char *engine_init(void)
     Assembler a = {0};
     assembler_emit(&a, &(Instruction){OP_call_static_0, ENTRY_RESULT});
     assembler_emit(&a, &(Instruction){OP_leave});
+    assembler_emit(&a, &(Instruction){OP_return_value, 0, 1, {{0}}});
     Code *code = assembler_finish(&a, NULL, ENTRY_FRAME_SLOTS);
     assembler_release(&a);
     if (!code)
         return "no room for threaded code";
     entry_return_pc = code->instructions + code->sites[1].offset;
+    return_value_pc = code->instructions + code->sites[2].offset;
     const char *problem = passes_parse(options.passes);
     /* A census reads all code when the program ends. */
     if (passes.census)
@@ -38,31 +43,50 @@ const char *engine_init(void)
     return problem;
 }
 
+Value *engine_next_frame(const Thread *t)
+{
+    return t->pc ? t->java_stack.fp + code_at(t->pc)->frame_slots : t->java_stack.base;
+}
+
+void engine_push_entry(Thread *t, Value *entry, const uint8_t *pc, Value *fp)
+{
+    entry[ENTRY_SAVED_PC].bits = (uintptr_t)t->pc;
+    entry[ENTRY_SAVED_DISTANCE].j = entry - t->java_stack.fp;
+    entry[ENTRY_RESULT].bits = 0;
+    entry[ENTRY_RETURN_PC].bits = (uintptr_t)entry_return_pc;
+    t->pc = pc;
+    t->java_stack.fp = fp;
+}
+
+void engine_return_value(Thread *t, Value value)
+{
+    t->java_stack.fp += return_frame_slots(t->pc + 1);
+    t->java_stack.fp[0] = value;
+    t->pc = return_value_pc;
+}
+
+Value engine_run_entry(Thread *t, Value *entry)
+{
+    engine_run(t);
+    t->pc = (const uint8_t *)entry[ENTRY_SAVED_PC].bits;
+    t->java_stack.fp = entry - entry[ENTRY_SAVED_DISTANCE].j;
+    return entry[ENTRY_RESULT];
+}
+
 bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *result)
 {
     assert(!t->exception);
     if (!thread_check_native_stack(t) || !decode_method(t, method))
         return false;
-    const uint8_t *saved_pc = t->pc;
-    Value *saved_fp = t->java_stack.fp;
-    Value *entry = saved_pc ? saved_fp + code_at(saved_pc)->frame_slots : t->java_stack.base;
-    Value *fp = entry + ENTRY_FRAME_SLOTS;
+    Value *entry = engine_next_frame(t), *fp = entry + ENTRY_FRAME_SLOTS;
     if (fp > t->java_stack.limit)
         return throw_stack_overflow(t);
-    entry[ENTRY_SAVED_PC].bits = (uintptr_t)saved_pc;
-    entry[ENTRY_SAVED_DISTANCE].j = entry - saved_fp;
-    entry[ENTRY_RESULT].bits = 0;
-    entry[ENTRY_RETURN_PC].bits = (uintptr_t)entry_return_pc;
     for (unsigned i = 0; i < method->argument_count; i++)
         fp[i] = arguments[i];
-
-    t->pc = method_area_at(method_entry(method));
-    t->java_stack.fp = fp;
-    engine_run(t);
-    t->pc = saved_pc;
-    t->java_stack.fp = saved_fp;
+    engine_push_entry(t, entry, method_area_at(method_entry(method)), fp);
+    Value returned = engine_run_entry(t, entry);
     if (result)
-        *result = entry[ENTRY_RESULT];
+        *result = returned;
     return !t->exception;
 }
 

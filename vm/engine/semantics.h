@@ -20,6 +20,7 @@
 #include "runtime/exception.h"
 #include "runtime/mirror.h"
 #include "runtime/monitor.h"
+#include "vm/continuation/continuation.h"
 #include "vm/engine/call.h"
 #include "vm/engine/decoder.h"
 #include "vm/engine/kinds.h"

@@ -16,8 +16,35 @@ static const Intrinsic system_class[] = {
 };
 
 static const Intrinsic class_class[] = {{"isInstance", NULL, OP_is_instance}, {0}};
-static const Intrinsic thread[] = {{"currentThread", NULL, OP_current_thread}, {0}};
 static const Intrinsic reference[] = {{"reachabilityFence", NULL, OP_keep_alive, .essential = true}, {0}};
+
+static const Intrinsic thread[] = {
+    {"currentThread", NULL, OP_current_thread, .essential = true},
+    {"currentCarrierThread", NULL, OP_carrier_thread, .essential = true},
+    {"setCurrentThread", NULL, OP_set_current_thread, .ignores_receiver = true, .essential = true},
+    {"scopedValueCache", NULL, OP_scoped_values, .essential = true},
+    {"setScopedValueCache", NULL, OP_set_scoped_values, .essential = true},
+    {"ensureMaterializedForStackWalk", NULL, OP_keep_alive, .essential = true},
+    {0},
+};
+
+static const Intrinsic continuation[] = {
+    {"pin", NULL, OP_pin_continuation, .essential = true},
+    {"unpin", NULL, OP_unpin_continuation, .essential = true},
+    {0},
+};
+
+/* These report to a debugger or to the flight recorder, and Weft has neither. */
+static const Intrinsic virtual_thread[] = {
+    {"notifyJvmtiStart", NULL, OP_NONE, .essential = true},
+    {"notifyJvmtiEnd", NULL, OP_NONE, .essential = true},
+    {"notifyJvmtiMount", NULL, OP_NONE, .essential = true},
+    {"notifyJvmtiUnmount", NULL, OP_NONE, .essential = true},
+    {"notifyJvmtiHideFrames", NULL, OP_NONE, .essential = true},
+    {"notifyJvmtiDisableSuspend", NULL, OP_NONE, .essential = true},
+    {"postPinnedEvent", NULL, OP_NONE, .essential = true},
+    {0},
+};
 
 /* Customising a handle only helps a JIT. */
 static const Intrinsic invokers[] = {{"checkCustomized", NULL, OP_NONE, .essential = true}, {0}};
@@ -107,6 +134,8 @@ const IntrinsicClass instruction_intrinsics[] = {
     {"java/lang/System", system_class},
     {"java/lang/Class", class_class},
     {"java/lang/Thread", thread},
+    {"java/lang/VirtualThread", virtual_thread},
+    {"jdk/internal/vm/Continuation", continuation},
     {"java/lang/ref/Reference", reference},
     {"java/lang/invoke/Invokers", invokers},
     {"java/lang/String", string},

@@ -77,7 +77,7 @@ static bool may_run_early(const Loop *loop, const Node *node)
 {
     if (node_has(node, OP_FOLDS))
         return op_infos[node->op].out_offset && !node_may_throw(node);
-    if ((node->op >= OP_get_static_i8 && node->op <= OP_get_static_ref) || node->op == OP_current_thread)
+    if (node->op >= OP_get_static_i8 && node->op <= OP_get_static_ref)
         return true;
     Width width;
     if (op_is_field_load(node->op, &width) || node->op == OP_string_length) {

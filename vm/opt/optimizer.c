@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/stack_walk.h"
 #include "vm/engine/assembler.h"
 #include "vm/engine/decoder.h"
 #include "vm/engine/passes.h"
@@ -12,10 +13,9 @@
 
 bool optimizer_accepts(const Code *code)
 {
-    /* The access controller reads the arguments of executePrivileged from its frame. */
     return code->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS && code->site_count <= MAX_SITES &&
            code->sites[0].op != OP_check_frame && code->sites[code->site_count > 1].op != OP_check_frame &&
-           code->method->name != SYMBOL("executePrivileged");
+           !stack_walk_reads_arguments(code->method);
 }
 
 Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts)

@@ -245,6 +245,7 @@ static void set_result_type(Node *node)
         node->type = (Type){class_from_id((uint32_t)node->immediates[node->op == OP_new_array]), true, true};
         break;
     case OP_current_thread:
+    case OP_carrier_thread:
         node->type.non_null = true;
         break;
     case OP_baload:

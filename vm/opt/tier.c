@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 #include "runtime/exception.h"
+#include "runtime/frame_shape.h"
 #include "runtime/mirror.h"
 #include "runtime/threads.h"
 #include "runtime/upcalls.h"
@@ -468,14 +469,19 @@ static bool is_of_dead_class(const Code *code)
     return code->owner && gc_fate(code->owner) == GC_FATE_DEAD;
 }
 
+static void note_in_use(const Code *code)
+{
+    if (code->optimized)
+        code->optimized->in_use = true;
+}
+
 static void note_code_in_use(Mutator *m)
 {
     const Thread *thread = (const Thread *)m;
     Value *fp = thread->java_stack.fp;
     for (const uint8_t *pc = thread->pc; pc;) {
         const Code *code = code_at(pc);
-        if (code->optimized)
-            code->optimized->in_use = true;
+        note_in_use(code);
         frame_pop(code, &pc, &fp);
     }
 }
@@ -536,6 +542,7 @@ static void forget_dead_requests_locked(void)
 void engine_retire_code(void)
 {
     gc_visit_mutators(note_code_in_use);
+    frame_shapes_forget(note_in_use);
     pthread_mutex_lock(&lock);
     retire_locked();
     forget_dead_requests_locked();

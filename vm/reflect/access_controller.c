@@ -29,8 +29,8 @@ static StackContext walk_domains(Thread *t, Ref domains)
         const Class *class = walk.method->holder;
         if (class == controller && walk.method->name == SYMBOL("executePrivileged")) {
             context.privileged = true;
-            context.privileged_context = stack_walk_argument(&walk, CONTEXT_ARGUMENT).ref;
-            Ref caller = stack_walk_argument(&walk, CALLER_ARGUMENT).ref;
+            context.privileged_context = stack_walk_argument(&walk, CONTEXT_ARGUMENT);
+            Ref caller = stack_walk_argument(&walk, CALLER_ARGUMENT);
             if (caller)
                 class = mirror_class(caller);
         }

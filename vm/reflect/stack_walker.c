@@ -25,6 +25,7 @@ typedef struct {
     StackWalk walk; /* At the next frame to report. */
     bool ended;
     int32_t mode;
+    Handle continuation; /* The suspended one that is walked, if any. */
 } Cursor;
 
 static void cursor_advance(Cursor *cursor)
@@ -112,11 +113,13 @@ static bool is_walker_class(const Class *class, const Class *abstract_walker)
 typedef struct {
     Handle walker, frames;
     int32_t mode, skip, size, start;
+    Ref continuation;
 } WalkRequest;
 
 static bool start_walk(Thread *t, WalkRequest request, Value *result)
 {
-    Cursor cursor = {.walk = stack_walk_begin(t), .mode = request.mode};
+    Cursor cursor = {.mode = request.mode, .continuation = handle_new(t, request.continuation)};
+    cursor.walk = request.continuation ? stack_walk_begin_frozen(cursor.continuation) : stack_walk_begin(t);
     if (cursor.mode & MODE_LIVE_FRAMES)
         return throw_unimplemented(t, "LiveStackFrame");
     Method *consume = KNOWN_METHOD(t, WALKER, "doStackWalk", "(JIIII)Ljava/lang/Object;");
@@ -150,8 +153,9 @@ BUILTIN(call_stack_walk)
 BUILTIN(call_scoped_stack_walk)
 {
     int32_t mode = release_has(FEATURE_CLASS_FRAME_INFO) ? args[1].i : (int32_t)args[1].j;
-    return start_walk(t, (WalkRequest){&args[0].ref, &args[7].ref, mode, args[2].i, args[5].i, args[6].i},
-                      result);
+    return start_walk(
+        t, (WalkRequest){&args[0].ref, &args[7].ref, mode, args[2].i, args[5].i, args[6].i, args[4].ref},
+        result);
 }
 
 /* (this, long mode, long anchor, int size, int start, Object[] frames) returns the index after the last. */
@@ -172,6 +176,17 @@ BUILTIN(fetch_counted_frames)
     return true;
 }
 
+/* (this, long anchor, Object[] frames, Continuation): the walk goes on in the parent of the one it has ended.
+ */
+BUILTIN(set_continuation)
+{
+    Cursor *cursor = (Cursor *)(uintptr_t)args[1].bits;
+    *cursor->continuation = args[3].ref;
+    cursor->walk = stack_walk_begin_frozen(cursor->continuation);
+    cursor_advance(cursor);
+    return true;
+}
+
 /* Java turns the descriptor into a MethodType, which it may have done already. */
 BUILTIN(expand_frame_info)
 {
@@ -188,6 +203,7 @@ const BuiltinEntry stack_walker_builtins[] = {
     {WALKER, "callStackWalk", NULL, call_scoped_stack_walk},
     {WALKER, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I", fetch_frames_to_index},
     {WALKER, "fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", fetch_counted_frames},
+    {WALKER, "setContinuation", NULL, set_continuation},
     {FRAME_INFO, "expandStackFrameInfo", NULL, expand_frame_info},
     {NULL},
 };

@@ -4,6 +4,7 @@
 #include "vm/jni/native.h"
 
 extern const BuiltinEntry collection_builtins[];
+extern const BuiltinEntry dump_snapshot_builtins[];
 extern const BuiltinEntry float_builtins[];
 extern const BuiltinEntry object_builtins[];
 extern const BuiltinEntry perf_builtins[];

@@ -1,6 +1,7 @@
 /* java.lang.Object */
 #include "runtime/object.h"
 #include "runtime/monitor.h"
+#include "vm/continuation/continuation.h"
 #include "vm/services/builtins.h"
 
 BUILTIN(get_class)
@@ -33,7 +34,7 @@ BUILTIN(notify_all)
 
 BUILTIN(wait_for_notify)
 {
-    return monitor_wait(t, args[0].ref, args[1].j);
+    return continuation_monitor_wait(t, &args[0].ref, args[1].j);
 }
 
 const BuiltinEntry object_builtins[] = {

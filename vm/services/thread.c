@@ -13,12 +13,6 @@
 
 #define THREAD "java/lang/Thread"
 
-BUILTIN(current_thread)
-{
-    result->ref = t->object;
-    return true;
-}
-
 BUILTIN(start)
 {
     return thread_start(t, &args[0].ref);
@@ -99,7 +93,6 @@ BUILTIN(suspend)
 }
 
 const BuiltinEntry thread_builtins[] = {
-    {THREAD, "currentThread", NULL, current_thread},
     {THREAD, "start0", NULL, start},
     {THREAD, "yield", NULL, yield},
     {THREAD, "yield0", NULL, yield},

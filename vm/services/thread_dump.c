@@ -96,7 +96,13 @@ static void describe_thread(Buffer *text, const ThreadSample *sample)
     buffer_printf(text, " tid=" ADDRESS " nid=0x%x %s\n   java.lang.Thread.State: %s%s\n",
                   (uintptr_t)sample->address, (unsigned)view->kernel_id, wording[view->activity].summary,
                   view->timed ? "TIMED_" : "", wording[view->activity].state);
+    if (sample->carried)
+        buffer_printf(text, "   Carrying virtual thread #%" PRId64 "\n", sample->carried->id);
     describe_stack(text, sample);
+    if (sample->carried) {
+        buffer_printf(text, "   Mounted virtual thread #%" PRId64 "\n", sample->carried->id);
+        describe_stack(text, sample->carried);
+    }
     buffer_printf(text, "\n");
 }
 

@@ -49,11 +49,8 @@ BUILTIN(dump_threads)
 /* Null if the thread has ended. */
 BUILTIN(get_stack_trace)
 {
-    int64_t id = thread_id_of(args[0].ref);
-    AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot =
-        thread_snapshot_take(t, (SnapshotRequest){.ids = &id, .id_count = 1, .max_depth = ALL_FRAMES});
-    const ThreadSample *sample = thread_snapshot_find(&snapshot, id);
-    return reflect_return(t, result, sample ? thread_sample_trace(t, sample) : REF_NULL);
+    AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot = thread_snapshot_of_one(t, &args[0].ref, false);
+    return reflect_return(t, result, snapshot.count ? thread_sample_trace(t, snapshot.items) : REF_NULL);
 }
 
 const BuiltinEntry thread_list_builtins[] = {

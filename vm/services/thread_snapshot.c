@@ -8,6 +8,8 @@
 #include "runtime/object.h"
 #include "runtime/stack_walk.h"
 #include "runtime/threads.h"
+#include "runtime/virtual_monitor.h"
+#include "vm/continuation/continuation.h"
 #include "vm/reflect/stack_trace.h"
 #include "vm/services/frame_locks.h"
 #include "vm/services/reachable.h"
@@ -53,11 +55,10 @@ static bool may_be_unloaded(const Class *class)
     return class->loader != loader_boot() || (class->flags & CLASS_HIDDEN);
 }
 
-static void sample_frames(Thread *reader, const Thread *other, ThreadSample *sample, uint32_t max_depth)
+static void sample_frames(Thread *reader, StackWalk walk, ThreadSample *sample, uint32_t max_depth)
 {
     const Class *kept = NULL;
-    for (StackWalk walk = stack_walk_begin(other);
-         sample->frames.count < max_depth && stack_walk_next(&walk);) {
+    while (sample->frames.count < max_depth && stack_walk_next(&walk)) {
         VECTOR_PUSH(&sample->frames, (BacktraceFrame){walk.method, walk.bci});
         /* The frame may be gone by the time its method is named. */
         if (walk.method->holder != kept && may_be_unloaded(walk.method->holder)) {
@@ -99,28 +100,80 @@ static void search_synchronizers(Sampling *sampling, Thread *other)
     reachable_add_roots(sampling->search, &other->mutator);
 }
 
+static void sample_awaited(ThreadSample *sample, Ref monitor)
+{
+    bool parked = sample->view.activity == ACTIVITY_PARKED;
+    *sample->awaited =
+        parked ? object_get_ref(*sample->object, KNOWN_OFFSET(THREAD, "parkBlocker")) : monitor;
+    *sample->owner_object = parked ? synchronizer_owner(*sample->awaited) : REF_NULL;
+}
+
+static ThreadSample sample_begin(Thread *reader, Ref object, ThreadView view)
+{
+    return (ThreadSample){.id = thread_id_of(object),
+                          .object = handle_new(reader, object),
+                          .view = view,
+                          .awaited = handle_new(reader, REF_NULL),
+                          .owner_object = handle_new(reader, REF_NULL)};
+}
+
+static void sample_lock(Thread *reader, ThreadSample *sample, Ref object)
+{
+    VECTOR_PUSH(&sample->monitors, (HeldLock){handle_new(reader, object), UNKNOWN_DEPTH});
+}
+
+/* Of the platform thread, or else of the virtual thread that it carries. */
+static ThreadSample sample_running(Thread *reader, const Thread *other, bool virtual, uint32_t max_depth)
+{
+    const Mount *mount = thread_virtual_mount(other);
+    const Ref *boundary = mount ? other->locks.base + mount->outer_locks : other->locks.top;
+    ThreadSample sample =
+        sample_begin(reader, virtual ? other->virtual_thread : other->object, thread_view(other));
+    sample.address = other;
+    if (virtual || !mount) {
+        sample.in_native = sample.view.activity == ACTIVITY_RUNNING && is_in_native_method(other);
+        sample_awaited(&sample, thread_awaited_monitor(other));
+    }
+    if (virtual)
+        sample.carrier = handle_new(reader, other->object);
+    const Ref *end = virtual ? other->locks.top : boundary;
+    for (const Ref *entry = virtual ? boundary : other->locks.base; entry < end; entry++)
+        sample_lock(reader, &sample, *entry);
+    sample_frames(reader, virtual ? stack_walk_begin(other) : stack_walk_begin_carrier(other), &sample,
+                  max_depth);
+    return sample;
+}
+
+static ThreadSample sample_suspended(Thread *reader, Ref virtual_thread)
+{
+    ThreadSample sample = sample_begin(reader, virtual_thread, virtual_thread_view(virtual_thread));
+    Handle continuation =
+        handle_new(reader, object_get_ref(virtual_thread, KNOWN_OFFSET(VIRTUAL_THREAD_CLASS, "cont")));
+    sample_awaited(&sample, continuation_awaited_monitor(*continuation));
+    Ref chunk = frozen_chunk(*continuation);
+    for (uint32_t i = 0; i < frozen_lock_count(chunk); i++)
+        sample_lock(reader, &sample, frozen_lock(chunk, i));
+    sample_frames(reader, stack_walk_begin_frozen(continuation), &sample, ALL_FRAMES);
+    return sample;
+}
+
+static bool carries_frames(const Thread *thread)
+{
+    return thread->virtual_thread && thread_virtual_mount(thread);
+}
+
 static void sample_thread(Thread *other, void *context)
 {
     Sampling *sampling = context;
-    Thread *reader = sampling->reader;
     const SnapshotRequest *request = &sampling->request;
-    ThreadSample sample = {.id = thread_id_of(other->object),
-                           .object = handle_new(reader, other->object),
-                           .address = other,
-                           .view = thread_view(other),
-                           .owner_object = handle_new(reader, REF_NULL)};
-    sample.in_native = sample.view.activity == ACTIVITY_RUNNING && is_in_native_method(other);
-    if (sample.view.activity == ACTIVITY_PARKED) {
-        sample.awaited =
-            handle_new(reader, object_get_ref(other->object, KNOWN_OFFSET(THREAD, "parkBlocker")));
-        *sample.owner_object = synchronizer_owner(*sample.awaited);
-    } else {
-        sample.awaited = handle_new(reader, thread_awaited_monitor(other));
+    int64_t id = thread_id_of(other->object);
+    bool wanted = !request->ids || bsearch(&id, request->ids, request->id_count, sizeof id, compare_keys);
+    uint32_t max_depth = !wanted ? 0 : request->lock_depths ? ALL_FRAMES : request->max_depth;
+    ThreadSample sample = sample_running(sampling->reader, other, false, max_depth);
+    if (carries_frames(other)) {
+        sample.carried = xmalloc(sizeof *sample.carried);
+        *sample.carried = sample_running(sampling->reader, other, true, max_depth);
     }
-    for (const Ref *entry = other->locks.base; entry < other->locks.top; entry++)
-        VECTOR_PUSH(&sample.monitors, (HeldLock){handle_new(reader, *entry), UNKNOWN_DEPTH});
-    if (!request->ids || bsearch(&sample.id, request->ids, request->id_count, sizeof(int64_t), compare_keys))
-        sample_frames(reader, other, &sample, request->lock_depths ? ALL_FRAMES : request->max_depth);
     if (request->synchronizers && KNOWN_LOADED_CLASS(OWNABLE))
         search_synchronizers(sampling, other);
     VECTOR_PUSH(&sampling->samples, sample);
@@ -157,6 +210,15 @@ static void trim(ThreadSample *sample, uint32_t max_depth)
     sample->monitors.count = kept;
     if (sample->frames.count > max_depth)
         sample->frames.count = max_depth;
+}
+
+static void finish_sample(ThreadSample *sample, bool lock_depths, uint32_t max_depth)
+{
+    if (lock_depths && sample->monitors.count)
+        find_lock_depths(sample);
+    trim(sample, max_depth);
+    if (sample->carried)
+        finish_sample(sample->carried, lock_depths, max_depth);
 }
 
 typedef struct {
@@ -210,11 +272,8 @@ ThreadSnapshot thread_snapshot_take(Thread *t, SnapshotRequest request)
     ThreadSnapshot snapshot = sampling.samples;
     if (snapshot.count)
         qsort(snapshot.items, snapshot.count, sizeof(ThreadSample), compare_keys);
-    for (uint32_t i = 0; i < snapshot.count; i++) {
-        if (request.lock_depths && snapshot.items[i].monitors.count)
-            find_lock_depths(&snapshot.items[i]);
-        trim(&snapshot.items[i], request.max_depth);
-    }
+    for (uint32_t i = 0; i < snapshot.count; i++)
+        finish_sample(&snapshot.items[i], request.lock_depths, request.max_depth);
     find_owners(&snapshot);
     deal_synchronizers(&snapshot, &sampling);
     reachable_end(sampling.search);
@@ -222,13 +281,64 @@ ThreadSnapshot thread_snapshot_take(Thread *t, SnapshotRequest request)
     return snapshot;
 }
 
+typedef struct {
+    Handle wanted;
+    const Thread *host; /* Its own Thread, or its carrier's. */
+} Search;
+
+static void find_host(Thread *other, void *context)
+{
+    Search *search = context;
+    if (other->object == *search->wanted ||
+        (other->virtual_thread == *search->wanted && carries_frames(other)))
+        search->host = other;
+}
+
+/* A lock of a hidden frame goes to the next frame beneath it. */
+static void drop_hidden_frames(ThreadSample *sample)
+{
+    uint32_t kept = 0, lock = sample->monitors.count;
+    for (uint32_t depth = 0; depth < sample->frames.count; depth++) {
+        while (lock > 0 && sample->monitors.items[lock - 1].depth == (int32_t)depth)
+            sample->monitors.items[--lock].depth = (int32_t)kept;
+        if (!(sample->frames.items[depth].method->flags & METHOD_HIDDEN))
+            sample->frames.items[kept++] = sample->frames.items[depth];
+    }
+    sample->frames.count = kept;
+}
+
+ThreadSnapshot thread_snapshot_of_one(Thread *t, Handle thread, bool lock_depths)
+{
+    ThreadSnapshot snapshot = {0};
+    Search search = {thread};
+    threads_stop(t);
+    threads_visit_stopped(find_host, &search);
+    if (search.host)
+        VECTOR_PUSH(&snapshot, sample_running(t, search.host, search.host->object != *thread, ALL_FRAMES));
+    else if (virtual_thread_is_alive(*thread))
+        VECTOR_PUSH(&snapshot, sample_suspended(t, *thread));
+    gc_world_resume(&t->mutator);
+    if (snapshot.count) {
+        finish_sample(snapshot.items, lock_depths, ALL_FRAMES);
+        drop_hidden_frames(snapshot.items);
+    }
+    return snapshot;
+}
+
+static void sample_release(ThreadSample *sample)
+{
+    free(sample->frames.items);
+    free(sample->monitors.items);
+    free(sample->synchronizers.items);
+    if (sample->carried)
+        sample_release(sample->carried);
+    free(sample->carried);
+}
+
 void thread_snapshot_free(ThreadSnapshot *snapshot)
 {
-    for (uint32_t i = 0; i < snapshot->count; i++) {
-        free(snapshot->items[i].frames.items);
-        free(snapshot->items[i].monitors.items);
-        free(snapshot->items[i].synchronizers.items);
-    }
+    for (uint32_t i = 0; i < snapshot->count; i++)
+        sample_release(&snapshot->items[i]);
     free(snapshot->items);
 }
 

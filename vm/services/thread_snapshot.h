@@ -41,6 +41,11 @@ typedef struct ThreadSample {
     VECTOR(HeldLock) monitors; /* Oldest first. */
     VECTOR(Handle) synchronizers;
 
+    /* The virtual thread that a platform thread carries has the frames and locks that are its own, and waits
+     * in its place. Either of these may be null. */
+    struct ThreadSample *carried;
+    Handle carrier;
+
     uint32_t visit; /* Private. */
 } ThreadSample;
 
@@ -50,6 +55,8 @@ typedef VECTOR(ThreadSample *) SampleList;
 
 /* May collect before it reads anything. */
 ThreadSnapshot thread_snapshot_take(Thread *t, SnapshotRequest request);
+/* Of a platform or virtual thread alone, without hidden frames or owners. Empty if it is not alive. */
+ThreadSnapshot thread_snapshot_of_one(Thread *t, Handle thread, bool lock_depths);
 void thread_snapshot_free(ThreadSnapshot *snapshot);
 #define AUTO_FREE_SNAPSHOT __attribute__((cleanup(thread_snapshot_free)))
 
