@@ -48,9 +48,12 @@ static const struct {
 } shuffles[] = {{1, ""},     {2, ""},      {1, "00"},     {2, "101"}, {3, "2012"},
                 {2, "0101"}, {3, "12012"}, {4, "230123"}, {2, "10"}}; /* From pop to swap. */
 
+/* Resolution can throw, even if the instruction itself cannot. */
 static void leave_unresolved(Decoder *d)
 {
-    *(uint32_t *)assembler_last(&d->assembler) = op_cell(OP_resolve);
+    Assembler *a = &d->assembler;
+    *(uint32_t *)assembler_last(a) = op_cell(OP_resolve);
+    a->sites.items[a->sites.count - 1].link = a->link;
 }
 
 static void apply_unresolved(Decoder *d, Op op)
