@@ -248,7 +248,8 @@ static bool check_method_use(Thread *t, const Class *class, const Method *method
                               "");
 }
 
-/* The method that invokespecial runs. A call that names a superclass starts from the direct one. */
+/* The method that invokespecial runs. A call that names a superclass starts from the direct one, and passes
+ * over static methods. */
 static Method *select_special(Thread *t, const Class *from, const Class *class, Method *resolved)
 {
     Method *method = resolved;
@@ -264,6 +265,8 @@ static Method *select_special(Thread *t, const Class *from, const Class *class, 
             class_is_subtype(from, class)) {
             class = from->super;
             method = lookup_method(class, resolved->name, resolved->descriptor);
+            while (method && method->access & ACC_STATIC)
+                method = lookup_method(method->holder->super, resolved->name, resolved->descriptor);
         }
     }
     if (!method || (method->access & ACC_ABSTRACT)) {
@@ -271,8 +274,6 @@ static Method *select_special(Thread *t, const Class *from, const Class *class, 
                            resolved->descriptor, "");
         return NULL;
     }
-    if (!check_method_use(t, class, method, USE_INVOKE_SPECIAL))
-        return NULL;
     /* A default method that is inherited may have a rival, which lookup passes over. */
     bool inherited_default = class_is_interface(method->holder) && method->holder != class;
     return inherited_default ? select_method(t, (Class *)class, method) : method;

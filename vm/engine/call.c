@@ -63,6 +63,13 @@ Method *call_prepare(Thread *t, Class *class, Method *resolved)
     return selected;
 }
 
+bool call_throw_foreign_receiver(Thread *t, const Class *receiver, const Class *interface)
+{
+    return throw_new(t, "java/lang/IllegalAccessError",
+                     "Receiver class %s must be the current class or a subtype of interface %s",
+                     class_external_name(receiver), class_external_name(interface));
+}
+
 bool call_check_stack(Thread *t, const Value *destination)
 {
     thread_poll(t);

@@ -48,6 +48,9 @@ static ALWAYS_INLINE Method *call_select_quickly(const Class *class, const Metho
  */
 MUST_USE Method *call_prepare(Thread *t, Class *class, Method *resolved);
 
+/* For check_receiver. */
+bool call_throw_foreign_receiver(Thread *t, const Class *receiver, const Class *interface);
+
 /* Polls, and throws StackOverflowError if a frame cannot start at `destination`. */
 MUST_USE bool call_check_stack(Thread *t, const Value *destination);
 

@@ -206,6 +206,10 @@ static void decode_invoke(Decoder *d, uint8_t opcode, uint32_t index)
         inputs[count++] = (Input){stack_slot(d, depth), descriptor_type(p) == TYPE_REF};
         depth += type_width(descriptor_type(p));
     }
+    if (opcode == BC_INVOKESPECIAL && class_is_interface(d->holder) &&
+        pool_member(d->holder, index).name != SYMBOL("<init>"))
+        decoder_emit(
+            d, &(Instruction){OP_check_receiver, 0, 1, {inputs[0]}, .immediates = {class_id(d->holder)}});
     if (opcode == BC_INVOKEDYNAMIC || (opcode == BC_INVOKEVIRTUAL && link_takes_appendix(d->holder, index))) {
         apply_unresolved(d, OP_constant_ref);
         inputs[count++] = (Input){stack_slot(d, depth), true};

@@ -1,8 +1,11 @@
 // Default-method selection and package-private overriding (JVMS 5.4.5, 5.4.6), in shapes javac refuses.
 import static lib.Check.*;
 
+import java.lang.invoke.MethodHandle;
 import lib.Gen;
 import lib.Loader;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
 
 class Main {
     static final String M = "m()L~String;";
@@ -58,5 +61,31 @@ class Main {
             hot("A.m on " + name, () -> p.call("p.A.call", receiver));
         }
         hot("B.m on p.C", () -> p.call("q.B.call", (Object) p.create("p.C")));
+
+        // invokespecial starts from the direct superclass, and passes over the static methods that it meets.
+        for (String between : new String[] {"public static", "private static", "private", "public"}) {
+            Handle top = new Handle(Opcodes.H_INVOKESPECIAL, "Top", "m", "()Ljava/lang/String;", false);
+            Loader s = Gen.load(says(type("Top"), "public", "Top"), says(type("Mid extends Top"), between, "Mid"),
+                    type("Low extends Mid"),
+                    type("Leaf extends Low")
+                            .method("public static call(LLeaf;)L~String;", "aload 0, invokespecial Top." + M + ", areturn")
+                            .method("public static handle()L~Object;", "ldc #0, areturn", top));
+            Object leaf = s.create("Leaf");
+            hot("special past " + between, () -> s.call("Leaf.call", leaf));
+            attempt("its handle", () -> ((MethodHandle) s.call("Leaf.handle")).invoke(leaf));
+        }
+
+        // The verifier lets any object pass for an interface, so invokespecial checks its receiver there.
+        Loader r = Gen.load(says(face("Up"), "public", "Up"), type("Down implements Own"), type("Aside implements Up"),
+                says(face("Own implements Up"), "private", "Own")
+                        .method("public static own(L~Object;)L~String;", "aload 0, checkcast Up, invokestatic Own.pass(LOwn;)L~String; itf, areturn")
+                        .method("private static pass(LOwn;)L~String;", "aload 0, invokespecial Own." + M + " itf, areturn")
+                        .method("public static up(L~Object;)L~String;", "aload 0, checkcast Up, invokestatic Own.passUp(LOwn;)L~String; itf, areturn")
+                        .method("private static passUp(LOwn;)L~String;", "aload 0, invokespecial Up." + M + " itf, areturn"));
+        for (Object receiver : new Object[] {r.create("Down"), r.create("Aside"), null}) {
+            String name = receiver == null ? "null" : receiver.getClass().getName();
+            hot("special on " + name, () -> r.call("Own.own", receiver));
+            hot("super on " + name, () -> r.call("Own.up", receiver));
+        }
     }
 }
