@@ -33,7 +33,7 @@ subdir('runtime')
 subdir('loader')
 subdir('vm')
 
-libjvm = shared_library('jvm', link_whole: [vm_library, engine_library, loader_library, runtime_library, gc_library],
+libjvm = shared_library('jvm', link_whole: [vm_library, engine_libraries, loader_library, runtime_library, gc_library],
                         dependencies: system_libraries, link_language: 'c',
                         link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'vm/exports.map',
                         link_depends: 'vm/exports.map')

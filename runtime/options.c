@@ -333,6 +333,7 @@ static const OptionRow rows[] = {
     {"-Xdecode:eager", turn_on, &options.decode_eager},
     {"-Xdecode:lazy", turn_off, &options.decode_eager},
     {"-Xprint:code=*", parse_text, &options.print_code},
+    {"-Xdispatch:*", parse_text, &options.dispatch},
     {"-Xopt:*", parse_text, &options.passes},
 
     {"-agentlib:*", refuse_agent},

@@ -43,6 +43,9 @@ typedef struct {
     bool decode_eager;         /* -Xdecode:eager */
     const char *print_code;    /* The text after -Xprint:code=, or null. */
     const char *passes;        /* The text after -Xopt:, or null. */
+    const char *dispatch;      /* The text after -Xdispatch:, or null. */
+    const char *stats;         /* The file after -Xstats:, "" for standard error, or null. */
+    const char *trace;         /* The text after -Xtrace:, or null. */
 } Options;
 
 extern Options options;

@@ -8,10 +8,10 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from runner import home, jdks, process, programs, random_methods, structure, translate, units
+from runner import engines, home, jdks, process, programs, random_methods, structure, translate, units
 from runner.core import ROOT, Context, Failure, Skipped, Test
 
-SUITES = [structure, units, translate, process, home, programs, random_methods]
+SUITES = [structure, engines, units, translate, process, home, programs, random_methods]
 # What depends on the class library runs on the other releases too.
 SUITES_OF_EACH_RELEASE = [process, programs]
 

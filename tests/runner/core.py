@@ -95,9 +95,11 @@ class Context:
         self.java = self.jdk / "bin/java"
         self.vm: Command = [self.java, "-Xint"] if on_hotspot else [build / "weft"]
         self.libjvm = (self.jdk / "lib/server" if on_hotspot else build) / "libjvm.so"
-        self.modes = {"default": []} if on_hotspot else MODES
         options = json.loads((build / "meson-info/intro-buildoptions.json").read_text())
         self.sanitized = any(option["name"] == "b_sanitize" and option["value"] != "none" for option in options)
+        self.engines: list[str] = next(option["value"] for option in options if option["name"] == "engines")
+        other_engines = {name: [f"-Xdispatch:{name}"] for name in self.engines[1:]}
+        self.modes = {"default": []} if on_hotspot else MODES | other_engines
         self._cache = build / "test-cache" / str(self.release)
         self._cache.mkdir(parents=True, exist_ok=True)
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)

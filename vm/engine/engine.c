@@ -11,6 +11,7 @@
 #include "vm/engine/assembler.h"
 #include "vm/engine/call.h"
 #include "vm/engine/decoder.h"
+#include "vm/engine/engine_choice.h"
 #include "vm/engine/known.h"
 #include "vm/engine/passes.h"
 #include "vm/engine/run.h"
@@ -25,7 +26,9 @@ static const uint8_t *return_value_pc;
 
 const char *engine_init(void)
 {
-    engine_run(NULL);
+    const char *problem = passes_parse(options.passes) ?: engine_choose();
+    if (problem)
+        return problem;
     Assembler a = {0};
     assembler_emit(&a, &(Instruction){OP_call_static_0, ENTRY_RESULT});
     assembler_emit(&a, &(Instruction){OP_leave});
@@ -36,11 +39,10 @@ const char *engine_init(void)
         return "no room for threaded code";
     entry_return_pc = code->instructions + code->sites[1].offset;
     return_value_pc = code->instructions + code->sites[2].offset;
-    const char *problem = passes_parse(options.passes);
     /* A census reads all code when the program ends. */
     if (passes.census)
         loader_keep_all_classes();
-    return problem;
+    return NULL;
 }
 
 Value *engine_next_frame(const Thread *t)

@@ -3,7 +3,7 @@
 
 #include "runtime/thread.h"
 
-/* After the options are parsed and the method area exists. Returns null, or what is wrong with -Xopt. */
+/* After the options are parsed and the method area exists. Returns null, or what is wrong with them. */
 MUST_USE const char *engine_init(void);
 
 /* The steps of engine_invoke, for frames that are on the stack already. None of them collects but the run. */

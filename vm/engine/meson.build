@@ -4,7 +4,7 @@ superinstructions = get_option('superinstructions') ? files('superinstructions.t
 engine_generated = custom_target(
   'instructions',
   output: ['op_list.h', 'op_info.inc', 'fold.inc', 'complete_list.inc', 'complete.inc', 'sequences.inc',
-           'handler_list.inc', 'handlers.inc'],
+           'handler_list.h', 'handlers.inc'],
   command: [python, '-B', files('generator/generate.py'), '@OUTDIR@',
             get_option('superinstructions') ? superinstructions : '-', definitions],
   depend_files: files('generator/bodies.py', 'generator/definitions.py'))
@@ -18,6 +18,7 @@ vm_sources += files(
   'decode_stack.c',
   'decoder.c',
   'engine.c',
+  'engine_choice.c',
   'instruction.c',
   'link.c',
   'liveness.c',
@@ -37,5 +38,19 @@ engine_flags = cc.get_supported_arguments(
   # Analyses that gain nothing here, and whose time grows with the square of the number of handlers.
   '-fno-tree-pta', '-g1')
 
-engine_library = static_library('engine', 'run.c', engine_generated, c_args: engine_flags,
-                                include_directories: root, dependencies: system_libraries)
+own_flags = {
+  'call': cc.get_supported_arguments(host_machine.cpu_family() == 'aarch64' ? ['-ffixed-v30', '-ffixed-v31']
+                                                                            : ['-ffixed-xmm14', '-ffixed-xmm15']),
+  # GCC 12 cannot be told to make tail calls. It makes them only when it optimises, and no sanitizer is at work.
+  'tail': ['-O2', '-fno-sanitize=all'],
+}
+
+engine_libraries = []
+foreach name : get_option('engines')
+  engine_libraries += static_library('engine_' + name, 'dispatch' / name + '.c', engine_generated,
+                                     c_args: [engine_flags, own_flags.get(name, [])], include_directories: root,
+                                     dependencies: system_libraries)
+endforeach
+if engine_libraries.length() == 0
+  error('-Dengines must name at least one engine')
+endif

@@ -1,16 +1,17 @@
-/* What the engine knows of the CPU: the callee-saved registers that hold its state. Left to itself, the
- * compiler spills some of that state in every handler. */
+/* What the engines know of the CPU and the compiler: the callee-saved registers that hold their state. Left
+ * to itself, the compiler spills some of that state in every handler. */
 #pragma once
 
 /* A sanitizer needs the frame pointer, which is one of them. */
-#if defined(__clang__) || defined(__SANITIZE_ADDRESS__)
+#if defined(__clang__) || defined(__SANITIZE_ADDRESS__) || !(defined(__x86_64__) || defined(__aarch64__))
 #define IN_REGISTER(x86_64, aarch64)
+#define FILE_REGISTER static _Thread_local
 #elif defined(__x86_64__)
 #define IN_REGISTER(x86_64, aarch64) __asm__(x86_64)
-#elif defined(__aarch64__)
-#define IN_REGISTER(x86_64, aarch64) __asm__(aarch64)
+#define FILE_REGISTER register
 #else
-#define IN_REGISTER(x86_64, aarch64)
+#define IN_REGISTER(x86_64, aarch64) __asm__(aarch64)
+#define FILE_REGISTER register
 #endif
 
 #define PC_REGISTER IN_REGISTER("rbx", "x19")
@@ -19,3 +20,13 @@
 #define HEAP_REGISTER IN_REGISTER("r14", "x22")
 #define HANDLERS_REGISTER IN_REGISTER("r15", "x23")
 #define ACCUMULATOR_REGISTER IN_REGISTER("rbp", "x24")
+/* A call may destroy these two. meson.build names them too, which tells GCC that this is meant. */
+#define FLOAT_REGISTER IN_REGISTER("xmm14", "v30")
+#define DOUBLE_REGISTER IN_REGISTER("xmm15", "v31")
+
+/* Of a function that is neither inlined, cloned nor merged with an equal one. */
+#ifdef __clang__
+#define OPAQUE_FUNCTION __attribute__((noinline))
+#else
+#define OPAQUE_FUNCTION __attribute__((noipa))
+#endif

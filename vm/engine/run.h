@@ -1,14 +1,29 @@
-/* The dispatch loop, and the complete form of each instruction. */
+/* The engines, which run threaded code, and the complete form of each instruction. */
 #pragma once
 
 #include "runtime/thread.h"
 #include "vm/engine/op.h"
 
-/* Runs from the thread's PC register until its top entry frame is returned to or unwound to. With a null
- * thread it only sets `engine_handler_offsets`. */
-void engine_run(Thread *thread);
+/* Runs from the thread's PC register until its top entry frame is returned to or unwound to. It is first
+ * called once with a null thread, and then only prepares itself. */
+typedef void EngineRun(Thread *thread);
 
-/* Of each handler, from the first. */
+typedef struct {
+    const char *name, *description;
+    EngineRun *run;
+} Engine;
+
+/* Offers `run_NAME` as -Xdispatch:NAME. The linker gathers the list. */
+#define ENGINE(name, description)                                                                        \
+    static const Engine *const listed_engine __attribute__((used, section("engines"))) = &(const Engine) \
+    {                                                                                                    \
+#name, description, run_##name                                                                   \
+    }
+
+/* The engine in use. */
+extern EngineRun *engine_run __attribute__((visibility("hidden")));
+
+/* Of each handler, from the first. An engine whose cells are the handlers' numbers leaves it null. */
 extern const int32_t *engine_handler_offsets __attribute__((visibility("hidden")));
 
 /* Cells are offsets from this far before the first handler, so that they need no sign extension. */
@@ -16,7 +31,7 @@ extern const int32_t *engine_handler_offsets __attribute__((visibility("hidden")
 
 static inline uint32_t handler_cell(uint32_t handler)
 {
-    return (uint32_t)(engine_handler_offsets[handler] + CELL_BIAS);
+    return engine_handler_offsets ? (uint32_t)(engine_handler_offsets[handler] + CELL_BIAS) : handler;
 }
 
 /* Runs the instruction at the thread's PC register, rare paths included, and leaves the thread at whatever

@@ -1,5 +1,5 @@
-/* The words in which instruction bodies are written, as far as they mean the same in a handler (run.c) and in
- * a complete form (complete.c). Each of those two defines the rest:
+/* The words in which instruction bodies are written, as far as they mean the same in a handler and in
+ * a complete form. dispatch/handler.h and complete.c each define the rest:
  *
  *   RARE(statement)     Runs a statement that a handler has no room for. Nothing has been changed before it.
  *   THROW(expression)   Leaves an exception pending and unwinds.

@@ -71,14 +71,14 @@ def instruction(op: Op, accumulator_input: int | None) -> str:
 
 
 def handler(number: int, parts: list[tuple[Op, int | None]]) -> str:
-    lines = [f"HANDLER({number})"]
+    lines = [f"HANDLER({number}) {{"]
     for op, accumulator_input in parts:
         if "OUTLINE" in op.flags or "EMPTY" in op.flags:
-            return "\n".join([*lines, f"RUN_COMPLETE(complete_{op.name});\n"])
-        lines += [f"#define SLOW_PATH slow_{op.name}", instruction(op, accumulator_input), "#undef SLOW_PATH"]
+            return "\n".join([*lines, f"RUN_COMPLETE(complete_{op.name});", "}\n"])
+        lines += [f"#define SLOW_PATH GO_SLOW({op.name})", instruction(op, accumulator_input), "#undef SLOW_PATH"]
     if falls_through(parts[-1][0]):
         lines.append("DISPATCH();")
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, "}\n"])
 
 
 def complete(op: Op) -> str:

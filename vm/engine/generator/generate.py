@@ -96,7 +96,8 @@ def main() -> None:
         "complete_list.inc": [f"X({name})\n" for name in ops],
         "complete.inc": [bodies.complete(op) for op in ops.values()],
         "sequences.inc": trie_rows(forms, handlers),
-        "handler_list.inc": [f"X({number})\n" for number in range(len(handlers))],
+        "handler_list.h": [f"#pragma once\n#define HANDLER_COUNT {len(handlers)}\n#define HANDLERS(X)",
+                           *(f" X({number})" for number in range(len(handlers))), "\n"],
         "handlers.inc": [bodies.handler(number, [(ops[name], index) for name, index in sequence])
                          for number, sequence in enumerate(handlers)],
     }
