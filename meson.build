@@ -45,3 +45,8 @@ weft = executable('weft', launcher_sources, include_directories: root, dependenc
 
 subdir('tests')
 subdir('bench')
+
+# Declared here so that it lands beside `weft`.
+configure_file(input: compare_template, output: 'weft-compare',
+               configuration: compare_settings + {'INSTALLED': 'False', 'HERE': meson.current_build_dir(),
+                                                  'BENCH': meson.current_source_dir() / 'bench'})

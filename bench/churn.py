@@ -6,9 +6,16 @@ import statistics
 import sys
 from pathlib import Path
 
-from harness.machine import BENCH, Failure, Machine, Vm
-from harness.report import Table, write_markdown
+from compare.files import require_writable, write_tables
+from compare.home import BENCH, Home
+from compare.machine import Job, Machine
+from compare.process import Failure
+from compare.report import Report
+from compare.results import Vm
+from compare.table import Table
+from compare.vms import peer
 
+MAX_LOG_BYTES = 1 << 28
 PEERS = ["G1", "Z", "Shenandoah"]
 QUANTILES = {"50%": "latency_p50_ms", "99%": "latency_p99_ms", "99.9%": "latency_p999_ms", "worst": "latency_max_ms"}
 COLUMNS = {"Requests/s": "throughput_rps", **{f"{name} ms": key for name, key in QUANTILES.items()},
@@ -42,47 +49,64 @@ def describe_stops(log: str) -> str:
             f"Allocation stalls: {log.count('Allocation Stall')}.")
 
 
-def write_plot(image: Path, table: Table) -> None:
-    from matplotlib.figure import Figure  # Slow to import, and seldom needed.
+def write_plot(image: Path, figures: dict[str, list[float]]) -> None:
+    from compare.plots import COLOURS
+    from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
-    for (name, values), colour in zip(table.rows.items(), ["#d1495b", "#30638e", "#9db4c0", "#edae49"]):
+    for (name, values), colour in zip(figures.items(), COLOURS):
         axes.plot(list(QUANTILES), values[1:1 + len(QUANTILES)], marker="o", label=name, color=colour)
     axes.set_yscale("log")
     axes.set_ylabel("request latency in ms (lower is better)")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="y", alpha=0.3)
+    axes.grid(axis="y")
     axes.legend(frameon=False)
     figure.savefig(image, dpi=100)
 
 
-def main() -> None:
+def measure(arguments: argparse.Namespace, program: list[str], report: Report) -> dict[str, str]:
+    """What each VM printed in all of its runs."""
+    machine = Machine(Home.of_build(arguments.build), report)
+    machine.runner.kept_bytes = MAX_LOG_BYTES
+    weft = Vm("Weft", [str(machine.home.weft), "-Xlog:gc"])
+    peers = [] if arguments.alone else [peer(machine, f"java -Xint -XX:+Use{name}GC") for name in PEERS]
+    job = Job("churn", program[0], [f"-Xmx{arguments.heap}", "-cp", machine.compile(BENCH / "gc", ["Churn", "Parked"]),
+                                    *program])
+    comparison = machine.compare(job, [weft, *peers], arguments.runs, warmups=0)
+    outputs = {series.vm.name: "".join(run.stdout for run in series.runs)
+               for series in comparison.series if series.measured}
+    if weft.name not in outputs:
+        raise Failure("Weft was not measured")
+    if len({value for output in outputs.values() for value in values_of(output, "checksum")}) != 1:
+        raise Failure("the checksums differ")
+    return outputs
+
+
+def main() -> int:
     arguments = parse_arguments()
-    machine = Machine(arguments.build.resolve(), [], ["-Xlog:gc"], arguments.runs, [])
-    java = str(machine.jdk / "bin/java")
-    peers = [Vm(f"java -Xint -XX:+Use{name}GC", [java, "-Xint", f"-XX:+Use{name}GC"]) for name in PEERS]
-    vms = [machine.weft] if arguments.alone else [machine.weft, *peers]
+    if arguments.markdown:
+        require_writable(arguments.markdown)
     program = ["Churn", arguments.live, "2", arguments.requests, "50000"]
     if arguments.parked != "0":
         program = ["Parked", arguments.parked, *program[1:]]
-    class_path = machine.compile(BENCH / "gc", ["Churn", "Parked"])
-    results = machine.compare(vms, [f"-Xmx{arguments.heap}", "-cp", class_path, *program], arguments.runs)
-    if len({value for runs in results for run in runs for value in values_of(run.stdout, "checksum")}) != 1:
-        raise Failure("the checksums differ")
+    report = Report()
+    outputs = measure(arguments, program, report)
 
-    table = Table("churn", f"`-Xmx{arguments.heap} {' '.join(program)}`, median of {arguments.runs}.", ["VM", *COLUMNS])
-    for vm, runs in zip(vms, results):
-        output = "".join(run.stdout for run in runs)
-        table.add(vm.name, [statistics.median(map(float, values_of(output, key))) for key in COLUMNS.values()])
-    table.conclude(describe_stops("".join(run.stdout for run in results[0])))
+    figures = {name: [statistics.median(map(float, values_of(output, key))) for key in COLUMNS.values()]
+               for name, output in outputs.items()}
+    table = Table("churn", f"-Xmx{arguments.heap} {' '.join(program)}, median of {arguments.runs}.", ["VM", *COLUMNS],
+                  summary=[describe_stops(outputs["Weft"])])
+    for name, values in figures.items():
+        table.add(name, values)
+    report.add(table)
     if arguments.markdown:
-        write_markdown(arguments.markdown, [table])
-        write_plot(arguments.markdown.with_suffix(".png"), table)
+        write_tables(arguments.markdown, [table])
+        write_plot(arguments.markdown.with_suffix(".png"), figures)
+    return 1 if report.problems else 0
 
 
 if __name__ == "__main__":
     try:
-        main()
+        sys.exit(main())
     except Failure as failure:
         sys.exit(str(failure))
