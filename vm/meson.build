@@ -2,6 +2,7 @@ vm_sources = []
 subdir('boot')
 subdir('continuation')
 subdir('engine')
+subdir('foreign')
 subdir('intrinsics')
 subdir('invoke')
 subdir('jni')

@@ -1,6 +1,7 @@
-# The native halves of the programs in jni/, release/ and unload/.
+# The native halves of the programs.
 foreach name : ['calls', 'references']
   shared_module(name, 'jni' / name + '.c', dependencies: dependency('threads'), c_args: '-Wno-unused-parameter')
 endforeach
 shared_module('library', 'unload/library.c', c_args: '-Wno-unused-parameter')
 shared_module('jni-additions', 'release/jni-additions.c', c_args: '-Wno-unused-parameter')
+shared_module('shapes', 'foreign/shapes.c', dependencies: dependency('threads'))

@@ -64,11 +64,6 @@ EXPORT jboolean JVM_IsContinuationsSupported(void)
     return JNI_TRUE;
 }
 
-EXPORT jboolean JVM_IsForeignLinkerSupported(void)
-{
-    return JNI_FALSE;
-}
-
 /* The JDK's libraries do not load without these, but builtins and instructions serve their methods. */
 EXPORT_UNIMPLEMENTED(JVM_CreateThreadSnapshot);
 EXPORT_UNIMPLEMENTED(JVM_CurrentCarrierThread);

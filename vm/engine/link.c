@@ -272,7 +272,7 @@ static bool link_call(Thread *t, Linking *l)
     if (!resolved)
         return false;
     Linker linker = resolved->flags & METHOD_POLYMORPHIC ? link_linker_named(resolved->name) : LINKER_NONE;
-    if (linker != LINKER_NONE) {
+    if (linker != LINKER_NONE && linker != LINKER_TO_NATIVE) {
         link_prepare_linkers();
         set_call(l, linker == LINKER_INVOKE_BASIC ? OP_call_handle_0 : OP_call_member_0, linker, resolved,
                  NULL);
@@ -280,7 +280,7 @@ static bool link_call(Thread *t, Linking *l)
     }
     if (resolved->flags & METHOD_POLYMORPHIC)
         return link_polymorphic(t, l->holder, l->index, resolved, &link) &&
-               use_call_link(t, l, OP_call_direct_0, link);
+               use_call_link(t, l, linker == LINKER_TO_NATIVE ? OP_call_static_0 : OP_call_direct_0, link);
     if (l->instruction.op == OP_constant_ref)
         return use_call_link(t, l, OP_NONE, link);
 

@@ -35,6 +35,7 @@ typedef enum {
     LINKER_TO_SPECIAL,
     LINKER_TO_VIRTUAL,
     LINKER_TO_INTERFACE,
+    LINKER_TO_NATIVE, /* Not the engine's: its Method is an ordinary native one, with a builtin. */
 } Linker;
 
 /* Which of them a method of MethodHandle with that name is. */

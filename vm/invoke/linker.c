@@ -16,7 +16,7 @@ Linker link_linker_named(const Symbol *name)
         return LINKER_TO_VIRTUAL;
     if (name == SYMBOL("linkToInterface"))
         return LINKER_TO_INTERFACE;
-    return LINKER_NONE;
+    return name == SYMBOL("linkToNative") ? LINKER_TO_NATIVE : LINKER_NONE;
 }
 
 Method *linker_method(Thread *t, const Method *declared, const Symbol *descriptor)
@@ -34,7 +34,9 @@ Method *linker_method(Thread *t, const Method *declared, const Symbol *descripto
     method->name = declared->name;
     method->descriptor = descriptor;
     method->access = (declared->access & ACC_STATIC) | ACC_NATIVE | ACC_FINAL | ACC_SYNTHETIC;
-    method->flags = METHOD_POLYMORPHIC | METHOD_LAMBDA_FORM | METHOD_HIDDEN;
+    method->flags = METHOD_LAMBDA_FORM | METHOD_HIDDEN;
+    if (link_linker_named(declared->name) != LINKER_TO_NATIVE)
+        method->flags |= METHOD_POLYMORPHIC;
     method->argument_count = declared->access & ACC_STATIC ? 0 : 1;
     const char *next = descriptor->text + 1;
     for (; *next != ')'; next = descriptor_skip(next))

@@ -21,3 +21,18 @@ typedef struct NativeFrame {
 
 /* Ends every frame above `keep`, which may be null, with its local references. */
 void native_frames_unwind(Thread *t, NativeFrame *keep);
+
+/* Around a call of a C function for `method`. */
+static ALWAYS_INLINE void native_frame_begin(Thread *t, NativeFrame *frame, Method *method)
+{
+    *frame = (NativeFrame){.previous = t->native_stack.top, .method = method, .base = t->handles.top};
+    t->native_stack.top = frame;
+}
+
+static ALWAYS_INLINE void native_frame_end(Thread *t, NativeFrame *frame)
+{
+    if (unlikely(t->native_stack.top != frame || frame->deleted.items))
+        native_frames_unwind(t, frame->previous);
+    t->native_stack.top = frame->previous;
+    t->handles.top = frame->base;
+}

@@ -100,19 +100,15 @@ static NOINLINE bool call_jni(Thread *t, Method *method, NativeBinding *binding,
     if (unlikely(!function))
         return false;
 
-    NativeFrame frame = {.previous = t->native_stack.top, .method = method, .base = t->handles.top};
-    t->native_stack.top = &frame;
+    NativeFrame frame;
+    native_frame_begin(t, &frame, method);
     thread_enter_native(t);
     Value returned = call_function(t, method, binding, function, args);
     thread_leave_native(t);
     /* What a function returns along with an exception may be anything. */
     if (likely(!t->exception))
         *result = java_result(t, method->return_type, returned);
-
-    if (unlikely(t->native_stack.top != &frame || frame.deleted.items))
-        native_frames_unwind(t, frame.previous);
-    t->native_stack.top = frame.previous;
-    t->handles.top = frame.base;
+    native_frame_end(t, &frame);
     return !t->exception;
 }
 

@@ -1,24 +1,15 @@
 #include "vm/services/builtins.h"
 
+#include "vm/foreign/foreign.h"
 #include "vm/services/unimplemented.h"
 
 const BuiltinEntry *const service_builtins[] = {
-    object_builtins,
-    system_builtins,
-    thread_builtins,
-    thread_list_builtins,
-    virtual_thread_builtins,
-    dump_snapshot_builtins,
-    string_builtins,
-    float_builtins,
-    reference_builtins,
-    vm_builtins,
-    collection_builtins,
-    perf_builtins,
-    scoped_memory_access_builtins,
-    unsafe_builtins,
-    unsafe_access_builtins,
-    NULL,
+    object_builtins,      system_builtins,         thread_builtins,
+    thread_list_builtins, virtual_thread_builtins, dump_snapshot_builtins,
+    downcall_builtins,    upcall_builtins,         string_builtins,
+    float_builtins,       reference_builtins,      vm_builtins,
+    collection_builtins,  perf_builtins,           scoped_memory_access_builtins,
+    unsafe_builtins,      unsafe_access_builtins,  NULL,
 };
 
 bool builtin_no_work(__attribute__((unused)) Thread *t, __attribute__((unused)) Value *args,

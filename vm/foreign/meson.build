@@ -1,0 +1,1 @@
+vm_sources += files('convention.c', 'downcall.c', 'trampolines.c', 'upcall.c')
