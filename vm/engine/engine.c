@@ -14,6 +14,7 @@
 #include "vm/engine/engine_choice.h"
 #include "vm/engine/known.h"
 #include "vm/engine/passes.h"
+#include "vm/engine/raw_access.h"
 #include "vm/engine/run.h"
 
 EngineKnown engine_known;
@@ -69,7 +70,7 @@ void engine_return_value(Thread *t, Value value)
 
 Value engine_run_entry(Thread *t, Value *entry)
 {
-    engine_run(t);
+    raw_access_run_engine(t);
     t->pc = (const uint8_t *)entry[ENTRY_SAVED_PC].bits;
     t->java_stack.fp = entry - entry[ENTRY_SAVED_DISTANCE].j;
     return entry[ENTRY_RESULT];

@@ -25,6 +25,7 @@ vm_sources += files(
   'op.c',
   'passes.c',
   'print.c',
+  'raw_access.c',
   'sequence.c',
   'unload.c',
   'unwind.c',

@@ -30,6 +30,7 @@ enum {
     OP_CALLS_C = 1 << 15,  /* Its handler calls a C function that neither throws nor collects. */
     OP_SELDOM = 1 << 16,   /* Not worth handlers that read an accumulator. */
     OP_EMPTY = 1 << 17,    /* A site with no instruction: it only keeps values alive. */
+    OP_RAW = 1 << 18,      /* May touch memory outside the heap: see raw_access.h. */
 
     OP_MAY_THROW = OP_CHECKS_NULL | OP_THROWS | OP_CALL,
 };

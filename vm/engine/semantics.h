@@ -52,7 +52,10 @@
 #define HEADER(ref) ((ObjectHeader *)gc_address_in(heap, ref))
 /* The offset is added to the base and not to the object's address, which arrives later. */
 #define FIELD(ref, offset) gc_address_in(opaque_address(heap + (offset)), ref)
-#define RAW(ref, offset) ((void *)(((ref) ? (uintptr_t)HEADER(ref) : 0) + (uintptr_t)(offset)))
+/* See raw_access.h. */
+#define BEFORE_RAW_ACCESS() (t->pc = pc, t->java_stack.fp = fp, atomic_signal_fence(memory_order_seq_cst))
+#define RAW(ref, offset) \
+    ((void *)(((ref) ? (uintptr_t)HEADER(ref) : (BEFORE_RAW_ACCESS(), 0)) + (uintptr_t)(offset)))
 #define LENGTH(ref) (((ArrayHeader *)HEADER(ref))->length)
 #define ELEMENT(Type, ref, index) (((Type *)((uint8_t *)HEADER(ref) + ARRAY_DATA_OFFSET))[(uint32_t)(index)])
 #define CLASS_ID(ref) (HEADER(ref)->class_id)

@@ -278,7 +278,7 @@ static Node *simplify_by_kind(Builder *b, Node *node)
     Node *value = is_load(node->op) ? fold_load(b, node) : NULL;
     if (value || !node->input_count || op_infos[node->op].input_kinds[0] != KIND_REF)
         return value;
-    if (node_has(node, OP_CHECKS_NULL) && !node_has(node, OP_THROWS))
+    if (node_has(node, OP_RAW) || (node_has(node, OP_CHECKS_NULL) && !node_has(node, OP_THROWS)))
         node->cannot_throw = type_of(b, node->inputs[0]).non_null;
     return simplify_object(b, node);
 }

@@ -1,0 +1,4 @@
+truncate -s 1G sparse
+ulimit -n 200 -f 2048
+# HotSpot logs each thread that it fails to start.
+vm -Xmx32m -XX:MaxDirectMemorySize=4m -cp "$CLASSES" Main | grep -v '^\[.*warning'

@@ -1,0 +1,7 @@
+for signal in TERM INT HUP; do
+    vm -cp "$CLASSES" Main $signal
+done
+vm -cp "$CLASSES" Main PIPE ignored
+vm -Xrs -cp "$CLASSES" Main TERM
+trap '' HUP # As nohup does.
+vm -cp "$CLASSES" Main HUP ignored
