@@ -2,6 +2,7 @@
 #include "gc/collector.h"
 #include "gc/large.h"
 #include "gc/layout.h"
+#include "gc/monitoring.h"
 #include "gc/pacer.h"
 #include "gc/pages.h"
 #include "gc/pinned.h"
@@ -146,7 +147,9 @@ static Ref allocate_young(Mutator *m, size_t size_bytes)
         pages_populate(span);
     else
         memset(gc_address(span.start), 0, span.words * WORD_BYTES);
+    m->state->allocated_words += span.words;
     if (refill) {
+        m->state->allocated_words -= m->buffer_end - m->cursor;
         m->cursor = span.start + words;
         m->buffer_end = span.start + span.words;
     }
@@ -172,6 +175,7 @@ static Ref allocate_large(Mutator *m, uint32_t class_id, size_t size_bytes, uint
     world_leave_native(m);
     layout_write_header(run.start, class_id, size_bytes, length);
     large_publish(run);
+    m->state->allocated_words += size_bytes / WORD_BYTES;
     return run.start;
 }
 
@@ -192,5 +196,13 @@ Ref gc_allocate_pinned(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_
     if (size_bytes > SMALL_LIMIT_BYTES)
         return allocate_large(m, class_id, size_bytes, length);
     Request request = {SPACE_PINNED, class_id, length, size_bytes};
-    return obtain(m, &request) ? request.memory.span.start : REF_NULL;
+    if (!obtain(m, &request))
+        return REF_NULL;
+    m->state->allocated_words += size_bytes / WORD_BYTES;
+    return request.memory.span.start;
+}
+
+uint64_t gc_allocated_bytes(const Mutator *m)
+{
+    return (m->state->allocated_words - (m->buffer_end - m->cursor)) * WORD_BYTES;
 }

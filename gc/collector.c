@@ -3,6 +3,7 @@
 #include "gc/compact.h"
 #include "gc/cycle.h"
 #include "gc/host.h"
+#include "gc/monitoring.h"
 #include "gc/pacer.h"
 #include "gc/region.h"
 #include "gc/world.h"
@@ -43,9 +44,19 @@ static uint64_t cycle_number(void)
     return gc_excess(collector.started, 1);
 }
 
+void gc_set_logging(bool on)
+{
+    __atomic_store_n(&gc_heap.config.log, on, __ATOMIC_RELAXED);
+}
+
+static bool is_logging(void)
+{
+    return __atomic_load_n(&gc_heap.config.log, __ATOMIC_RELAXED);
+}
+
 void collector_log_duration(const char *what, uint64_t nanos)
 {
-    if (!gc_heap.config.log)
+    if (!is_logging())
         return;
     char line[128];
     (void)snprintf(line, sizeof line, "GC(%" PRIu64 ") %s %.3fms", cycle_number(), what, milliseconds(nanos));
@@ -55,7 +66,7 @@ void collector_log_duration(const char *what, uint64_t nanos)
 static void log_cycle(CycleKind kind, size_t before_bytes, size_t live_bytes, uint64_t nanos)
 {
     static const char *const names[CYCLE_KINDS] = {NULL, "Minor", "Major", "Major (Last Resort)"};
-    if (!gc_heap.config.log)
+    if (!is_logging())
         return;
     GcStats stats = gc_stats();
     char line[192];

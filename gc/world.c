@@ -82,6 +82,7 @@ static void catch_up_locked(MutatorState *state, Packet **log)
         return;
     }
     /* The buffer is in a region that is now being collected. */
+    state->allocated_words -= m->buffer_end - m->cursor;
     m->cursor = m->buffer_end = REF_NULL;
     state->buffer_words /= 4;
     RootMarking marking = {log, true};

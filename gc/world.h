@@ -25,8 +25,9 @@ typedef enum {
 
 typedef struct MutatorState {
     bool clearing;
-    uint32_t buffer_words; /* Of the last refill. */
-    Packet *log;           /* What this mutator has marked. Flushed when it leaves the active set. */
+    uint32_t buffer_words;    /* Of the last refill. */
+    Packet *log;              /* What this mutator has marked. Flushed when it leaves the active set. */
+    uint64_t allocated_words; /* What is left of its buffer counts too. */
     Mutator *mutator;
     LIST_ENTRY(MutatorState) active_link, all_link;
 

@@ -1,4 +1,4 @@
-/* Outputs are set up while the options are parsed, on one thread. Afterwards only their files change, under
+/* Outputs are set up while the options are parsed, on one thread. Afterwards they change only under
  * `lock`. Every line is at the level "info". */
 #include "runtime/log.h"
 
@@ -421,11 +421,44 @@ static void write_locked(Output *output, const char *tags, const char *text)
         rotate_locked(output);
 }
 
-void log_line(const char *tags, const char *format, ...)
+static size_t index_of(const char *tags)
 {
     size_t index = 0;
     while (index < COUNT_OF(logs) && strcmp(logs[index].tags, tags) != 0)
         index++;
+    return index;
+}
+
+static Output *standard_output_locked(void)
+{
+    Output *output = output_named("stdout");
+    if (!output->file)
+        output->decorators = 1U << UPTIME | 1U << LEVEL | 1U << TAGS;
+    output->file = stdout;
+    return output;
+}
+
+bool log_is_verbose(const char *tags)
+{
+    pthread_mutex_lock(&lock);
+    bool on = standard_output_locked()->logs >> index_of(tags) & 1;
+    pthread_mutex_unlock(&lock);
+    return on;
+}
+
+void log_set_verbose(const char *tags, bool on)
+{
+    unsigned bit = 1U << index_of(tags);
+    pthread_mutex_lock(&lock);
+    Output *output = standard_output_locked();
+    output->logs = on ? output->logs | bit : output->logs & ~bit;
+    publish_logs();
+    pthread_mutex_unlock(&lock);
+}
+
+void log_line(const char *tags, const char *format, ...)
+{
+    size_t index = index_of(tags);
     va_list arguments;
     va_start(arguments, format);
     AUTO_FREE char *text = xvasprintf(format, arguments);

@@ -1,6 +1,8 @@
 /* The lines that -Xlog and -verbose ask for, in the forms of HotSpot's unified logging. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "gc/compiler.h"
 
 /* Back to the default, which logs nothing. */
@@ -12,6 +14,10 @@ MUST_USE const char *log_configure(const char *text);
 
 /* Starts the clock and opens the outputs. Returns null, or the reason for failing. */
 MUST_USE const char *log_init(void);
+
+/* While the VM runs: whether standard output takes `tags`, and a change to that. */
+bool log_is_verbose(const char *tags);
+void log_set_verbose(const char *tags, bool on);
 
 /* Writes one line to each output that takes `tags`, such as "class,load". The caller has checked the option.
  * From any thread. */

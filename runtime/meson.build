@@ -26,6 +26,7 @@ runtime_sources = files(
   'properties.c',
   'release.c',
   'release_members.c',
+  'stack_guard.c',
   'stack_walk.c',
   'symbol.c',
   'thread.c',

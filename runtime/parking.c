@@ -13,6 +13,7 @@
 #include "runtime/options.h"
 #include "runtime/release.h"
 #include "runtime/thread_life.h"
+#include "runtime/thread_view.h"
 #include "runtime/threads.h"
 
 #define NANOS_PER_MILLI 1000000
@@ -99,6 +100,8 @@ void thread_set_status(Thread *thread, ThreadStatus status)
     Ref object = gc_load(thread->life->object_root);
     _Atomic int32_t *field = object ? release_thread_field(object, THREAD_FIELD_STATUS) : NULL;
     if (field) {
+        if (unlikely(atomic_load_explicit(&thread_waits_are_timed, memory_order_relaxed)))
+            thread_end_timed_status(thread, atomic_load_explicit(field, memory_order_relaxed));
         if (status & STATUS_WAIT_BIT)
             atomic_fetch_add_explicit(&thread->life->waited_count, 1, memory_order_relaxed);
         else if (status == STATUS_BLOCKED &&

@@ -1,5 +1,5 @@
-/* A thread's record and its stacks. The Java stack and the handle stack share one mapping, whose pages are
- * touched only as they are used. A few mappings are kept for the next threads to start. */
+/* A thread's record and its stacks. The Java stack, the handle stack and the signal stack share one mapping,
+ * whose pages are touched only as they are used. A few mappings are kept for the next threads to start. */
 #include "runtime/thread.h"
 
 #include <pthread.h>
@@ -10,7 +10,9 @@
 
 #include "runtime/exception.h"
 #include "runtime/options.h"
+#include "runtime/stack_guard.h"
 #include "runtime/thread_life.h"
+#include "runtime/thread_view.h"
 #include "runtime/threads.h"
 
 #define HANDLE_STACK_BYTES ((size_t)16 << 20)
@@ -60,7 +62,7 @@ static size_t handles_offset(size_t stack_bytes)
 
 static size_t mapping_bytes(size_t stack_bytes)
 {
-    return handles_offset(stack_bytes) + HANDLE_STACK_BYTES;
+    return handles_offset(stack_bytes) + HANDLE_STACK_BYTES + SIGNAL_STACK_BYTES;
 }
 
 static Thread *pop(Thread **list)
@@ -140,6 +142,7 @@ Thread *thread_record_new(size_t stack_bytes)
     t->life->hash_seed = next_hash_seed();
     atomic_store_explicit(&t->life->blocked_count, 0, memory_order_relaxed);
     atomic_store_explicit(&t->life->waited_count, 0, memory_order_relaxed);
+    thread_reset_wait_times(t, 0);
     atomic_store_explicit(&t->life->permit, 0, memory_order_relaxed);
     return t;
 }
@@ -181,6 +184,7 @@ void thread_bind(Thread *t)
     if (pthread_getattr_np(pthread_self(), &attributes) != 0 ||
         pthread_attr_getstack(&attributes, &low, &size_bytes) != 0)
         fatal("cannot find the bounds of a thread's stack");
+    stack_guard_install(&attributes, t->handles.end);
     pthread_attr_destroy(&attributes);
     t->native_stack.low = (uintptr_t)low;
     t->native_stack.high = (uintptr_t)low + size_bytes;
@@ -193,6 +197,7 @@ void thread_bind(Thread *t)
 void thread_unbind(Thread *t)
 {
     gc_mutator_detach(&t->mutator);
+    stack_guard_remove();
     current = NULL;
 }
 

@@ -48,6 +48,8 @@ typedef struct ThreadLife {
 
     /* How often its status has become blocked, and one of waiting. */
     _Atomic uint64_t blocked_count, waited_count;
+    /* While waits are timed: how long those that are over took, and when the status last changed. */
+    _Atomic int64_t blocked_nanos, waited_nanos, status_nanos;
 
     /* threads.c's, under its lock. */
     ThreadLinks all;

@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "gc/monitoring.h"
 #include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/release.h"
@@ -42,12 +43,35 @@ static ThreadView view_of_status(int32_t status)
     };
 }
 
+_Atomic bool thread_waits_are_timed;
+
+void thread_reset_wait_times(Thread *thread, int64_t now_nanos)
+{
+    atomic_store_explicit(&thread->life->blocked_nanos, 0, memory_order_relaxed);
+    atomic_store_explicit(&thread->life->waited_nanos, 0, memory_order_relaxed);
+    atomic_store_explicit(&thread->life->status_nanos, now_nanos, memory_order_relaxed);
+}
+
+void thread_end_timed_status(Thread *thread, int32_t status)
+{
+    int64_t now_nanos = monotonic_nanos();
+    int64_t nanos = now_nanos - atomic_exchange(&thread->life->status_nanos, now_nanos);
+    if (status == STATUS_BLOCKED)
+        thread->life->blocked_nanos += nanos;
+    else if (status & STATUS_WAIT_BIT)
+        thread->life->waited_nanos += nanos;
+}
+
 ThreadView thread_view(const Thread *thread)
 {
     ThreadView view = view_of_status(THREAD_FIELD(int32_t, thread->object, STATUS));
     view.kernel_id = thread->life->kernel_id;
     view.blocked_count = atomic_load_explicit(&thread->life->blocked_count, memory_order_relaxed);
     view.waited_count = atomic_load_explicit(&thread->life->waited_count, memory_order_relaxed);
+    int64_t present_nanos = monotonic_nanos() - thread->life->status_nanos;
+    view.blocked_nanos = thread->life->blocked_nanos + (view.status == STATUS_BLOCKED ? present_nanos : 0);
+    view.waited_nanos = thread->life->waited_nanos + (view.status & STATUS_WAIT_BIT ? present_nanos : 0);
+    view.allocated_bytes = gc_allocated_bytes(&thread->mutator);
     return view;
 }
 

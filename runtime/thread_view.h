@@ -19,6 +19,8 @@ typedef struct {
     bool timed;
     pid_t kernel_id;
     uint64_t blocked_count, waited_count;
+    int64_t blocked_nanos, waited_nanos; /* Meaningful while waits are timed. */
+    uint64_t allocated_bytes;
 } ThreadView;
 
 /* For these two, `thread` has a java.lang.Thread, and is the caller or is stopped. */
@@ -34,3 +36,10 @@ ThreadView virtual_thread_view(Ref thread);
 
 /* In nanoseconds; -1 if the thread has ended. */
 int64_t thread_cpu_time(pid_t kernel_id, bool with_system_time);
+
+/* Whether threads measure how long they are blocked or wait. */
+extern _Atomic bool thread_waits_are_timed;
+/* `thread` is stopped, or has not begun. */
+void thread_reset_wait_times(Thread *thread, int64_t now_nanos);
+/* Counts the time for which `thread` has had `status`, which is about to change. */
+void thread_end_timed_status(Thread *thread, int32_t status);

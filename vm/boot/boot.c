@@ -19,6 +19,7 @@
 #include "vm/engine/engine.h"
 #include "vm/jni/env.h"
 #include "vm/jni/native.h"
+#include "vm/services/management_agent.h"
 #include "vm/services/signals.h"
 
 #define UNSAFE_CONSTANTS "jdk/internal/misc/UnsafeConstants"
@@ -41,6 +42,7 @@ static const char *create_memory(void)
 static const char *create_vm(void)
 {
     signals_init();
+    management_agent_prepare();
     threads_init(jni_function_table());
     const char *problem = log_init() ?: java_home_init() ?: create_memory() ?: engine_init() ?: native_init();
     if (problem)
@@ -120,7 +122,7 @@ Thread *boot_vm(void)
     Thread *t = thread_current();
     if (initialize_core_classes(t) && initialize_linkage_errors(t) && keep_native_reflection() &&
         run_phase(t, "initPhase1") && signals_start_dispatcher(t) && initialize_method_handles(t) &&
-        create_boot_layer(t) && run_phase(t, "initPhase3"))
+        create_boot_layer(t) && run_phase(t, "initPhase3") && management_agent_start(t))
         return t;
     if (t->exception) {
         fputs("Error occurred during initialization of VM\n", stderr);

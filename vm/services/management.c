@@ -5,8 +5,11 @@
 #include <unistd.h>
 
 #include "gc/gc.h"
+#include "gc/monitoring.h"
 #include "loader/loader.h"
+#include "runtime/log.h"
 #include "runtime/options.h"
+#include "runtime/thread_view.h"
 #include "runtime/threads.h"
 #include "vm/services/clock.h"
 #include "vm/services/unimplemented.h"
@@ -21,10 +24,13 @@ enum {
 
 /* For the optional features that are not here, Java throws UnsupportedOperationException. */
 enum {
+    SUPPORTS_THRESHOLDS = 1 << 0,
+    SUPPORTS_WAIT_TIMES = 1 << 2,
     SUPPORTS_CURRENT_THREAD_CPU_TIME = 1 << 3,
     SUPPORTS_OTHER_THREAD_CPU_TIME = 1 << 4,
     SUPPORTS_MONITOR_USAGE = 1 << 5,
     SUPPORTS_SYNCHRONIZER_USAGE = 1 << 6,
+    SUPPORTS_ALLOCATED_BYTES = 1 << 7,
 };
 
 typedef enum {
@@ -47,10 +53,11 @@ typedef enum {
     PROCESS_ID = 201,
     GC_ATTRIBUTE_COUNT = 401,
     RESET_THREADS_PEAK = 801,
+    RESET_WAIT_TIMES = 803,
     RESET_POOL_PEAK = 805,
 } Attribute;
 
-static _Atomic bool cpu_time_enabled = true;
+static _Atomic bool cpu_time_enabled = true, allocation_enabled = true;
 
 static _Atomic jint version_in_use;
 
@@ -61,7 +68,8 @@ static jint get_version(void)
 
 static jint get_optional_support(__attribute__((unused)) JNIEnv *env, unsigned *features)
 {
-    *features = SUPPORTS_CURRENT_THREAD_CPU_TIME | SUPPORTS_OTHER_THREAD_CPU_TIME | SUPPORTS_MONITOR_USAGE |
+    *features = SUPPORTS_THRESHOLDS | SUPPORTS_WAIT_TIMES | SUPPORTS_ALLOCATED_BYTES |
+                SUPPORTS_CURRENT_THREAD_CPU_TIME | SUPPORTS_OTHER_THREAD_CPU_TIME | SUPPORTS_MONITOR_USAGE |
                 SUPPORTS_SYNCHRONIZER_USAGE;
     return 0;
 }
@@ -111,14 +119,15 @@ static jboolean get_bool_attribute(__attribute__((unused)) JNIEnv *env, Attribut
 {
     switch (attribute) {
     case VERBOSE_GC:
-        return options.log_gc;
+        return log_is_verbose("gc");
     case VERBOSE_CLASSES:
-        return options.log_class_load;
+        return log_is_verbose("class,load");
     case THREAD_CPU_TIME:
         return cpu_time_enabled;
     case CONTENTION_MONITORING:
+        return thread_waits_are_timed;
     case THREAD_ALLOCATED_MEMORY:
-        return JNI_FALSE;
+        return allocation_enabled;
     default:
         return (jboolean)report_attribute("reading", attribute);
     }
@@ -127,10 +136,27 @@ static jboolean get_bool_attribute(__attribute__((unused)) JNIEnv *env, Attribut
 /* Returns the previous value. */
 static jboolean set_bool_attribute(JNIEnv *env, Attribute attribute, jboolean value)
 {
-    if (attribute == THREAD_CPU_TIME)
-        return atomic_exchange(&cpu_time_enabled, value != 0);
-    return get_bool_attribute(env, attribute) == value ? value
-                                                       : (jboolean)report_attribute("changing", attribute);
+    jboolean previous = get_bool_attribute(env, attribute);
+    if (attribute == VERBOSE_GC) {
+        log_set_verbose("gc", value);
+        gc_set_logging(options.log_gc);
+    } else if (attribute == VERBOSE_CLASSES) {
+        log_set_verbose("class,load", value);
+        log_set_verbose("class,unload", value);
+    } else if (attribute == THREAD_CPU_TIME) {
+        cpu_time_enabled = value;
+    } else if (attribute == THREAD_ALLOCATED_MEMORY) {
+        allocation_enabled = value;
+    } else if (attribute == CONTENTION_MONITORING && value != previous) {
+        management_time_waits(env, value);
+    }
+    return previous;
+}
+
+/* It counts the whole of the buffers that threads allocate from. */
+static jlong get_total_allocation(void)
+{
+    return (jlong)gc_stats().allocated_bytes;
 }
 
 static jboolean reset_statistic(JNIEnv *env, jvalue subject, Attribute attribute)
@@ -139,6 +165,8 @@ static jboolean reset_statistic(JNIEnv *env, jvalue subject, Attribute attribute
         thread_reset_peak();
     else if (attribute == RESET_POOL_PEAK)
         management_reset_pool_peak(env, subject.l);
+    else if (attribute == RESET_WAIT_TIMES) /* Java asks only just before it switches their timing on. */
+        management_time_waits(env, true);
     else
         return (jboolean)report_attribute("resetting", attribute);
     return JNI_TRUE;
@@ -146,17 +174,12 @@ static jboolean reset_statistic(JNIEnv *env, jvalue subject, Attribute attribute
 
 /* X(slot, name) */
 #define UNIMPLEMENTED_SLOTS(X)               \
-    X(9, GetOneThreadAllocatedMemory)        \
-    X(10, GetThreadAllocatedMemory)          \
     X(15, GetLongAttributes)                 \
     X(17, GetThreadCpuTime)                  \
     X(20, GetInternalThreadTimes)            \
-    X(22, SetPoolSensor)                     \
-    X(23, SetPoolThreshold)                  \
     X(26, GetLastGCStat)                     \
     X(29, DumpHeap)                          \
     X(31, SetVMGlobal)                       \
-    X(32, GetTotalThreadAllocatedMemory)     \
     X(34, SetGCNotificationEnabled)          \
     X(35, GetDiagnosticCommands)             \
     X(36, GetDiagnosticCommandInfo)          \
@@ -181,6 +204,8 @@ static void *const functions[] = {[2] = get_version,
                                   [6] = management_memory_managers,
                                   [7] = management_pool_usage,
                                   [8] = management_pool_peak_usage,
+                                  [9] = management_thread_allocation,
+                                  [10] = management_thread_allocations,
                                   [11] = management_memory_usage,
                                   [12] = get_long_attribute,
                                   [13] = get_bool_attribute,
@@ -189,12 +214,14 @@ static void *const functions[] = {[2] = get_version,
                                   [18] = management_flag_names,
                                   [19] = management_flags,
                                   [21] = reset_statistic,
+                                  [22] = management_set_pool_sensor,
+                                  [23] = management_set_pool_threshold,
                                   [24] = management_pool_collection_usage,
                                   [25] = management_collection_attributes,
-
                                   [27] = management_thread_cpu_time,
                                   [28] = management_thread_cpu_times,
                                   [30] = management_deadlocked_threads,
+                                  [32] = get_total_allocation,
                                   [33] = management_dump_threads,
                                   UNIMPLEMENTED_SLOTS(UNIMPLEMENTED_ENTRY)};
 

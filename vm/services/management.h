@@ -3,6 +3,7 @@
 #pragma once
 
 #include <jni.h>
+#include <stdbool.h>
 
 /* Those of the given manager or pool, or all for null. */
 jobjectArray management_memory_pools(JNIEnv *env, jobject manager);
@@ -13,6 +14,9 @@ jobject management_pool_peak_usage(JNIEnv *env, jobject pool);
 void management_reset_pool_peak(JNIEnv *env, jobject pool);
 /* Null for a pool that is not collected. */
 jobject management_pool_collection_usage(JNIEnv *env, jobject pool);
+void management_set_pool_sensor(JNIEnv *env, jobject pool, jint kind, jobject sensor);
+/* Returns the previous limit. */
+jlong management_set_pool_threshold(JNIEnv *env, jobject pool, jint kind, jlong limit_bytes);
 
 /* What a GcInfo holds beyond the standard items, in the layout that libmanagement_ext reads. */
 typedef struct {
@@ -35,6 +39,11 @@ jobjectArray management_monitor_deadlocked_threads(JNIEnv *env);
 /* In nanoseconds, or -1 for a thread that is not alive. For the first, id 0 is the current thread. */
 jlong management_thread_cpu_time(JNIEnv *env, jlong id, jboolean with_system_time);
 void management_thread_cpu_times(JNIEnv *env, jlongArray ids, jlongArray times, jboolean with_system_time);
+/* The same for the bytes that a thread has allocated. */
+jlong management_thread_allocation(JNIEnv *env, jlong id);
+void management_thread_allocations(JNIEnv *env, jlongArray ids, jlongArray sizes);
+/* Switches the timing of blocked and waiting threads. Each time that it goes on, it starts from zero. */
+void management_time_waits(JNIEnv *env, bool on);
 
 /* An option of the VM, in the layout that libmanagement_ext reads. */
 typedef struct {

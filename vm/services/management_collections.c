@@ -17,6 +17,8 @@
 
 /* The first cycle to tell of, or 0 while nobody listens. */
 static _Atomic uint64_t first_notified;
+/* The cycle that the notifier began with, or 0 until it is started. */
+static _Atomic uint64_t first_watched;
 
 jint management_collection_attributes(__attribute__((unused)) JNIEnv *env,
                                       __attribute__((unused)) jobject bean, CollectionAttribute *attributes)
@@ -117,22 +119,31 @@ static bool notify(Thread *t, const GcCycle *cycle)
 /* A notification that fails, as in a full heap, is lost. The JDK has printed what a listener threw. */
 static void run_notifier(Thread *t)
 {
-    for (uint64_t next = atomic_load(&first_notified);;) {
+    for (uint64_t next = atomic_load(&first_watched);;) {
         GcCycle cycle = gc_await_cycle(&t->mutator, next);
         uint64_t first = atomic_load(&first_notified);
         if (first && cycle.number >= first && !notify(t, &cycle))
             exception_take(t);
+        management_check_thresholds(
+            t, management_heap_usage(cycle.used_after_bytes, cycle.committed_after_bytes));
         next = cycle.number + 1;
     }
+}
+
+bool management_start_notifier(Thread *t)
+{
+    if (!atomic_compare_exchange_strong(&first_watched, &(uint64_t){0}, gc_stats().cycles + 1) ||
+        thread_start_service(t, "Notification Thread", true, run_notifier))
+        return true;
+    atomic_store(&first_watched, 0);
+    return false;
 }
 
 /* (GarbageCollectorMXBean collector, boolean enabled). Java holds the lock of the one collector bean. */
 BUILTIN(set_notification_enabled)
 {
-    static bool started;
     atomic_store(&first_notified, args[2].i ? gc_stats().cycles + 1 : 0);
-    started = started || thread_start_service(t, "Notification Thread", true, run_notifier);
-    return started;
+    return management_start_notifier(t);
 }
 
 const BuiltinEntry collection_builtins[] = {

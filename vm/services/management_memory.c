@@ -2,6 +2,8 @@
  * two parts. */
 #include "vm/services/management_memory.h"
 
+#include <assert.h>
+
 #include "gc/gc.h"
 #include "loader/loader.h"
 #include "runtime/jstring.h"
@@ -45,16 +47,16 @@ static Method *factory_of(Thread *t, Bean bean)
                     : KNOWN_METHOD(t, HELPER, "createGarbageCollector", COLLECTOR_FACTORY);
 }
 
-/* Each factory takes the name first. A pool's then takes whether it is in the heap, and the collector's a
- * null. */
+/* Each factory takes the name first. A pool's then takes whether it is in the heap and its two
+ * thresholds, and the collector's a null. */
 static Ref new_bean(Thread *t, Bean bean)
 {
     Method *create = factory_of(t, bean);
     Ref name = create ? string_from_utf8(t, names[bean]) : REF_NULL;
     Value arguments[] = {{.ref = name},
                          {.bits = bean == POOL_HEAP},
-                         {.j = UNSUPPORTED_THRESHOLD},
-                         {.j = UNSUPPORTED_THRESHOLD}};
+                         {.j = 0},
+                         {.j = bean == POOL_HEAP ? 0 : UNSUPPORTED_THRESHOLD}};
     Value made;
     return name && engine_invoke(t, create, arguments, &made) ? made.ref : REF_NULL;
 }
@@ -120,9 +122,12 @@ jobjectArray management_memory_managers(JNIEnv *env, jobject pool)
                                    of == POOL_HEAP ? MANAGER_COLLECTOR : MANAGER_METHOD_AREA));
 }
 
-typedef struct {
-    size_t initial_bytes, used_bytes, committed_bytes, max_bytes;
-} Usage;
+static_assert(POOL_COUNT == MANAGER_COLLECTOR, "the pools come first");
+
+unsigned management_pool_number(Thread *t, jobject pool)
+{
+    return bean_of(t, pool);
+}
 
 static size_t larger(size_t a, size_t b)
 {
@@ -135,27 +140,27 @@ static size_t smaller(size_t a, size_t b)
 }
 
 /* MemoryUsage insists that no more is used than is committed, and at a peak that much was. */
-static Usage heap_usage(size_t used_bytes, size_t committed_bytes)
+PoolUsage management_heap_usage(size_t used_bytes, size_t committed_bytes)
 {
     size_t max_bytes = gc_stats().max_bytes;
     size_t committed =
         smaller(larger(larger(committed_bytes, used_bytes), options.min_heap_bytes), max_bytes);
-    return (Usage){options.min_heap_bytes, smaller(used_bytes, committed), committed, max_bytes};
+    return (PoolUsage){options.min_heap_bytes, smaller(used_bytes, committed), committed, max_bytes};
 }
 
-static Usage usage_of(Bean pool, bool peak)
+PoolUsage management_usage_of(unsigned pool, bool peak)
 {
     if (pool != POOL_HEAP) {
         MethodAreaUsage area = method_area_usage(pool == POOL_CODE);
-        return (Usage){0, peak ? area.peak_used_bytes : area.used_bytes, area.committed_bytes,
-                       area.max_bytes};
+        return (PoolUsage){0, peak ? area.peak_used_bytes : area.used_bytes, area.committed_bytes,
+                           area.max_bytes};
     }
     GcStats heap = gc_stats();
     size_t used = peak ? larger(heap.highest_used_bytes, heap.used_bytes) : heap.used_bytes;
-    return heap_usage(used, heap.committed_bytes);
+    return management_heap_usage(used, heap.committed_bytes);
 }
 
-static Ref new_usage(Thread *t, Usage usage)
+Ref management_new_usage(Thread *t, PoolUsage usage)
 {
     Method *constructor = KNOWN_METHOD(t, "java/lang/management/MemoryUsage", "<init>", "(JJJJ)V");
     if (!constructor)
@@ -172,7 +177,7 @@ static Ref new_usage(Thread *t, Usage usage)
 
 Ref management_new_heap_usage(Thread *t, size_t used_bytes, size_t committed_bytes)
 {
-    return new_usage(t, heap_usage(used_bytes, committed_bytes));
+    return management_new_usage(t, management_heap_usage(used_bytes, committed_bytes));
 }
 
 jobject management_pool_collection_usage(JNIEnv *env, jobject pool)
@@ -187,13 +192,13 @@ jobject management_pool_collection_usage(JNIEnv *env, jobject pool)
 jobject management_pool_usage(JNIEnv *env, jobject pool)
 {
     JNI_ENTER(env);
-    return jni_local(t, new_usage(t, usage_of(bean_of(t, pool), false)));
+    return jni_local(t, management_new_usage(t, management_usage_of(bean_of(t, pool), false)));
 }
 
 jobject management_pool_peak_usage(JNIEnv *env, jobject pool)
 {
     JNI_ENTER(env);
-    return jni_local(t, new_usage(t, usage_of(bean_of(t, pool), true)));
+    return jni_local(t, management_new_usage(t, management_usage_of(bean_of(t, pool), true)));
 }
 
 void management_reset_pool_peak(JNIEnv *env, jobject pool)
@@ -209,12 +214,12 @@ void management_reset_pool_peak(JNIEnv *env, jobject pool)
 jobject management_memory_usage(JNIEnv *env, jboolean heap)
 {
     JNI_ENTER(env);
-    Usage usage = usage_of(heap ? POOL_HEAP : POOL_CLASSES, false);
+    PoolUsage usage = management_usage_of(heap ? POOL_HEAP : POOL_CLASSES, false);
     if (!heap) {
-        Usage code = usage_of(POOL_CODE, false);
+        PoolUsage code = management_usage_of(POOL_CODE, false);
         usage.used_bytes += code.used_bytes;
         usage.committed_bytes += code.committed_bytes;
         usage.max_bytes += code.max_bytes;
     }
-    return jni_local(t, new_usage(t, usage));
+    return jni_local(t, management_new_usage(t, usage));
 }

@@ -1,10 +1,13 @@
-/* ThreadMXBean: descriptions of threads, deadlocks and processor time. */
+/* ThreadMXBean: descriptions of threads, deadlocks, and what each thread has used. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "gc/monitoring.h"
+#include "runtime/threads.h"
 #include "vm/jni/env.h"
 #include "vm/reflect/support.h"
+#include "vm/services/clock.h"
 #include "vm/services/management.h"
 #include "vm/services/thread_snapshot.h"
 
@@ -62,6 +65,11 @@ static Ref list_synchronizers(Thread *t, const ThreadSample *sample)
     return array;
 }
 
+static int64_t wait_millis(int64_t nanos)
+{
+    return thread_waits_are_timed ? nanos / NANOS_PER_MILLI : TIME_NOT_MONITORED;
+}
+
 static Ref new_info(Thread *t, const ThreadSample *sample, bool with_monitors)
 {
     Method *constructor = KNOWN_METHOD(t, INFO, "<init>",
@@ -81,9 +89,9 @@ static Ref new_info(Thread *t, const ThreadSample *sample, bool with_monitors)
                          {.ref = *sample->awaited},
                          {.ref = *sample->owner_object},
                          {.bits = sample->view.blocked_count},
-                         {.j = TIME_NOT_MONITORED},
+                         {.j = wait_millis(sample->view.blocked_nanos)},
                          {.bits = sample->view.waited_count},
-                         {.j = TIME_NOT_MONITORED},
+                         {.j = wait_millis(sample->view.waited_nanos)},
                          {.ref = *trace},
                          {.ref = *monitors},
                          {.ref = *depths},
@@ -152,31 +160,77 @@ jobjectArray management_monitor_deadlocked_threads(JNIEnv *env)
     return management_deadlocked_threads(env, JNI_TRUE);
 }
 
-/* Replaces each id by that thread's time. */
-static void read_cpu_times(Thread *t, int64_t *ids, size_t count, bool with_system_time)
+typedef enum {
+    MEASURE_USER_TIME,
+    MEASURE_CPU_TIME,
+    MEASURE_ALLOCATION,
+} Measure;
+
+/* Replaces each id by that thread's figure. */
+static void measure_threads(Thread *t, int64_t *ids, size_t count, Measure measure)
 {
     HANDLE_SCOPE(t);
     AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot = thread_snapshot_take(t, (SnapshotRequest){0});
     for (size_t i = 0; i < count; i++) {
         const ThreadSample *sample = thread_snapshot_find(&snapshot, ids[i]);
-        ids[i] = sample ? thread_cpu_time(sample->view.kernel_id, with_system_time) : -1;
+        if (!sample)
+            ids[i] = -1;
+        else if (measure == MEASURE_ALLOCATION)
+            ids[i] = (int64_t)sample->view.allocated_bytes;
+        else
+            ids[i] = thread_cpu_time(sample->view.kernel_id, measure == MEASURE_CPU_TIME);
     }
 }
 
-jlong management_thread_cpu_time(JNIEnv *env, jlong id, jboolean with_system_time)
+/* A thread measures itself without stopping the others. */
+static jlong measure_one(JNIEnv *env, jlong id, Measure measure)
 {
-    if (id == 0)
-        return thread_cpu_time(gettid(), with_system_time);
     JNI_ENTER(env);
-    read_cpu_times(t, &id, 1, with_system_time);
+    if (id == 0 || id == thread_id_of(t->object))
+        return measure == MEASURE_ALLOCATION ? (jlong)gc_allocated_bytes(&t->mutator)
+                                             : thread_cpu_time(gettid(), measure == MEASURE_CPU_TIME);
+    measure_threads(t, &id, 1, measure);
     return id;
 }
 
-void management_thread_cpu_times(JNIEnv *env, jlongArray ids, jlongArray times, jboolean with_system_time)
+static void measure_many(JNIEnv *env, jlongArray ids, jlongArray figures, Measure measure)
 {
     JNI_ENTER(env);
     size_t count = (size_t)array_length(jni_ref(t, ids));
     AUTO_FREE int64_t *values = copy_ids(jni_ref(t, ids));
-    read_cpu_times(t, values, count, with_system_time);
-    memcpy(array_data(jni_ref(t, times)), values, count * sizeof(int64_t));
+    measure_threads(t, values, count, measure);
+    memcpy(array_data(jni_ref(t, figures)), values, count * sizeof(int64_t));
+}
+
+jlong management_thread_cpu_time(JNIEnv *env, jlong id, jboolean with_system_time)
+{
+    return measure_one(env, id, with_system_time ? MEASURE_CPU_TIME : MEASURE_USER_TIME);
+}
+
+void management_thread_cpu_times(JNIEnv *env, jlongArray ids, jlongArray times, jboolean with_system_time)
+{
+    measure_many(env, ids, times, with_system_time ? MEASURE_CPU_TIME : MEASURE_USER_TIME);
+}
+
+jlong management_thread_allocation(JNIEnv *env, jlong id)
+{
+    return measure_one(env, id, MEASURE_ALLOCATION);
+}
+
+void management_thread_allocations(JNIEnv *env, jlongArray ids, jlongArray sizes)
+{
+    measure_many(env, ids, sizes, MEASURE_ALLOCATION);
+}
+
+static void reset_wait_times(Thread *other, __attribute__((unused)) void *context)
+{
+    thread_reset_wait_times(other, monotonic_nanos());
+}
+
+void management_time_waits(JNIEnv *env, bool on)
+{
+    JNI_ENTER(env);
+    thread_waits_are_timed = on;
+    if (on)
+        thread_visit_all(t, reset_wait_times, NULL);
 }

@@ -11,6 +11,7 @@
 #include "runtime/known.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
+#include "vm/services/crash.h"
 #include "vm/services/thread_dump.h"
 
 typedef void SignalHandler(int);
@@ -45,6 +46,7 @@ static SignalHandler *install(int number, SignalHandler *handler)
 void signals_init(void)
 {
     sem_init(&arrivals, 0, 0);
+    crash_init();
     install(SIGPIPE, discard_signal);
     install(SIGXFSZ, discard_signal);
     if (!options.reduce_signals)

@@ -1,0 +1,1 @@
+vm -cp "$CLASSES" Main | grep -oE '^(verbose|status) .*| Main\$[A-Za-z]+ |GC\(' | uniq
