@@ -8,11 +8,12 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from runner import (comparing, engines, estimates, home, jdks, process, programs, random_methods, structure, translate,
-                    units)
+from runner import (comparing, crashes, engines, estimates, home, jdks, process, programs, random_methods, servers,
+                    structure, translate, units)
 from runner.core import ROOT, Context, Failure, Skipped, Test
 
-SUITES = [structure, engines, units, translate, process, home, estimates, comparing, programs, random_methods]
+SUITES = [structure, engines, units, translate, process, crashes, home, servers, estimates, comparing, programs,
+          random_methods]
 # What depends on the class library runs on the other releases too.
 SUITES_OF_EACH_RELEASE = [process, comparing, programs]
 

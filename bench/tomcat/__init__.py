@@ -1,0 +1,1 @@
+"""Tomcat as server.py runs it, and the application that it serves."""
