@@ -15,17 +15,10 @@ typedef struct {
     uint32_t offset; /* From Code.instructions. */
     _Atomic uint16_t op;
     uint16_t bci;
-    /* 0 for none. In first-level code, the index of its first Catch; in optimised code, of its frame state.
-     */
+    /* 0 for none. In first-level code, its span of the handlers; in optimised code, its frame state. */
     uint32_t link : 24;
     uint32_t ref_arguments : 8; /* A bit for each argument operand that is a reference. */
 } Site;
-
-/* An exception handler. A site's handlers are adjacent, and end with an offset of 0. */
-typedef struct {
-    uint32_t offset;
-    uint16_t type; /* A pool index, or 0 for any. */
-} Catch;
 
 /* A method's place in optimised code. */
 typedef struct Scope {
@@ -34,18 +27,6 @@ typedef struct Scope {
     uint32_t caller_bci;
 } Scope;
 
-typedef enum {
-    LIVE_SLOTS,       /* Those that may be read from the site on. */
-    LIVE_REFS,        /* Those of them that hold references. */
-    LIVE_REFS_ACROSS, /* The references that are needed once the site has begun, its result aside. */
-    LIVE_ROW_COUNT,
-} LiveRow;
-
-typedef struct Liveness {
-    uint32_t words; /* In a row, which has a bit for each slot. */
-    uint64_t rows[];
-} Liveness;
-
 /* Lies in the code part of the method area. Once it is published, only cells, operands and Site.op change. */
 typedef struct Code {
     Method *method; /* Null for the code of entry frames. */
@@ -53,9 +34,9 @@ typedef struct Code {
      * optimised code an Object[] from which all else that it names is reachable. */
     Ref owner, constants;
     Site *sites;
-    const Liveness *_Atomic liveness;
+    const struct Liveness *_Atomic liveness; /* See runtime/live_slots.h. */
     /* First-level code. */
-    Catch *catches;
+    struct Catches *catches;  /* Null if it has no handlers. */
     struct Tier *tier;        /* vm/opt's. */
     uint32_t fallback_offset; /* Where an intrinsic that declines goes on, or 0. */
     bool selected;            /* Its handlers may be fused. Under the patch lock. */
@@ -87,11 +68,6 @@ static inline Code *code_at(const uint8_t *pc)
 Site *code_site_at(const Code *code, const uint8_t *pc);
 /* The index of the first site at `offset`, counting those without size. */
 uint32_t code_first_site(const Code *code, uint32_t offset);
-
-static inline const uint64_t *liveness_row(const Liveness *liveness, uint32_t site, LiveRow row)
-{
-    return liveness->rows + ((size_t)site * LIVE_ROW_COUNT + row) * liveness->words;
-}
 
 static inline const uint8_t *frame_return_pc(const Value *fp)
 {

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "runtime/code.h"
-#include "runtime/upcalls.h"
+#include "runtime/live_slots.h"
 
 StackWalk stack_walk_begin(const Thread *thread)
 {
@@ -102,18 +102,9 @@ static void visit_frame(Code *code, const uint8_t *pc, Value *fp, GcRootVisitor 
         visit(&code->owner, context);
     if (code->constants)
         visit(&code->constants, context);
-    const Liveness *liveness = engine_liveness(code);
-    uint32_t offset = (uint32_t)(pc - code->instructions);
-    uint32_t site = code_first_site(code, offset);
-    bool at_start = site < code->site_count && code->sites[site].offset == offset;
-    const uint64_t *refs = at_start ? liveness_row(liveness, site, LIVE_REFS)
-                                    : liveness_row(liveness, site - 1, LIVE_REFS_ACROSS);
-    for (size_t word = 0; word < liveness->words; word++)
-        for (uint64_t bits = refs[word]; bits; bits &= bits - 1) {
-            Ref *root = &fp[word * 64 + (size_t)__builtin_ctzll(bits)].ref;
-            if (*root)
-                visit(root, context);
-        }
+    for (LiveWalk live = live_refs_at(code, pc); live_walk_next(&live);)
+        if (fp[live.slot].ref)
+            visit(&fp[live.slot].ref, context);
 }
 
 void stack_visit_roots(Thread *thread, GcRootVisitor visit, void *context)

@@ -7,9 +7,9 @@
 /* Only arguments hold anything on entry. The collector would follow garbage in any other live slot. */
 static void check_entry(const Method *method, const Liveness *liveness)
 {
-    uint32_t slot = bit_next(liveness_row(liveness, 0, LIVE_SLOTS), liveness->words, method->argument_count);
-    if (slot != UINT32_MAX)
-        fatal("%s reads slot %u before it writes it", method_external_name(method), slot);
+    for (LiveWalk walk = live_slots(liveness, liveness->sites[0].before); live_walk_next(&walk);)
+        if (walk.slot >= method->argument_count)
+            fatal("%s reads slot %u before it writes it", method_external_name(method), walk.slot);
 }
 
 static void decode_methods(Thread *t, Class *class)

@@ -98,45 +98,14 @@ void decoder_emit_return(Decoder *d)
                                                     : OP_return_value});
 }
 
-/* A return address is the number of its jsr, in the half of a slot that the collector ignores. */
-static void decode_jsr(Decoder *d, uint32_t bci)
-{
-    uint32_t target = (uint32_t)bytecode_target(d->body.bytecode, bci, 0);
-    LocalAccess store;
-    bool stores = bytecode_local_access(d->body.bytecode + target, &store) && store.opcode == BC_ASTORE;
-    VECTOR_PUSH(&d->jsrs, (Subroutine){bci, d->depth, stores ? (int32_t)store.index : -1});
-    stack_push_constant(d, (int64_t)d->jsrs.count << 32, 1);
-    stack_flush(d);
-    assembler_emit_jump(&d->assembler, decoder_reach(d, target, d->depth));
-}
-
-/* Its targets are filled in once the jsrs are known; until then it only leads to itself. */
-static void decode_ret(Decoder *d, uint32_t local)
-{
-    Assembler *a = &d->assembler;
-    stack_flush(d);
-    uint16_t number = stack_home(d, d->depth);
-    Label self = assembler_new_label(a);
-    assembler_bind(a, self);
-    decoder_emit(d, &(Instruction){OP_lushr_constant,
-                                   number,
-                                   1,
-                                   {{(uint16_t)decoder_local_slot(d, local, true)}},
-                                   .immediates = {32}});
-    AUTO_FREE Label *targets = xcalloc(d->jsr_count + 1, sizeof *targets);
-    for (uint32_t i = 0; i < d->jsr_count; i++)
-        targets[i] = self;
-    Instruction instruction = {OP_table_switch, 0, 1, {{number}}, .immediates = {1}, .target = self};
-    uint32_t table_index = assembler_emit_switch(a, &instruction, targets, NULL, d->jsr_count);
-    VECTOR_PUSH(&d->rets, (Subroutine){0, d->depth, (int32_t)local, table_index});
-}
-
 static bool decode_local_access(Decoder *d, const uint8_t *bytecode, LocalAccess access)
 {
     if (access.opcode == BC_RET) {
         decode_ret(d, access.index);
         return false;
     }
+    if (access.opcode == BC_ASTORE && d->subroutines && subroutines_store_address(d, access.index))
+        return true;
     uint32_t slot =
         decoder_local_slot(d, access.index, access.opcode == BC_ALOAD || access.opcode == BC_ASTORE);
     if (access.opcode == BC_IINC) {
@@ -365,6 +334,8 @@ bool decode_bytecode(Decoder *d, uint32_t *next)
         decode_ldc(d, opcode == BC_LDC ? bytecode[1] : read_u16(bytecode + 1), opcode == BC_LDC2_W ? 2 : 1);
         break;
     case BC_POP ... BC_SWAP:
+        if (d->subroutines)
+            subroutines_shuffle(d, shuffles[opcode - BC_POP].count, shuffles[opcode - BC_POP].order);
         stack_shuffle(d, shuffles[opcode - BC_POP].count, shuffles[opcode - BC_POP].order);
         break;
     case BC_GETSTATIC ... BC_PUTFIELD:

@@ -1,6 +1,7 @@
 #include "vm/engine/decode_state.h"
 
-#define MAX_SHUFFLE 6
+/* A store to a local looks at no more entries than this. */
+#define MAX_ENTRIES_SEARCHED 32
 
 uint16_t stack_home(Decoder *d, uint32_t depth)
 {
@@ -12,6 +13,10 @@ uint16_t stack_home(Decoder *d, uint32_t depth)
 
 static void push(Decoder *d, StackEntry entry, unsigned width)
 {
+    if (d->depth < d->away_start)
+        d->away_start = d->depth;
+    if (d->depth + width > d->away_end)
+        d->away_end = d->depth + width;
     if (width > 0)
         d->stack[d->depth++] = entry;
     if (width > 1)
@@ -55,20 +60,33 @@ uint16_t stack_slot(Decoder *d, uint32_t depth)
 
 void stack_flush(Decoder *d)
 {
-    for (uint32_t depth = 0; depth < d->depth; depth++)
-        bring_home(d, depth);
+    for (; d->away_start < d->depth; d->away_start++)
+        bring_home(d, d->away_start);
+}
+
+static void fill_with_homes(Decoder *d, uint32_t start, uint32_t end)
+{
+    for (uint32_t depth = start; depth < end; depth++)
+        d->stack[depth] = (StackEntry){ENTRY_SLOT, d->first_stack_slot + depth};
 }
 
 void stack_reset(Decoder *d, uint32_t depth)
 {
-    for (d->depth = 0; d->depth < depth;)
-        stack_push_slot(d, stack_home(d, d->depth), 1);
+    fill_with_homes(d, d->away_start, d->away_end);
+    fill_with_homes(d, d->stack_filled, depth);
+    if (depth > d->stack_filled)
+        d->stack_filled = depth;
+    d->away_start = UINT32_MAX;
+    d->away_end = 0;
+    d->depth = depth;
     d->result_is_last = false;
 }
 
 void stack_release_local(Decoder *d, uint32_t slot)
 {
-    for (uint32_t depth = 0; depth < d->depth; depth++)
+    if (d->away_start < d->depth && d->depth - d->away_start > MAX_ENTRIES_SEARCHED)
+        stack_flush(d);
+    for (uint32_t depth = d->away_start; depth < d->depth; depth++)
         if (d->stack[depth].kind == ENTRY_SLOT && d->stack[depth].slot == slot)
             bring_home(d, depth);
 }

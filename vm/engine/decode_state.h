@@ -36,13 +36,7 @@ typedef struct {
     uint8_t marks;
 } Position;
 
-/* A jsr, or a ret. */
-typedef struct {
-    uint32_t bci;
-    uint32_t depth; /* Without the return address. */
-    int32_t local;  /* That holds the return address; -1 if a jsr's subroutine does not store it at once. */
-    uint32_t table_index; /* A ret's targets, in Assembler.tables. */
-} Subroutine;
+#define MAX_SHUFFLE 6 /* The most entries that dup2_x2 and its kin push. */
 
 typedef struct {
     Assembler assembler;
@@ -60,13 +54,14 @@ typedef struct {
 
     StackEntry *stack;
     uint32_t depth;
+    /* Of the first `stack_filled` entries, popped or not, only those in this range may be away from home. So
+     * the work for a block does not grow with the entries that it leaves alone. */
+    uint32_t away_start, away_end, stack_filled;
     bool result_is_last; /* The last instruction has a result, and no label follows it. */
 
-    VECTOR(Catch) catches;  /* With Labels for offsets, plus 1. */
-    uint64_t *listed_types; /* A bit for each pool index that the list being made catches. */
-    Label unlock_label;     /* Of a synchronized method's own handler. */
-    uint32_t jsr_count;
-    VECTOR(Subroutine) jsrs, rets;
+    Label unlock_label;                  /* Of a synchronized method's own handler. */
+    struct HandlerState *handlers;       /* Null if the method has none. */
+    struct SubroutineState *subroutines; /* Likewise. */
 } Decoder;
 
 /* The home of the entry at `depth`. */
@@ -92,8 +87,30 @@ void decoder_emit(Decoder *d, const Instruction *instruction);
 /* Notes that the block at `bci` is entered with `depth` entries, and returns its label. */
 Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth);
 uint32_t decoder_local_slot(Decoder *d, uint32_t local, bool is_ref);
+bool decoder_has_local_slot(const Decoder *d, uint32_t local, bool is_ref);
 /* Returns the top of the stack, or nothing, from the method. */
 void decoder_emit_return(Decoder *d);
+
+/* Marks the handlers and their ranges. */
+void handlers_begin(Decoder *d);
+/* Adds the handler of a synchronized method. */
+void handlers_add_unlocking(Decoder *d, Label label);
+/* Call where the handlers may change, before the bytecode at `bci` is decoded. */
+void handlers_enter(Decoder *d, uint32_t bci);
+/* Hands the table to `code`, unless that is null. */
+void handlers_end(Decoder *d, Code *code);
+
+/* Call for each jsr before any is decoded. */
+void subroutines_count_caller(Decoder *d, uint32_t entry);
+void subroutines_end(Decoder *d);
+/* These four follow the return addresses in a method with subroutines. Call them before the stack changes. */
+void subroutines_reach(Decoder *d, uint32_t bci);
+void subroutines_begin_block(Decoder *d, uint32_t bci);
+void subroutines_shuffle(Decoder *d, unsigned count, const char *order);
+/* Decodes an astore if it stores a return address, and returns whether it did. */
+bool subroutines_store_address(Decoder *d, uint32_t local);
+void decode_jsr(Decoder *d, uint32_t bci);
+void decode_ret(Decoder *d, uint32_t local);
 
 /* Decodes the bytecode at `*bci` and moves that on. Returns whether control can reach the next one. */
 bool decode_bytecode(Decoder *d, uint32_t *bci);

@@ -13,17 +13,14 @@
 #include "vm/engine/decode_state.h"
 #include "vm/engine/known.h"
 #include "vm/engine/link.h"
-#include "vm/engine/liveness.h"
 #include "vm/engine/passes.h"
 #include "vm/engine/print.h"
 #include "vm/intrinsics/intrinsic.h"
 #include "vm/invoke/link.h"
 #include "vm/opt/tier.h"
 
-#define HANDLER_BYTES 8
 #define SPARE_STACK_ENTRIES 4 /* For an appendix, or a constant that the decoder adds. */
 #define MAX_FRAME_SLOTS UINT16_MAX
-#define MAX_CATCHES (1 << 24) /* That Site.link can index. */
 
 void decoder_emit(Decoder *d, const Instruction *instruction)
 {
@@ -39,6 +36,11 @@ uint32_t decoder_local_slot(Decoder *d, uint32_t local, bool is_ref)
     return *slot - 1;
 }
 
+bool decoder_has_local_slot(const Decoder *d, uint32_t local, bool is_ref)
+{
+    return d->local_slots[2 * local + is_ref] != 0;
+}
+
 Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth)
 {
     Position *position = &d->positions[bci];
@@ -50,6 +52,8 @@ Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth)
             assembler_new_label(&d->assembler);
         if (bci < d->lowest_pending)
             d->lowest_pending = bci;
+        if (d->subroutines)
+            subroutines_reach(d, bci);
     }
     return position->label;
 }
@@ -77,60 +81,18 @@ static void scan(Decoder *d)
             fatal("malformed bytecode at %u in %s", bci, method_external_name(d->method));
         LocalAccess access;
         if (bytecode_local_access(code + bci, &access)) {
-            decoder_local_slot(d, access.index,
-                               access.opcode == BC_ALOAD || access.opcode == BC_ASTORE ||
-                                   access.opcode == BC_RET);
+            decoder_local_slot(d, access.index, access.opcode == BC_ALOAD || access.opcode == BC_ASTORE);
             continue;
         }
-        d->jsr_count += code[bci] == BC_JSR || code[bci] == BC_JSR_W;
+        if (code[bci] == BC_JSR || code[bci] == BC_JSR_W)
+            subroutines_count_caller(d, (uint32_t)bytecode_target(code, bci, 0));
         for (uint32_t i = bytecode_target_count(code, bci); i-- > 0;) {
             int64_t target = bytecode_target(code, bci, i);
             d->positions[target].marks |= MARK_BLOCK | (target <= bci ? MARK_LOOP : 0);
             d->positions[next].marks |= MARK_BLOCK;
         }
     }
-    for (unsigned i = 0; i < d->body.handler_count; i++) {
-        const uint8_t *handler = d->body.handlers + (size_t)i * HANDLER_BYTES;
-        d->positions[read_u16(handler)].marks |= MARK_RANGE_EDGE;
-        d->positions[read_u16(handler + 2)].marks |= MARK_RANGE_EDGE;
-        d->positions[read_u16(handler + 4)].marks |= MARK_BLOCK | MARK_HANDLER;
-    }
-}
-
-/* Appends the handlers that cover `bci`. Of those for one type only the first can be chosen, which keeps the
- * lists of nested ranges short. Returns whether the last catches everything. */
-static bool append_covering_handlers(Decoder *d, uint32_t bci)
-{
-    uint32_t first = d->catches.count;
-    bool catches_all = false;
-    for (unsigned i = 0; i < d->body.handler_count && !catches_all; i++) {
-        const uint8_t *handler = d->body.handlers + (size_t)i * HANDLER_BYTES;
-        uint16_t type = read_u16(handler + 6);
-        if (bci < read_u16(handler) || bci >= read_u16(handler + 2) || bit_test(d->listed_types, type))
-            continue;
-        Label catch_label = decoder_reach(d, read_u16(handler + 4), 1) + 1;
-        VECTOR_PUSH(&d->catches, (Catch){catch_label + 1, type});
-        bit_set(d->listed_types, type);
-        catches_all = !type;
-    }
-    for (uint32_t i = first; i < d->catches.count; i++)
-        bit_clear(d->listed_types, d->catches.items[i].type);
-    return catches_all;
-}
-
-/* Lists the handlers for the sites that follow. */
-static void list_handlers(Decoder *d, uint32_t bci)
-{
-    if (d->catches.count > MAX_CATCHES)
-        return;
-    if (!d->catches.count)
-        VECTOR_PUSH(&d->catches, (Catch){0});
-    uint32_t first = d->catches.count;
-    if (!append_covering_handlers(d, bci) && d->method->access & ACC_SYNCHRONIZED)
-        VECTOR_PUSH(&d->catches, (Catch){d->unlock_label + 1});
-    d->assembler.link = d->catches.count > first ? first : 0;
-    if (d->assembler.link)
-        VECTOR_PUSH(&d->catches, (Catch){0});
+    handlers_begin(d);
 }
 
 static void emit_counter(Decoder *d, Op op)
@@ -150,6 +112,8 @@ static void begin_block(Decoder *d, uint32_t bci)
     }
     assembler_bind(a, position->label);
     stack_reset(d, position->depth);
+    if (d->subroutines)
+        subroutines_begin_block(d, bci);
     if (position->marks & MARK_BLOCK)
         emit_counter(d, position->marks & MARK_LOOP ? OP_count_loop : OP_count);
 }
@@ -157,7 +121,6 @@ static void begin_block(Decoder *d, uint32_t bci)
 /* Decodes from `bci` for as long as control falls through into blocks that are not decoded yet. */
 static void decode_run(Decoder *d, uint32_t bci)
 {
-    bool has_handlers = d->body.handler_count || d->method->access & ACC_SYNCHRONIZED;
     for (bool first = true;; first = false) {
         uint8_t marks = d->positions[bci].marks;
         if (!first && marks & MARK_BLOCK) {
@@ -171,45 +134,24 @@ static void decode_run(Decoder *d, uint32_t bci)
         d->assembler.bci = (uint16_t)bci;
         if (first || marks & MARK_BLOCK)
             begin_block(d, bci);
-        if (has_handlers && (first || marks & MARK_RANGE_EDGE))
-            list_handlers(d, bci);
+        if (d->handlers && (first || marks & MARK_RANGE_EDGE))
+            handlers_enter(d, bci);
         if (!decode_bytecode(d, &bci))
             return;
     }
 }
 
-/* Leads each ret to the jsrs that it may belong to. Returns whether that reaches new blocks. */
-static bool connect_subroutines(Decoder *d)
-{
-    for (const Subroutine *ret = d->rets.items; ret < d->rets.items + d->rets.count; ret++)
-        for (uint32_t i = 0; i < d->jsrs.count; i++) {
-            const Subroutine *jsr = &d->jsrs.items[i];
-            if (jsr->local != ret->local && jsr->local >= 0)
-                continue;
-            uint32_t next = jsr->bci + bytecode_length(d->body.bytecode, jsr->bci, d->body.length);
-            const Position *position = &d->positions[next];
-            /* A subroutine may leave the stack higher or lower than it found it, but always by the same. */
-            bool other_depth = position->marks & MARK_REACHED ? position->depth != ret->depth
-                                                              : jsr->depth != ret->depth && d->rets.count > 1;
-            if (next < d->body.length && !other_depth)
-                d->assembler.tables.items[ret->table_index + i] = decoder_reach(d, next, ret->depth);
-        }
-    return d->lowest_pending < d->body.length;
-}
-
 static void decode_blocks(Decoder *d)
 {
     /* A subroutine's callers are not told apart, so a local can seem live on a path that never set it. */
-    for (uint32_t slot = d->method->argument_count; d->jsr_count && slot < d->lock_slot; slot++)
+    for (uint32_t slot = d->method->argument_count; d->subroutines && slot < d->lock_slot; slot++)
         assembler_emit_constant(&d->assembler, (uint16_t)slot, 0);
     decoder_reach(d, 0, 0);
-    do {
-        while (d->lowest_pending < d->body.length) {
-            uint32_t bci = d->lowest_pending++;
-            if ((d->positions[bci].marks & (MARK_REACHED | MARK_DECODED)) == MARK_REACHED)
-                decode_run(d, bci);
-        }
-    } while (d->rets.count && connect_subroutines(d));
+    while (d->lowest_pending < d->body.length) {
+        uint32_t bci = d->lowest_pending++;
+        if ((d->positions[bci].marks & (MARK_REACHED | MARK_DECODED)) == MARK_REACHED)
+            decode_run(d, bci);
+    }
 }
 
 /* Emits an instruction on some of the arguments, and returns its result. */
@@ -247,7 +189,7 @@ static void emit_native(Decoder *d, const Input *arguments)
                                     .immediates = {linker, method_area_offset(method)}};
     }
     if (method->access & ACC_SYNCHRONIZED)
-        list_handlers(d, 0);
+        handlers_enter(d, 0);
     emit_body(d, instruction, arguments, method->argument_count);
 }
 
@@ -260,6 +202,7 @@ static void emit_lock(Decoder *d)
         assembler_emit_move(&d->assembler, lock, 0);
     decoder_emit(d, &(Instruction){OP_monitor_enter, 0, 1, {{lock}}});
     d->unlock_label = assembler_new_label(&d->assembler);
+    handlers_add_unlocking(d, d->unlock_label);
 }
 
 static void emit_unlocking_handler(Decoder *d)
@@ -307,16 +250,8 @@ static Code *finish(Decoder *d, Label fallback)
 {
     Assembler *a = &d->assembler;
     Code *code = assembler_finish(a, d->method, d->slot_count + 1);
-    if (!code)
-        return NULL;
-    for (uint32_t i = 0; i < d->catches.count; i++) {
-        Catch *handler = &d->catches.items[i];
-        if (handler->offset)
-            handler->offset = a->labels.items[handler->offset - 1];
-    }
-    code->catches = d->catches.items;
-    d->catches.items = NULL;
-    code->fallback_offset = a->labels.items[fallback];
+    if (code)
+        code->fallback_offset = a->labels.items[fallback];
     return code;
 }
 
@@ -326,10 +261,7 @@ static void release(Decoder *d)
     free(d->positions);
     free(d->local_slots);
     free(d->stack);
-    free(d->catches.items);
-    free(d->listed_types);
-    free(d->jsrs.items);
-    free(d->rets.items);
+    subroutines_end(d);
 }
 
 static void publish(Method *method, Code *code)
@@ -374,8 +306,6 @@ bool decode_method_slow(Thread *t, Method *method)
     d.positions = xcalloc(d.body.length + 1, sizeof *d.positions);
     d.local_slots = xcalloc(2 * (size_t)d.body.max_locals + 1, sizeof *d.local_slots);
     d.stack = xmalloc((d.body.max_stack + SPARE_STACK_ENTRIES) * sizeof *d.stack);
-    if (d.body.handler_count)
-        d.listed_types = xcalloc(d.holder->pool->count / 64 + 1, sizeof *d.listed_types);
 
     Input arguments[MAX_ARGUMENTS];
     place_arguments(&d, arguments);
@@ -383,16 +313,14 @@ bool decode_method_slow(Thread *t, Method *method)
     d.lock_slot = d.slot_count;
     d.first_stack_slot = d.slot_count += (method->access & ACC_SYNCHRONIZED) != 0;
     Label fallback = emit_method(&d, arguments);
-    bool fits = d.slot_count < MAX_FRAME_SLOTS && d.catches.count <= MAX_CATCHES;
+    bool fits = d.slot_count < MAX_FRAME_SLOTS;
     Code *code = fits ? finish(&d, fallback) : NULL;
+    handlers_end(&d, code);
     release(&d);
     if (code)
         publish(method, code);
     else if (fits)
         throw_out_of_memory(t, "Metaspace");
-    else if (d.catches.count > MAX_CATCHES)
-        throw_new(t, "java/lang/InternalError", "%s.%s has too many overlapping exception handlers",
-                  class_external_name(method->holder), method->name->text);
     else
         throw_new(t, "java/lang/InternalError", "%s.%s uses more than %d locals and stack entries together",
                   class_external_name(method->holder), method->name->text, MAX_FRAME_SLOTS - 1);

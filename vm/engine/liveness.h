@@ -5,13 +5,7 @@
  * meets the code or the optimiser wants it. engine_liveness (runtime/upcalls.h) computes it. */
 #pragma once
 
-#include "runtime/code.h"
-#include "runtime/upcalls.h"
-
-/* Sets two rows to the slots, and the references, that are needed once the site has begun: by its exception
- * handlers, and unless `throwing` by whatever follows it. */
-void liveness_across(const Code *code, const Liveness *liveness, uint32_t site, bool throwing,
-                     uint64_t *slots, uint64_t *refs);
+#include "runtime/live_slots.h"
 
 static inline bool bit_test(const uint64_t *row, uint32_t index)
 {

@@ -4,6 +4,7 @@
 #include "runtime/code.h"
 #include "runtime/exception.h"
 #include "runtime/object.h"
+#include "vm/engine/catches.h"
 #include "vm/opt/frame_state.h"
 
 /* If the handler's class cannot be resolved, that error replaces the pending exception. */
@@ -23,8 +24,10 @@ static bool catches_pending(Thread *t, Class *holder, uint16_t type)
 
 static bool enter_handler(Thread *t, const Code *code, const Site *site)
 {
-    for (const Catch *handler = &code->catches[site->link]; handler->offset; handler++)
-        if (!handler->type || catches_pending(t, code->method->holder, handler->type)) {
+    const Catches *catches = code->catches;
+    for (const Catch *handler = catches->items; handler < catches->items + catches->count; handler++)
+        if (catch_covers(handler, site->link) &&
+            (!handler->type || catches_pending(t, code->method->holder, handler->type))) {
             t->pc = code->instructions + handler->offset;
             thread_poll(t); /* Handlers alone can form a loop. */
             return true;

@@ -63,35 +63,31 @@ static bool inside_handler_range(const Code *code, uint32_t site)
     return false;
 }
 
-static State *capture(Builder *b, const uint64_t *slots, const uint64_t *refs)
+static State *capture(Builder *b, LiveSet set)
 {
     const Frame *frame = b->path->frame;
     uint32_t count = 0;
-    FOR_EACH_BIT (slot, slots, frame->liveness->words)
+    for (LiveWalk live = live_slots(frame->liveness, set); live_walk_next(&live);)
         count++;
     State *state = graph_allocate(b->graph, 1, sizeof *state + count * sizeof(StateEntry));
     *state = (State){.caller = frame->caller_state, .code = frame->code, .site = b->site};
     state->guarded = (state->caller && state->caller->guarded) || inside_handler_range(frame->code, b->site);
-    FOR_EACH_BIT (slot, slots, frame->liveness->words)
-        if (b->path->slots[slot])
-            state->entries[state->count++] = (StateEntry){b->path->slots[slot], (uint16_t)slot,
-                                                          bit_test(refs, slot) ? WIDTH_REF : WIDTH_I64};
+    for (LiveWalk live = live_slots(frame->liveness, set); live_walk_next(&live);)
+        if (b->path->slots[live.slot])
+            state->entries[state->count++] = (StateEntry){b->path->slots[live.slot], (uint16_t)live.slot,
+                                                          live.is_ref ? WIDTH_REF : WIDTH_I64};
     return state;
 }
 
 State *builder_state_before(Builder *b)
 {
-    const Liveness *liveness = b->path->frame->liveness;
-    return capture(b, liveness_row(liveness, b->site, LIVE_SLOTS),
-                   liveness_row(liveness, b->site, LIVE_REFS));
+    return capture(b, b->path->frame->liveness->sites[b->site].before);
 }
 
 static State *state_across(Builder *b, bool throwing)
 {
-    const Frame *frame = b->path->frame;
-    uint64_t slots[JAVA_STACK_SLACK_SLOTS / 64], refs[COUNT_OF(slots)];
-    liveness_across(frame->code, frame->liveness, b->site, throwing, slots, refs);
-    return capture(b, slots, refs);
+    const SiteLiveness *live = &b->path->frame->liveness->sites[b->site];
+    return capture(b, throwing ? live->thrown : live->across);
 }
 
 Node *builder_node(Builder *b, Op op, Node *const *inputs, uint32_t count)
@@ -269,9 +265,10 @@ static Type meet(Type a, Type b)
 
 static void add_phis(Builder *b, const OutlineBlock *target, Block *block)
 {
-    const Frame *frame = target->waiting->frame;
-    FOR_EACH_BIT (slot, liveness_row(frame->liveness, target->first_site, LIVE_SLOTS),
-                  frame->liveness->words) {
+    const Liveness *liveness = target->waiting->frame->liveness;
+    for (LiveWalk live = live_slots(liveness, liveness->sites[target->first_site].before);
+         live_walk_next(&live);) {
+        uint32_t slot = live.slot;
         bool differs = target->is_header && (target->irreducible || bit_test(target->written, slot));
         for (const Path *path = target->waiting->next; path; path = path->next)
             differs |= path->slots[slot] != target->waiting->slots[slot];
@@ -581,8 +578,8 @@ static void add_parameters(Builder *b)
     Graph *g = b->graph;
     Method *method = g->root->method;
     const Liveness *liveness = engine_liveness(g->root);
-    FOR_EACH_BIT (slot, liveness_row(liveness, g->entry_site, LIVE_SLOTS), liveness->words)
-        add_parameter(b, slot);
+    for (LiveWalk live = live_slots(liveness, liveness->sites[g->entry_site].before); live_walk_next(&live);)
+        add_parameter(b, live.slot);
     const char *descriptor = method->descriptor->text + 1;
     for (uint16_t slot = 0; slot < method->argument_count; slot++) {
         Node *parameter = g->entry_site && writes_slot(g->root, slot) ? NULL : b->path->slots[slot];

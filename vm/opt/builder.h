@@ -4,6 +4,7 @@
  * next until all others that lead there have arrived, unless that block can be decided for it alone. */
 #pragma once
 
+#include "runtime/live_slots.h"
 #include "vm/engine/instruction.h"
 #include "vm/opt/graph.h"
 #include "vm/opt/outline.h"
