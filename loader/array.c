@@ -59,7 +59,7 @@ static const Symbol *array_name(const Class *component)
         buffer_printf(&name, "[%c", component->primitive);
     else
         buffer_printf(&name, class_is_array(component) ? "[%s" : "[L%s;", component->name->text);
-    const Symbol *symbol = symbol_intern(name.bytes, name.length);
+    const Symbol *symbol = symbol_hold_text(name.bytes, name.length);
     free(name.bytes);
     return symbol;
 }

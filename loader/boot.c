@@ -7,6 +7,7 @@
 #include "loader/define.h"
 #include "loader/errors.h"
 #include "loader/image.h"
+#include "loader/unload.h"
 #include "runtime/known.h"
 #include "runtime/options.h"
 
@@ -104,6 +105,7 @@ static bool load_first_classes(Thread *t)
 
 const char *loader_init(Thread *t)
 {
+    unload_init();
     char *error = NULL;
     image = image_open(options.java_home, &error);
     if (!image)

@@ -184,11 +184,12 @@ static bool read_parts(Parser *parser, const uint8_t *p)
                                          xasprintf("Extra bytes at the end of class file %s", parser->name));
 }
 
-static bool parse(Parser *parser, Span bytes, bool allow_preview)
+static bool parse(Parser *parser, Span bytes, const ParseOptions *parse_options)
 {
-    if (!read_header(parser, bytes, allow_preview))
+    if (!read_header(parser, bytes, parse_options->allow_preview))
         return false;
     const uint8_t *after_pool = read_pool(parser, bytes);
+    parser->file->pool->mortal = parse_options->mortal;
     if (!after_pool || !read_parts(parser, after_pool))
         return false;
     if (parser->level == CHECK_OUTLINE)
@@ -206,8 +207,8 @@ ParseError class_file_parse(ClassFile *file, Span bytes, const ParseOptions *par
         .level = parse_options->level,
         .name = parse_options->name ? parse_options->name : "<Unknown>",
     };
-    if (!parse(&parser, bytes, parse_options->allow_preview)) {
-        free(file->pool);
+    if (!parse(&parser, bytes, parse_options)) {
+        pool_free(file->pool);
         file->pool = NULL;
     }
     free(parser.facts);

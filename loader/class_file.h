@@ -16,10 +16,11 @@ typedef struct {
     const char *name; /* For messages; may be null. */
     CheckLevel level;
     bool allow_preview;
+    bool mortal; /* The class may be unloaded, and its names with it. */
 } ParseOptions;
 
 typedef struct {
-    ConstantPool *pool; /* One block, which the caller frees. */
+    ConstantPool *pool; /* The caller frees it with pool_free. */
     uint16_t major_version, minor_version;
     uint16_t access; /* Without the bits that mean nothing. */
     uint16_t this_index, super_index;

@@ -105,7 +105,7 @@ static char *impose_all(const Class *first, const Class *second, const Symbol *d
     if (first->loader == second->loader || ((first->flags | second->flags) & CLASS_MAGIC_ACCESSOR))
         return NULL;
     for (const char *p = descriptor->text; (p = next_disputable_name(p)); p = strchr(p, ';')) {
-        const Symbol *name = symbol_intern(p, strcspn(p, ";"));
+        AUTO_RELEASE const Symbol *name = symbol_hold_text(p, strcspn(p, ";"));
         if (!impose(first->loader, second->loader, name)) {
             char *external = xstrdup(name->text);
             name_to_external(external);

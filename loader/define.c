@@ -59,10 +59,16 @@ static CheckLevel check_level(const Derivation *derivation)
     return sound ? CHECK_OUTLINE : CHECK_STRUCTURE;
 }
 
+static bool is_bound(const ClassDefinition *definition)
+{
+    return !definition->hidden || definition->strong;
+}
+
 static bool parse(Thread *t, Derivation *derivation)
 {
     const ClassDefinition *definition = derivation->definition;
-    ParseOptions parse_options = {definition->name, check_level(derivation), options.enable_preview};
+    bool mortal = loader_is_mortal(definition->loader) || !is_bound(definition);
+    ParseOptions parse_options = {definition->name, check_level(derivation), options.enable_preview, mortal};
     Span bytes = {definition->bytes, (uint32_t)definition->length};
     ParseError error = class_file_parse(&derivation->file, bytes, &parse_options);
     AUTO_FREE char *message = error.message;
@@ -74,7 +80,7 @@ static const Symbol *class_name_at(const ClassFile *file, uint32_t index)
     return pool_symbol_in(file->pool, read_u16(pool_entry_in(file->pool, index)));
 }
 
-/* Symbols are never freed, and each hidden class has a name of its own. */
+/* Nothing finds a hidden class by its name. */
 static const Symbol *uninterned_symbol(const void *text, size_t length)
 {
     Symbol *symbol = xcalloc(1, sizeof(Symbol) + length + 1);
@@ -224,7 +230,7 @@ static Class *create_record(Thread *t, Derivation *derivation)
         class->interfaces[i] = derivation->interfaces[i];
     class->flags = class_flags(class, definition);
     class->life->verifiable = is_verifiable(definition) && !(class->flags & CLASS_MAGIC_ACCESSOR);
-    class->life->bound = !definition->hidden || definition->strong;
+    class->life->bound = is_bound(definition);
     return class;
 }
 
@@ -334,7 +340,7 @@ Class *define_class(Thread *t, const ClassDefinition *definition, ClassOrigin or
     if (definition->hidden)
         free((void *)derivation.name);
     if (!class) {
-        free(derivation.file.pool);
+        pool_free(derivation.file.pool);
         free(owned);
         return NULL;
     }

@@ -169,7 +169,7 @@ static bool load_through_java(Thread *t, Loader *loader, const char *name, Class
 
 static bool try_load_class(Thread *t, Loader *loader, const char *text, size_t length, Class **class)
 {
-    const Symbol *symbol = symbol_find(text, length);
+    AUTO_RELEASE const Symbol *symbol = symbol_hold(symbol_find(text, length));
     *class = table_get(&loader->classes, symbol);
     if (!*class && loader->kind == LOADER_REFLECTION) {
         loader = loader_from_object(

@@ -90,7 +90,7 @@ static Package *package_add_locked(Module *module, const Symbol *name)
 
 Package *package_of_name(Loader *loader, const char *class_name, size_t length)
 {
-    const Symbol *name = symbol_intern(class_name, package_name_length(class_name, length));
+    AUTO_RELEASE const Symbol *name = symbol_hold_text(class_name, package_name_length(class_name, length));
     Package *package = table_get(&loader->packages, name);
     if (package)
         return package;
@@ -101,13 +101,13 @@ Package *package_of_name(Loader *loader, const char *class_name, size_t length)
     return package;
 }
 
-/* The name with slashes for dots. */
+/* The name with slashes for dots. The caller releases it. */
 static const Symbol *package_symbol(const char *name)
 {
     AUTO_FREE char *internal = xstrdup(name);
     for (char *dot = strchr(internal, '.'); dot; dot = strchr(dot, '.'))
         *dot = '/';
-    return symbol_from(internal);
+    return symbol_hold_text(internal, strlen(internal));
 }
 
 static Module *_Atomic *record_field(Ref object)
@@ -233,6 +233,16 @@ static bool check_definition(Thread *t, const ModuleDefinition *definition)
     return true;
 }
 
+static bool define_unless_in_conflict(Thread *t, Handle module, const ModuleDefinition *definition)
+{
+    pthread_mutex_lock(&records_lock);
+    AUTO_FREE char *conflict = find_conflict_locked(definition);
+    if (!conflict)
+        define_locked(t, *module, definition);
+    pthread_mutex_unlock(&records_lock);
+    return !conflict || throw_new(t, "java/lang/IllegalStateException", "%s", conflict);
+}
+
 bool module_define(Thread *t, Handle module, bool open, const char *version, const char *location,
                    const char *const *packages, size_t package_count)
 {
@@ -240,22 +250,18 @@ bool module_define(Thread *t, Handle module, bool open, const char *version, con
         return false;
     if (!name_of_module(*module))
         return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "Module name cannot be null");
-    AUTO_FREE char *name = string_to_utf8(name_of_module(*module));
+    AUTO_FREE char *text = string_to_utf8(name_of_module(*module));
+    AUTO_RELEASE const Symbol *name = symbol_hold_text(text, strlen(text));
     AUTO_FREE const Symbol **symbols = xcalloc(package_count + 1, sizeof(Symbol *));
     for (size_t i = 0; i < package_count; i++)
         symbols[i] = package_symbol(packages[i]);
     ModuleDefinition definition = {
-        loader_of_module(t, *module), symbol_from(name), version, location, open, symbols, package_count,
+        loader_of_module(t, *module), name, version, location, open, symbols, package_count,
     };
-    if (!check_definition(t, &definition))
-        return false;
-
-    pthread_mutex_lock(&records_lock);
-    AUTO_FREE char *conflict = find_conflict_locked(&definition);
-    if (!conflict)
-        define_locked(t, *module, &definition);
-    pthread_mutex_unlock(&records_lock);
-    return !conflict || throw_new(t, "java/lang/IllegalStateException", "%s", conflict);
+    bool defined = check_definition(t, &definition) && define_unless_in_conflict(t, module, &definition);
+    for (size_t i = 0; i < package_count; i++)
+        symbol_release(symbols[i]);
+    return defined;
 }
 
 bool module_set_boot_unnamed(Thread *t, Handle module)
@@ -336,7 +342,8 @@ bool module_add_exports(Thread *t, Handle from, const char *package, ExportScope
     Module *target = scope == EXPORT_TO_MODULE ? require_module(t, *to, "to_module") : NULL;
     if (scope == EXPORT_TO_MODULE && !target)
         return false;
-    Package *record = table_get(&owner->loader->packages, package_symbol(package));
+    AUTO_RELEASE const Symbol *name = package_symbol(package);
+    Package *record = table_get(&owner->loader->packages, name);
     if (!record || record->module != owner)
         return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "Package %s not found in from_module %s", package,
                          owner->name->text);

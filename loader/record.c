@@ -67,9 +67,9 @@ void class_free_records(Class *class)
         free((void *)class->secondaries);
     if (class->flags & CLASS_HIDDEN)
         free((void *)class->name);
-    if (class->pool)
-        free(class->pool->bootstrap_methods);
-    free(class->pool);
+    else if (class_is_array(class))
+        symbol_release(class->name);
+    pool_free(class->pool);
     free(class->external_name);
     free(class->life->file);
     method_area_free(class, class->life->block_bytes);

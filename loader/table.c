@@ -66,7 +66,7 @@ void table_add_locked(Table *table, const Symbol *key, void *value)
         slots = grow(slots);
         atomic_store_explicit(&table->slots, slots, memory_order_release);
     }
-    insert(slots, key, value);
+    insert(slots, symbol_hold(key), value);
     table->count++;
 }
 
@@ -83,6 +83,8 @@ void *table_next_locked(const Table *table, uint32_t *position)
 
 void table_free(Table *table)
 {
+    for (uint32_t i = 0; table->slots && i < table->slots->capacity; i++)
+        symbol_release(table->slots->entries[i].key);
     for (TableSlots *slots = table->slots; slots;) {
         TableSlots *outgrown = slots->outgrown;
         free(slots);

@@ -11,7 +11,7 @@ typedef struct {
 
 /* Null if absent. A null key is absent. */
 void *table_get(const Table *table, const Symbol *key);
-/* `key` is absent, and `value` is not null. */
+/* `key` is absent, and `value` is not null. The table holds the key until it is freed. */
 void table_add_locked(Table *table, const Symbol *key, void *value);
 /* Returns the next value, or null at the end. `*position` starts at 0. */
 void *table_next_locked(const Table *table, uint32_t *position);

@@ -26,6 +26,7 @@
 #define CLASS_BYTES_PER_FILE_BYTE 2
 #define CLASS_EXTRA_BYTES 1024
 #define LOADER_EXTRA_BYTES 1024
+#define SYMBOLS_WORTH_A_PAUSE 4096
 
 /* Under records_lock. */
 static struct {
@@ -42,6 +43,17 @@ typedef struct {
     VECTOR(Class *) classes;
     VECTOR(Loader *) loaders;
 } Dead;
+
+static bool holds_up_pauses(void)
+{
+    const Thread *t = thread_current();
+    return t && gc_is_running(&t->mutator);
+}
+
+void unload_init(void)
+{
+    symbol_set_reader_check(holds_up_pauses);
+}
 
 uint64_t unload_count(void)
 {
@@ -173,6 +185,7 @@ static void remove_mentions(void *context)
     for (uint32_t i = 0; i < registry.loaders.count; i++)
         clean_loader_locked(registry.loaders.items[i], dead);
     pthread_mutex_unlock(&records_lock);
+    symbol_free_unused(); /* Those of this pause's classes are left for the next. */
 }
 
 static void free_class(Class *class)
@@ -197,7 +210,7 @@ static void free_loader(Loader *loader)
 
 void loader_unload_classes(void)
 {
-    if (!take_stock() && !engine_has_stale_code())
+    if (!take_stock() && !engine_has_stale_code() && symbol_unused_count() < SYMBOLS_WORTH_A_PAUSE)
         return;
     Dead dead = {0};
     gc_pause_for_unloading(remove_mentions, &dead);

@@ -8,6 +8,8 @@ static inline bool loader_is_mortal(const Loader *loader)
     return loader->kind > LOADER_APPLICATION;
 }
 
+void unload_init(void);
+
 /* Each notes a record that has just become visible to other threads. */
 void unload_enlist_loader_locked(Loader *loader);
 void unload_enlist_class_locked(Class *class);

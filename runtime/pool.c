@@ -5,13 +5,28 @@
 
 const Symbol *pool_symbol_in(const ConstantPool *pool, uint32_t index)
 {
-    const Symbol *symbol = atomic_load_explicit(&pool->resolved[index], memory_order_acquire);
-    if (!symbol) {
-        Span text = pool_text_in(pool, index);
-        symbol = symbol_intern((const char *)text.bytes, text.length);
+    void *known = atomic_load_explicit(&pool->resolved[index], memory_order_acquire);
+    if (known)
+        return known;
+    Span text = pool_text_in(pool, index);
+    const Symbol *symbol =
+        (pool->mortal ? symbol_hold_text : symbol_intern)((const char *)text.bytes, text.length);
+    if (!pool->mortal)
         atomic_store_explicit(&pool->resolved[index], (void *)symbol, memory_order_release);
-    }
+    else if (!atomic_compare_exchange_strong(&pool->resolved[index], &known, (void *)symbol))
+        symbol_release(symbol);
     return symbol;
+}
+
+void pool_free(ConstantPool *pool)
+{
+    if (!pool)
+        return;
+    for (uint32_t index = 1; pool->mortal && index < pool->count; index++)
+        if (pool_tag_in(pool, index) == POOL_UTF8)
+            symbol_release(pool->resolved[index]);
+    free(pool->bootstrap_methods);
+    free(pool);
 }
 
 const Symbol *pool_symbol(const Class *class, uint32_t index)

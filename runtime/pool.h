@@ -34,6 +34,7 @@ typedef struct ConstantPool {
     void *_Atomic *resolved;
     const uint8_t **_Atomic bootstrap_methods; /* pool_bootstrap_method's; null until asked for. */
     uint32_t count;
+    bool mortal; /* It holds its symbols, and does not intern them. */
 } ConstantPool;
 
 /* The `_in` forms serve the parser, which has a pool before there is a class. */
@@ -55,6 +56,8 @@ static inline Span pool_text_in(const ConstantPool *pool, uint32_t index)
 }
 
 const Symbol *pool_symbol_in(const ConstantPool *pool, uint32_t index);
+/* Accepts null. */
+void pool_free(ConstantPool *pool);
 
 static inline bool span_equals(Span span, const char *text, size_t length)
 {
@@ -75,7 +78,7 @@ static inline const uint8_t *pool_entry(const Class *class, uint32_t index)
     return pool_entry_in(class->pool, index);
 }
 
-/* A Utf8 entry, interned at its first use. */
+/* A Utf8 entry, which lives as long as the class. */
 const Symbol *pool_symbol(const Class *class, uint32_t index);
 /* The same text where it lies, not NUL-terminated. */
 Span pool_text(const Class *class, uint32_t index);

@@ -1,8 +1,9 @@
-/* The symbol table: open addressing, at most half full. Entries are only ever added, so readers take no lock.
- * A table that was outgrown stays valid for those still reading it. */
+/* The symbol table: open addressing, at most half full. Entries are removed only while the world is stopped,
+ * so a running mutator reads without the lock. A table that was outgrown stays valid until then too. */
 #include "runtime/symbol.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/util.h"
@@ -15,6 +16,11 @@ typedef _Atomic uint64_t Entry;
 
 #define ADDRESS_BITS 48
 
+/* In Symbol.holds, above the count. */
+#define HOLDS_COUNTED (UINT32_C(1) << 31) /* It was never interned, and has its own block of the C heap. */
+#define HOLDS_LISTED (UINT32_C(1) << 30)  /* It is in `unused`. */
+#define HOLDS_COUNT_MASK (HOLDS_LISTED - 1)
+
 typedef struct Table {
     struct Table *outgrown;
     size_t capacity; /* A power of two. */
@@ -22,12 +28,14 @@ typedef struct Table {
 } Table;
 
 static Table *_Atomic current_table;
+static bool (*holds_up_pauses)(void);
 
 /* Guards every write to a table, and what follows. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static size_t symbol_count;
 static char *arena;
 static size_t arena_left_bytes;
+static VECTOR(Symbol *) unused; /* Their counts fell to 0, and may have risen since. */
 
 static uint64_t hash_tag(uint32_t hash)
 {
@@ -83,10 +91,10 @@ static Table *table_with_room_locked(void)
     return table;
 }
 
-static Symbol *allocate_locked(size_t length)
+static Symbol *allocate_locked(size_t length, bool counted)
 {
     size_t size_bytes = ALIGN_UP(sizeof(Symbol) + length + 1, _Alignof(Symbol));
-    if (size_bytes > ARENA_CHUNK_BYTES / 8)
+    if (counted || size_bytes > ARENA_CHUNK_BYTES / 8)
         return xmalloc(size_bytes);
     if (size_bytes > arena_left_bytes) {
         arena = xmalloc(ARENA_CHUNK_BYTES);
@@ -98,9 +106,10 @@ static Symbol *allocate_locked(size_t length)
     return symbol;
 }
 
-static const Symbol *add_locked(const char *text, size_t length, uint32_t hash)
+static const Symbol *add_locked(const char *text, size_t length, uint32_t hash, bool counted)
 {
-    Symbol *symbol = allocate_locked(length);
+    Symbol *symbol = allocate_locked(length, counted);
+    atomic_init(&symbol->holds, counted ? HOLDS_COUNTED : 0);
     symbol->hash = hash;
     symbol->length = (uint32_t)length;
     memcpy(symbol->text, text, length);
@@ -110,18 +119,62 @@ static const Symbol *add_locked(const char *text, size_t length, uint32_t hash)
     return symbol;
 }
 
-const Symbol *symbol_intern(const char *text, size_t length)
+void symbol_set_reader_check(bool (*check)(void))
+{
+    holds_up_pauses = check;
+}
+
+static bool may_read_without_lock(void)
+{
+    return !holds_up_pauses || holds_up_pauses();
+}
+
+static _Atomic uint32_t *holds_of(const Symbol *symbol)
+{
+    return &((Symbol *)symbol)->holds;
+}
+
+static bool is_counted(const Symbol *symbol)
+{
+    return symbol && atomic_load_explicit(&symbol->holds, memory_order_relaxed) & HOLDS_COUNTED;
+}
+
+const Symbol *symbol_hold(const Symbol *symbol)
+{
+    if (is_counted(symbol))
+        atomic_fetch_add_explicit(holds_of(symbol), 1, memory_order_relaxed);
+    return symbol;
+}
+
+static const Symbol *keep(const Symbol *symbol, bool counted)
+{
+    if (counted)
+        return symbol_hold(symbol);
+    if (unlikely(is_counted(symbol)))
+        atomic_fetch_and_explicit(holds_of(symbol), ~HOLDS_COUNTED, memory_order_relaxed);
+    return symbol;
+}
+
+static const Symbol *find_or_add(const char *text, size_t length, bool counted)
 {
     uint32_t hash = hash_bytes(text, length);
-    const Symbol *symbol = find(text, length, hash);
+    const Symbol *symbol = may_read_without_lock() ? find(text, length, hash) : NULL;
     if (symbol)
-        return symbol;
+        return keep(symbol, counted);
     pthread_mutex_lock(&lock);
-    symbol = find(text, length, hash);
-    if (!symbol)
-        symbol = add_locked(text, length, hash);
+    symbol = keep(find(text, length, hash) ?: add_locked(text, length, hash, counted), counted);
     pthread_mutex_unlock(&lock);
     return symbol;
+}
+
+const Symbol *symbol_intern(const char *text, size_t length)
+{
+    return find_or_add(text, length, false);
+}
+
+const Symbol *symbol_hold_text(const char *text, size_t length)
+{
+    return find_or_add(text, length, true);
 }
 
 const Symbol *symbol_from(const char *text)
@@ -131,5 +184,72 @@ const Symbol *symbol_from(const char *text)
 
 const Symbol *symbol_find(const char *text, size_t length)
 {
-    return find(text, length, hash_bytes(text, length));
+    uint32_t hash = hash_bytes(text, length);
+    if (may_read_without_lock())
+        return find(text, length, hash);
+    pthread_mutex_lock(&lock);
+    const Symbol *symbol = find(text, length, hash);
+    pthread_mutex_unlock(&lock);
+    return symbol;
+}
+
+/* Only a release under the lock can bring a count to 0, so the symbol is listed before it can be freed. */
+void symbol_release(const Symbol *symbol)
+{
+    if (!is_counted(symbol))
+        return;
+    _Atomic uint32_t *holds = holds_of(symbol);
+    for (uint32_t seen = atomic_load_explicit(holds, memory_order_relaxed); (seen & HOLDS_COUNT_MASK) > 1;)
+        if (atomic_compare_exchange_weak(holds, &seen, seen - 1))
+            return;
+    pthread_mutex_lock(&lock);
+    if (atomic_fetch_sub(holds, 1) == (HOLDS_COUNTED | 1)) {
+        atomic_fetch_or(holds, HOLDS_LISTED);
+        VECTOR_PUSH(&unused, (Symbol *)symbol);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* Moves back the entries that had to probe past the symbol. */
+static void remove_locked(Table *table, const Symbol *symbol)
+{
+    size_t mask = table->capacity - 1, hole = symbol->hash & mask;
+    while (entry_symbol(table->entries[hole]) != symbol)
+        hole = (hole + 1) & mask;
+    for (size_t i = (hole + 1) & mask; table->entries[i]; i = (i + 1) & mask) {
+        uint64_t entry = table->entries[i];
+        if (((i - entry_symbol(entry)->hash) & mask) >= ((i - hole) & mask)) {
+            atomic_store_explicit(&table->entries[hole], entry, memory_order_relaxed);
+            hole = i;
+        }
+    }
+    atomic_store_explicit(&table->entries[hole], 0, memory_order_relaxed);
+    symbol_count--;
+}
+
+size_t symbol_unused_count(void)
+{
+    pthread_mutex_lock(&lock);
+    size_t count = unused.count;
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
+void symbol_free_unused(void)
+{
+    pthread_mutex_lock(&lock);
+    Table *table = atomic_load_explicit(&current_table, memory_order_relaxed);
+    while (unused.count) {
+        Symbol *symbol = unused.items[--unused.count];
+        if (atomic_fetch_and(&symbol->holds, ~HOLDS_LISTED) == (HOLDS_COUNTED | HOLDS_LISTED)) {
+            remove_locked(table, symbol);
+            free(symbol);
+        }
+    }
+    while (table && table->outgrown) {
+        Table *outgrown = table->outgrown;
+        table->outgrown = outgrown->outgrown;
+        free(outgrown);
+    }
+    pthread_mutex_unlock(&lock);
 }

@@ -160,9 +160,11 @@ bool type_is_direct_interface(const Verifier *v, VerifyType type)
 Class *type_load(Verifier *v, VerifyType type)
 {
     ClassName *name = type_name(v, type);
-    if (!name->class)
-        name->class = loader_load(v->t, v->class->loader,
-                                  symbol_intern((const char *)name->text.bytes, name->text.length));
+    if (!name->class) {
+        AUTO_RELEASE const Symbol *symbol =
+            symbol_hold_text((const char *)name->text.bytes, name->text.length);
+        name->class = loader_load(v->t, v->class->loader, symbol);
+    }
     return name->class;
 }
 

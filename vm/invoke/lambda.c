@@ -165,15 +165,14 @@ static bool write_interfaces(Thread *t, ClassWriter *w, const Lambda *lambda)
 
 typedef struct {
     char name[sizeof "arg$4294967295"];
-    const char *descriptor;
+    char *descriptor; /* The caller frees it. */
 } CaptureField;
 
 static CaptureField capture_field(const Lambda *lambda, unsigned position)
 {
     Buffer descriptor = {0};
     signature_append_type(&descriptor, lambda->factory.parameters[position]);
-    CaptureField field = {.descriptor = symbol_intern(descriptor.bytes, descriptor.length)->text};
-    free(descriptor.bytes);
+    CaptureField field = {.descriptor = descriptor.bytes};
     (void)snprintf(field.name, sizeof field.name, "arg$%u", position + 1);
     return field;
 }
@@ -183,6 +182,7 @@ static void emit_load_capture(ClassWriter *w, const Lambda *lambda, unsigned pos
     CaptureField field = capture_field(lambda, position);
     emit_op(w, BC_ALOAD_0);
     emit_field_op(w, BC_GETFIELD, w->name, field.name, field.descriptor);
+    free(field.descriptor);
 }
 
 /* The caller frees it. */
@@ -206,6 +206,7 @@ static void write_fields_and_constructor(ClassWriter *w, const Lambda *lambda, c
         emit_op(w, BC_ALOAD_0);
         slot = emit_load(w, descriptor_type(field.descriptor), slot);
         emit_field_op(w, BC_PUTFIELD, w->name, field.name, field.descriptor);
+        free(field.descriptor);
     }
     emit_return(w, TYPE_VOID);
     writer_add_method(w, ACC_PRIVATE, "<init>", descriptor);

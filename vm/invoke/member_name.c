@@ -171,10 +171,12 @@ static bool resolve_linker_member(Thread *t, Handle member, const Request *reque
 static bool resolve_member(Thread *t, Handle member, const char *name, Class *caller, bool speculative)
 {
     AUTO_FREE char *descriptor = descriptor_of(object_get_ref(*member, MEMBER_OFFSET("type")));
+    AUTO_RELEASE const Symbol *known_name = symbol_hold(symbol_find(name, strlen(name)));
+    AUTO_RELEASE const Symbol *known_descriptor = symbol_hold(symbol_find(descriptor, strlen(descriptor)));
     Request request = {
         .class = mirror_class(object_get_ref(*member, MEMBER_OFFSET("clazz"))),
-        .name = symbol_find(name, strlen(name)),
-        .descriptor = symbol_find(descriptor, strlen(descriptor)),
+        .name = known_name,
+        .descriptor = known_descriptor,
         .use = member_use(*member),
     };
     if (request.class->primitive || !request.name || !class_link(t, request.class))

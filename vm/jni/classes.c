@@ -53,7 +53,8 @@ jclass jni_FindClass(JNIEnv *env, const char *name)
     }
     /* Libraries also spell a class as its descriptor. */
     bool is_descriptor = length > 2 && name[0] == 'L' && name[length - 1] == ';';
-    const Symbol *symbol = is_descriptor ? symbol_intern(name + 1, length - 2) : symbol_intern(name, length);
+    AUTO_RELEASE const Symbol *symbol =
+        is_descriptor ? symbol_hold_text(name + 1, length - 2) : symbol_hold_text(name, length);
     Loader *loader = calling_loader(t);
     Class *class = loader ? loader_load(t, loader, symbol) : NULL;
     return local_class(t, known_initialized(t, class));

@@ -11,7 +11,8 @@
 static Ref component_accessor(Thread *t, const Class *record, const Symbol *name, const Symbol *type)
 {
     AUTO_FREE char *descriptor = xasprintf("()%s", type->text);
-    Method *accessor = class_declared_method(record, name, symbol_from(descriptor));
+    const Symbol *known = symbol_find(descriptor, strlen(descriptor));
+    Method *accessor = known ? class_declared_method(record, name, known) : NULL;
     return accessor ? reflect_new_executable(t, accessor) : REF_NULL;
 }
 

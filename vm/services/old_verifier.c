@@ -88,7 +88,8 @@ static MethodBody body_of(JNIEnv *env, jclass class, jint index)
 EXPORT jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean initialize, jclass from)
 {
     JNI_ENTER(env);
-    Class *class = loader_load(t, jni_class(t, from)->loader, symbol_from(name));
+    AUTO_RELEASE const Symbol *symbol = symbol_hold_text(name, strlen(name));
+    Class *class = loader_load(t, jni_class(t, from)->loader, symbol);
     return class && (!initialize || class_initialize(t, class)) ? jni_local(t, class->mirror) : NULL;
 }
 
