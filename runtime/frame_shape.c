@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "runtime/upcalls.h"
+#include "runtime/live_slots.h"
 
 #define FIRST_TABLE_SIZE 256
 
@@ -42,26 +42,18 @@ static Table *grow_locked(Table *old)
     return grown;
 }
 
-static bool row_has(const uint64_t *row, uint32_t slot)
-{
-    return row[slot / 64] >> slot % 64 & 1;
-}
-
 /* The values that are live at the instruction's start include all that are live after it, but for its result.
  */
 static void list_slots(FrameShape *shape, Code *code, const uint8_t *pc)
 {
     const Liveness *liveness = engine_liveness(code);
-    uint32_t site = (uint32_t)(code_site_at(code, pc) - code->sites);
-    const uint64_t *slots = liveness_row(liveness, site, LIVE_SLOTS);
-    const uint64_t *refs = liveness_row(liveness, site, LIVE_REFS);
-    const uint64_t *refs_across = liveness_row(liveness, site, LIVE_REFS_ACROSS);
-    for (uint32_t slot = 0; slot < code->frame_slots; slot++)
-        if (row_has(slots, slot) && !row_has(refs, slot))
-            shape->slots[shape->value_count++] = (uint16_t)slot;
-    for (uint32_t slot = 0; slot < code->frame_slots; slot++)
-        if (row_has(refs_across, slot))
-            shape->slots[shape->value_count + shape->ref_count++] = (uint16_t)slot;
+    const SiteLiveness *site = &liveness->sites[code_site_at(code, pc) - code->sites];
+    for (LiveWalk live = live_slots(liveness, site->before); live_walk_next(&live);)
+        if (!live.is_ref)
+            shape->slots[shape->value_count++] = (uint16_t)live.slot;
+    for (LiveWalk live = live_slots(liveness, site->across); live_walk_next(&live);)
+        if (live.is_ref)
+            shape->slots[shape->value_count + shape->ref_count++] = (uint16_t)live.slot;
 }
 
 static FrameShape *shape_new(const uint8_t *pc)
