@@ -73,17 +73,18 @@ class Machine:
         return run.stdout
 
     def compile(self, folder: Path, mains: Sequence[str], jars: Sequence[str] = (),
-                support: Sequence[Path] = ()) -> str:
+                support: Sequence[Path] = (), release: int = 17) -> str:
         """Compiles the folder's `mains`, what they use and `support`, unless cached. Returns the class path."""
         sources = sorted([*folder.glob("*.java"), *support])
-        digest = hashlib.sha256(repr([mains, jars, *map(Path.read_bytes, sources)]).encode())
+        digest = hashlib.sha256(repr([mains, jars, release, *map(Path.read_bytes, sources)]).encode())
         classes = self.home.cache / f"{mains[0]}-{digest.hexdigest()[:12]}"
         if not classes.exists():
             show_progress(f"compiling {mains[0]}")
             self.home.cache.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self.home.cache) as scratch:
                 partial = Path(scratch, "classes")
-                self.output([str(self.jdk / "bin/javac"), "--release", "17", "-proc:none", "-encoding", "UTF-8",
+                self.output([str(self.jdk / "bin/javac"), "--release", str(release), "-proc:none",
+                             "-encoding", "UTF-8",
                              "-d", str(partial), "-sourcepath", str(folder), "-cp", ":".join([str(partial), *jars]),
                              *(str(folder / f"{main}.java") for main in mains), *map(str, support)])
                 if not classes.exists():  # Another harness may have been quicker.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Callable, Iterator, Optional, Sequence
 
 from .estimates import is_noise
-from .home import BENCH, introspect
+from .home import BENCH, first_match, introspect
 from .machine import Job, Machine
 from .process import Failure, Interrupted
 from .report import show_progress
@@ -141,11 +141,15 @@ def startup(plan: Plan) -> None:
 
 
 def mechanism_jobs(plan: Plan) -> Iterator[Job]:
-    classes = sorted(path.stem for path in BENCH.glob("mechanisms/*.java"))
+    """A group whose first line is `// release: N` needs that JDK or a later one."""
+    release = int(first_match(plan.machine.jdk / "release", r'^JAVA_VERSION="(\d+)'))
+    classes = sorted(path.stem for path in BENCH.glob("mechanisms/*.java")
+                     if int(first_match(path, r"^// release: (\d+)") or 0) <= release)
     for group in classes:
         if group != "Bench" and plan.wants(group):
-            yield Job("mechanisms", group, [f"-Djava.library.path={plan.machine.home.helpers}", "-cp",
-                                            plan.machine.compile(BENCH / "mechanisms", classes), f"mechanisms.{group}"])
+            class_path = plan.machine.compile(BENCH / "mechanisms", classes, release=release)
+            yield Job("mechanisms", group,
+                      [f"-Djava.library.path={plan.machine.home.helpers}", "-cp", class_path, f"mechanisms.{group}"])
 
 
 def split_group(group: Comparison) -> list[Comparison]:

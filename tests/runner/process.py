@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator
 
+from . import programs
 from .core import ROOT, TESTS, Context, Result, Skipped, Test
 
 HELLO = ROOT / "examples/Hello.java"
@@ -56,11 +57,20 @@ def embedding(context: Context) -> None:
                         "Hello, host, on main\nHello, guest, on visitor\nworker ended\nhook ran\ndestroyed\n")
 
 
+def refusing_executable_memory(context: Context) -> list[Path]:
+    wrapper = [context.build / "tests/process/refuse_exec_gain"]
+    if context.run([*wrapper, "/bin/true"]).status == KERNEL_TOO_OLD:
+        raise Skipped("PR_SET_MDWE needs Linux 6.3")
+    return wrapper
+
+
+def foreign_calls(context: Context, program: Path) -> None:
+    programs.check(context, program, [], refusing_executable_memory(context))
+
+
 def no_machine_code(context: Context, enforced: bool) -> None:
     folder = context.build / "tests/process"
-    wrapper = [folder / "refuse_exec_gain"] if enforced else []
-    if enforced and context.run([*wrapper, "/bin/true"]).status == KERNEL_TOO_OLD:
-        raise Skipped("PR_SET_MDWE needs Linux 6.3")
+    wrapper = refusing_executable_memory(context) if enforced else []
     result = context.run_vm([*wrapper, *context.vm, f"-Djava.library.path={folder}", "-cp", classes(context),
                              "NoMachineCode"]).require_success()
     result.require_text(result.stdout,
@@ -84,6 +94,9 @@ def tests(context: Context) -> Iterator[Test]:
         return
     yield Test("process/no-machine-code", partial(no_machine_code, context, False))
     yield Test("process/no-machine-code-enforced", partial(no_machine_code, context, True))
+    foreign = TESTS / "java/foreign/libc.java"
+    if context.release in programs.releases_of(foreign):
+        yield Test("process/no-machine-code-foreign", partial(foreign_calls, context, foreign))
     for compression, name in enumerate(["plain", "shared-strings", "zip"]):
         yield Test(f"process/jlink-{name}", partial(linked_image, context, compression))
     yield Test("launcher/source-file", partial(source_file, context))

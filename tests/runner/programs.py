@@ -3,7 +3,7 @@ import re
 import shlex
 from functools import partial
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Sequence
 
 from .core import ASM, TESTS, Context, Result, Test, changed_lines
 from .jdks import supported_releases
@@ -37,9 +37,9 @@ def classes_of(context: Context, program: Path) -> Path:
     return context.cached(f"java-{program.parent.name}", topic + LIBRARY, compile_topic) / program.stem
 
 
-def check(context: Context, program: Path, mode: list[str]) -> None:
+def check(context: Context, program: Path, mode: list[str], wrapper: Sequence[Path] = ()) -> None:
     classes = classes_of(context, program)
-    vm = [*map(str, context.vm), *mode]
+    vm = [*map(str, [*wrapper, *context.vm]), *mode]
     script = program.with_suffix(".sh")
     if script.exists():
         command = ["bash", "-c", f'vm() {{ {shlex.join(vm)} "$@"; echo "status $?"; }}; . "$0"', str(script)]
