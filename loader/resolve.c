@@ -12,6 +12,7 @@
 #include "runtime/known.h"
 #include "runtime/mirror.h"
 #include "runtime/pool.h"
+#include "runtime/release.h"
 
 /* Set in an entry that holds not a Class but the slot of the LinkageError that resolving it threw. */
 #define FAILURE_TAG 1
@@ -97,12 +98,24 @@ RefSlot *resolve_string(Thread *t, Class *from, uint32_t index)
     return slot ? settle(from, index, slot) : NULL;
 }
 
+static void throw_no_such_field(Thread *t, const Class *class, const Symbol *name, const Symbol *descriptor)
+{
+    Buffer message = {0};
+    if (release.describes_missing_fields) {
+        buffer_printf(&message, "Class %s does not have member field '", class_external_name(class));
+        append_external_type(&message, descriptor->text);
+        buffer_printf(&message, " %s'", name->text);
+    }
+    throw_new(t, "java/lang/NoSuchFieldError", "%s", message.bytes ?: name->text);
+    free(message.bytes);
+}
+
 static Field *find_field(Thread *t, Class *from, const Class *class, const Symbol *name,
                          const Symbol *descriptor)
 {
     Field *field = lookup_field(class, name, descriptor);
     if (!field) {
-        throw_new(t, "java/lang/NoSuchFieldError", "%s", name->text);
+        throw_no_such_field(t, class, name, descriptor);
         return NULL;
     }
     return !from || (access_check_field(t, from, class, field) && constraints_check_field(t, from, field))

@@ -139,7 +139,7 @@ const char *type_keyword(BasicType type)
     return keywords[type];
 }
 
-static void append_external_type(Buffer *out, const char *descriptor)
+void append_external_type(Buffer *out, const char *descriptor)
 {
     size_t dimensions = strspn(descriptor, "[");
     const char *element = descriptor + dimensions;

@@ -282,6 +282,8 @@ const Symbol *class_source_file(const Class *class);
 void name_to_external(char *name);
 /* "int", "void": for any type but TYPE_REF. */
 const char *type_keyword(BasicType type);
+/* The type that `descriptor` starts with, as in Java source: "java.lang.String[]". */
+void append_external_type(Buffer *out, const char *descriptor);
 /* As Class.getName gives it: "java.lang.String", "[I", "p.Hidden/0x...". Lives as long as the class. */
 const char *class_external_name(const Class *class);
 /* As HotSpot's messages give it: "int p.C.m(java.lang.String, int[])". The caller frees it. */

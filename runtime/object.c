@@ -5,6 +5,7 @@
 #include "gc/gc.h"
 #include "runtime/exception.h"
 #include "runtime/known.h"
+#include "runtime/options.h"
 #include "runtime/thread_life.h"
 
 /* HotSpot's limit, which the class library's growth policies are written around. */
@@ -170,6 +171,8 @@ Ref object_clone(Thread *t, Ref object)
 
 bool object_register_finalizer(Thread *t, Ref object)
 {
+    if (options.disable_finalization)
+        return true;
     HANDLE_SCOPE(t);
     Handle finalizable = handle_new(t, object);
     Method *method = KNOWN_METHOD(t, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V");

@@ -166,6 +166,15 @@ static const char *set_property(const char *value, void *target)
     return NULL;
 }
 
+static const char *parse_unsafe_access(const char *value, void *target)
+{
+    static const char *const choices[] = {"allow", "warn", "debug", "deny"};
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        if (strcmp(value, choices[i]) == 0)
+            return set_property(value, target);
+    return "the choices are allow, warn, debug and deny";
+}
+
 static const char *add_numbered_property(const char *value, void *target)
 {
     properties_add_numbered(target, value);
@@ -290,6 +299,8 @@ static const OptionRow rows[] = {
     {"--add-exports=*", add_numbered_property, "jdk.module.addexports"},
     {"--add-reads=*", add_numbered_property, "jdk.module.addreads"},
     {"--enable-native-access=*", add_numbered_property, "jdk.module.enable.native.access"},
+    {"--illegal-native-access=*", set_property, "jdk.module.illegal.native.access"},
+    {"--sun-misc-unsafe-memory-access=*", parse_unsafe_access, "sun.misc.unsafe.memory.access"},
     {"--patch-module=*", parse_patch, "jdk.module.patch"},
     {"-Xbootclasspath/a:*", extend_path_property, "jdk.boot.class.path.append"},
 
@@ -307,6 +318,8 @@ static const OptionRow rows[] = {
     {"-disablesystemassertions", turn_off, &options.system_assertions},
 
     {"--enable-preview", turn_on, &options.enable_preview},
+    {"--finalization=enabled", turn_off, &options.disable_finalization},
+    {"--finalization=disabled", turn_on, &options.disable_finalization},
     {"-Xverify*", parse_verify, &options.verify},
     {"-noverify", set_verification, ":none"},
     {"-Xfuture", set_verification, ":all"},

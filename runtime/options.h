@@ -37,7 +37,7 @@ typedef struct {
     size_t min_heap_bytes, max_heap_bytes, stack_bytes;
     unsigned processors;
     VerifyMode verify;
-    bool enable_preview, helpful_npe_messages, reduce_signals, disable_explicit_gc;
+    bool enable_preview, helpful_npe_messages, reduce_signals, disable_explicit_gc, disable_finalization;
     bool log_gc, log_class_load, log_class_init, log_class_unload;
     bool gc_verify, gc_stress; /* -Xgc:verify, -Xgc:stress */
     bool decode_eager;         /* -Xdecode:eager */

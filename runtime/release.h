@@ -25,7 +25,9 @@ typedef struct {
     int number;
     unsigned class_version; /* The newest major version of class files. */
     int32_t jni_version;
-    bool numbers_lambdas; /* Their classes are named Caller$$Lambda$1, and not Caller$$Lambda. */
+    bool describes_missing_fields; /* A NoSuchFieldError gives the class and the type. */
+    bool decimal_kernel_ids;       /* A thread dump gives each in decimal, and twice. */
+    bool numbers_lambdas;          /* Their classes are named Caller$$Lambda$1, and not Caller$$Lambda. */
 } Release;
 
 /* The oldest one until release_select is called, before any class is loaded. */

@@ -2,6 +2,7 @@
 #include "gc/gc.h"
 #include "runtime/known.h"
 #include "runtime/object.h"
+#include "runtime/options.h"
 #include "vm/services/builtins.h"
 
 #define REFERENCE "java/lang/ref/Reference"
@@ -54,7 +55,7 @@ const BuiltinEntry reference_builtins[] = {
 
 EXPORT bool JVM_IsFinalizationEnabled(void)
 {
-    return true;
+    return !options.disable_finalization;
 }
 
 /* Only the flight recorder listens. */

@@ -88,13 +88,17 @@ static void describe_thread(Buffer *text, const ThreadSample *sample)
     bool daemon = THREAD_FIELD(bool, *sample->object, DAEMON);
     int64_t cpu_nanos = thread_cpu_time(view->kernel_id, true);
     describe_name(text, sample);
-    buffer_printf(text, " #%" PRId64 "%s prio=%d", sample->id, daemon ? " daemon" : "",
+    buffer_printf(text, " #%" PRId64, sample->id);
+    if (release.decimal_kernel_ids)
+        buffer_printf(text, " [%d]", view->kernel_id);
+    buffer_printf(text, "%s prio=%d", daemon ? " daemon" : "",
                   THREAD_FIELD(int32_t, *sample->object, PRIORITY));
     if (cpu_nanos >= 0)
         buffer_printf(text, " cpu=%" PRId64 ".%02" PRId64 "ms", cpu_nanos / NANOS_PER_MILLI,
                       cpu_nanos % NANOS_PER_MILLI * 100 / NANOS_PER_MILLI);
-    buffer_printf(text, " tid=" ADDRESS " nid=0x%x %s\n   java.lang.Thread.State: %s%s\n",
-                  (uintptr_t)sample->address, (unsigned)view->kernel_id, wording[view->activity].summary,
+    buffer_printf(text, " tid=" ADDRESS, (uintptr_t)sample->address);
+    buffer_printf(text, release.decimal_kernel_ids ? " nid=%u" : " nid=0x%x", (unsigned)view->kernel_id);
+    buffer_printf(text, " %s\n   java.lang.Thread.State: %s%s\n", wording[view->activity].summary,
                   view->timed ? "TIMED_" : "", wording[view->activity].state);
     if (sample->carried)
         buffer_printf(text, "   Carrying virtual thread #%" PRId64 "\n", sample->carried->id);
