@@ -109,12 +109,13 @@ static void give_turn(Bucket *bucket, Waiter *waiter)
     waiter->state = others ? QUEUE_WOKEN_BEFORE_OTHERS : QUEUE_WOKEN;
 }
 
-static void release(Thread *t, Ref object)
+/* Returns the virtual thread whose turn has come, if any, which the caller must have scheduled. */
+static Ref release(Thread *t, Ref object)
 {
     uint32_t old =
         atomic_fetch_and_explicit(&object_header(object)->status, ~LOCK_STATE_MASK, memory_order_release);
     if ((old & LOCK_STATE_MASK) != LOCK_INFLATED)
-        return;
+        return REF_NULL;
     uint32_t hash = (uint32_t)object_identity_hash(t, object);
     Bucket *bucket = bucket_lock(hash);
     Waiter *platform = bucket_first_entering(bucket, object, hash, false);
@@ -128,8 +129,7 @@ static void release(Thread *t, Ref object)
     bucket_unlock(bucket);
     if (thread)
         thread_wake(thread);
-    if (virtual_thread)
-        virtual_thread_unblock(t, virtual_thread);
+    return virtual_thread;
 }
 
 /* The newest entry for `object` on the lock stack, or null. */
@@ -191,7 +191,7 @@ static void remove_entry(Thread *t, Ref *entry)
     t->locks.top--;
     memmove(entry, entry + 1, (size_t)(t->locks.top - entry) * sizeof(Ref));
     if (!find_entry(t, object))
-        release(t, object);
+        virtual_thread_unblock(t, release(t, object));
 }
 
 bool monitor_exit(Thread *t, Ref object)
@@ -220,12 +220,12 @@ bool monitor_check_wait(Thread *t, Ref object, int64_t millis)
     return !thread_take_interrupt(t) || throw_new(t, "java/lang/InterruptedException", NULL);
 }
 
-void monitor_begin_wait(Thread *t, Waiter *waiter)
+Ref monitor_begin_wait(Thread *t, Waiter *waiter)
 {
     Bucket *bucket = bucket_lock(waiter->hash);
     bucket_add(bucket, waiter, QUEUE_WAITING);
     bucket_unlock(bucket);
-    release(t, gc_load(waiter->object));
+    return release(t, gc_load(waiter->object));
 }
 
 bool monitor_cancel_wait(Waiter *waiter)
@@ -260,7 +260,7 @@ bool monitor_wait(Thread *t, Ref object, int64_t millis)
         return false;
     Waiter *waiter = own_waiter(t, object);
     thread_set_status(t, millis ? STATUS_WAITING_TIMED : STATUS_WAITING);
-    monitor_begin_wait(t, waiter);
+    virtual_thread_unblock(t, monitor_begin_wait(t, waiter));
     bool notified = await_notification(t, waiter, millis ? deadline_after_millis(millis) : NO_DEADLINE);
     acquire_queueing(t, waiter, LOCK_SCATTERED);
     /* A notification must not be lost, so then an interrupt stays pending. */

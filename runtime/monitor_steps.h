@@ -8,8 +8,9 @@
 /* Takes the lock in that state, or else queues `waiter` to enter and returns false. The caller has the lock
  * stack to see to. `woken` is the waiter's state: QUEUE_WOKEN if it has not been queued. */
 bool monitor_acquire_or_queue(Waiter *waiter, LockState state, QueueState woken);
-/* Queues the owner to wait, and releases the lock however often it was entered. */
-void monitor_begin_wait(Thread *t, Waiter *waiter);
+/* Queues the owner to wait, and releases the lock however often it was entered. Returns the virtual thread
+ * whose turn that makes it, if any. */
+MUST_USE Ref monitor_begin_wait(Thread *t, Waiter *waiter);
 /* Takes it out of the waiting queue. Returns false if a notification has done so already. */
 bool monitor_cancel_wait(Waiter *waiter);
 
@@ -19,5 +20,5 @@ bool monitor_cancel_wait(Waiter *waiter);
 void virtual_waiter_notified(Waiter *waiter);
 /* Its java.lang.VirtualThread. */
 Ref virtual_waiter_thread(const Waiter *waiter);
-/* Has the class library schedule it again. */
+/* Has a thread of the class library schedule it again. Does nothing with null. */
 void virtual_thread_unblock(Thread *t, Ref virtual_thread);

@@ -49,14 +49,14 @@ VirtualWaiter *virtual_monitor_begin_enter(Thread *t, Ref object)
     return waiter_new(t, object);
 }
 
-VirtualWaiter *virtual_monitor_begin_wait(Thread *t, Ref object, int64_t millis)
+VirtualWaiter *virtual_monitor_begin_wait(Thread *t, Ref object, int64_t millis, Handle next)
 {
     VirtualWaiter *waiter = waiter_new(t, object);
     waiter->has_waited = waiter->was_notified = true;
     *VIRTUAL_FIELD(uint8_t, t->virtual_thread, "notified") = false;
     *VIRTUAL_FIELD(int64_t, t->virtual_thread, "timeout") = millis;
     *VIRTUAL_FIELD(int32_t, t->virtual_thread, "state") = millis ? STATE("TIMED_WAITING") : STATE("WAITING");
-    monitor_begin_wait(t, &waiter->waiter);
+    *next = monitor_begin_wait(t, &waiter->waiter);
     return waiter;
 }
 
@@ -111,7 +111,7 @@ void virtual_waiter_notified(Waiter *waiter)
 
 void virtual_thread_unblock(Thread *t, Ref virtual_thread)
 {
-    if (atomic_exchange(VIRTUAL_FIELD(uint8_t, virtual_thread, "onWaitingList"), true))
+    if (!virtual_thread || atomic_exchange(VIRTUAL_FIELD(uint8_t, virtual_thread, "onWaitingList"), true))
         return;
     pthread_mutex_lock(&unblocked.lock);
     if (!unblocked.first)
@@ -121,6 +121,17 @@ void virtual_thread_unblock(Thread *t, Ref virtual_thread)
     unblocked.is_filled = true;
     pthread_mutex_unlock(&unblocked.lock);
     pthread_cond_signal(&unblocked.filled);
+}
+
+bool virtual_monitor_schedule(Thread *t, Handle thread)
+{
+    HANDLE_SCOPE(t);
+    Handle mounted = handle_new(t, t->virtual_thread);
+    t->virtual_thread = REF_NULL;
+    Method *unblock = KNOWN_METHOD(t, VIRTUAL_THREAD_CLASS, "unblock", "()V");
+    bool scheduled = unblock && engine_invoke(t, unblock, &(Value){.ref = *thread}, NULL);
+    t->virtual_thread = *mounted;
+    return scheduled;
 }
 
 Ref virtual_monitor_take_unblocked(Thread *t)

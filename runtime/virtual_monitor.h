@@ -1,6 +1,7 @@
 /* Locks that a virtual thread waits for away from its carrier. Nothing here collects unless it says so. */
 #pragma once
 
+#include "runtime/handle.h"
 #include "runtime/thread.h"
 
 #define VIRTUAL_THREAD_CLASS "java/lang/VirtualThread"
@@ -15,7 +16,11 @@ typedef enum {
 
 /* For the mounted virtual thread, once it is frozen. */
 VirtualWaiter *virtual_monitor_begin_enter(Thread *t, Ref object);
-VirtualWaiter *virtual_monitor_begin_wait(Thread *t, Ref object, int64_t millis);
+/* Sets `*next` to the virtual thread that may take the lock now, or to null. */
+VirtualWaiter *virtual_monitor_begin_wait(Thread *t, Ref object, int64_t millis, Handle next);
+/* Schedules that one from this carrier, which is about to be free, and so spares two threads a wake-up. Runs
+ * Java. */
+MUST_USE bool virtual_monitor_schedule(Thread *t, Handle thread);
 /* When it is mounted again. Unless the answer is "not yet", thaws its locks and frees the waiter. */
 Awaited virtual_monitor_resume(Thread *t, VirtualWaiter *waiter, Ref chunk);
 

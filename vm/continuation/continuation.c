@@ -29,6 +29,7 @@ typedef struct {
     Mount mount; /* First. */
     Outcome outcome;
     Value *floor; /* Where the continuation's first frame starts. */
+    Handle next;  /* The virtual thread to which its wait has left the lock, or null. */
 } Run;
 
 /* How the top frozen frame goes on. */
@@ -118,9 +119,11 @@ static void start(Thread *t, Run *run)
 
 bool continuation_run(Thread *t, Handle continuation, bool is_virtual)
 {
+    HANDLE_SCOPE(t);
     Run run = {
         .mount = {t->mount, continuation, NULL, (uint32_t)(t->locks.top - t->locks.base), is_virtual},
         .floor = engine_next_frame(t) + ENTRY_FRAME_SLOTS,
+        .next = handle_new(t, REF_NULL),
     };
     Ref chunk = frozen_chunk(*continuation);
     if (chunk && run.floor + frozen_slot_count(chunk) > t->java_stack.limit + THAW_TOLERANCE_SLOTS)
@@ -136,7 +139,7 @@ bool continuation_run(Thread *t, Handle continuation, bool is_virtual)
     while (run.outcome == RUN_CONTENDED)
         resume(t, &run);
     t->pins = outer_pins;
-    return !t->exception;
+    return *run.next ? virtual_monitor_schedule(t, run.next) : !t->exception;
 }
 
 /* The reasons that need no look at the frames. */
@@ -215,7 +218,8 @@ bool continuation_monitor_wait(Thread *t, Handle object, int64_t millis)
         HANDLE_SCOPE(t);
         Handle kept = handle_new(t, *object);
         if (suspend(t, t->pc + 1, t->java_stack.fp, RUN_SUSPENDED)) {
-            *waiter_of(frozen_chunk(*t->mount->continuation)) = virtual_monitor_begin_wait(t, *kept, millis);
+            *waiter_of(frozen_chunk(*t->mount->continuation)) =
+                virtual_monitor_begin_wait(t, *kept, millis, ((Run *)t->mount)->next);
             return false;
         }
     }
