@@ -88,7 +88,7 @@ void handlers_enter(Decoder *d, uint32_t bci)
         covered = true;
         for (uint32_t link = state->lists[node]; link >= FIRST_WAITING;) {
             Waiting waiting = state->waiting.items[link - FIRST_WAITING];
-            Label catch_label = decoder_reach(d, read_u16(handler_row(d, waiting.handler) + 4), 1) + 1;
+            Label catch_label = decoder_reach_handler(d, read_u16(handler_row(d, waiting.handler) + 4));
             state->catches->items[waiting.handler].offset = catch_label + 1;
             link = waiting.next;
         }

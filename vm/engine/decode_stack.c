@@ -5,6 +5,8 @@
 
 uint16_t stack_home(Decoder *d, uint32_t depth)
 {
+    if (unlikely(depth >= WINDOW_SLOTS) && d->window)
+        depth -= WINDOW_SLOTS;
     uint32_t slot = d->first_stack_slot + depth;
     if (slot >= d->slot_count)
         d->slot_count = slot + 1;
@@ -25,7 +27,7 @@ static void push(Decoder *d, StackEntry entry, unsigned width)
 
 void stack_push_slot(Decoder *d, uint32_t slot, unsigned width)
 {
-    push(d, (StackEntry){ENTRY_SLOT, slot}, width);
+    push(d, (StackEntry){ENTRY_SLOT, .slot = slot}, width);
 }
 
 void stack_push_constant(Decoder *d, int64_t value, unsigned width)
@@ -48,7 +50,7 @@ static void bring_home(Decoder *d, uint32_t depth)
 {
     uint16_t home = stack_home(d, depth);
     copy_entry(d, home, &d->stack[depth]);
-    d->stack[depth] = (StackEntry){ENTRY_SLOT, home};
+    d->stack[depth] = (StackEntry){ENTRY_SLOT, .slot = home};
 }
 
 uint16_t stack_slot(Decoder *d, uint32_t depth)
@@ -60,14 +62,18 @@ uint16_t stack_slot(Decoder *d, uint32_t depth)
 
 void stack_flush(Decoder *d)
 {
+    if (unlikely(d->window))
+        window_note_types(d);
     for (; d->away_start < d->depth; d->away_start++)
         bring_home(d, d->away_start);
+    if (unlikely(d->window))
+        window_slide(d);
 }
 
 static void fill_with_homes(Decoder *d, uint32_t start, uint32_t end)
 {
     for (uint32_t depth = start; depth < end; depth++)
-        d->stack[depth] = (StackEntry){ENTRY_SLOT, d->first_stack_slot + depth};
+        d->stack[depth] = (StackEntry){ENTRY_SLOT, .slot = stack_home(d, depth)};
 }
 
 void stack_reset(Decoder *d, uint32_t depth)
@@ -122,7 +128,7 @@ void stack_shuffle(Decoder *d, unsigned count, const char *order)
     uint32_t move_count = 0;
     for (; *order; order++) {
         StackEntry entry = popped[*order - '0'];
-        if (entry.kind == ENTRY_SLOT && entry.slot >= first_home) {
+        if (entry.kind == ENTRY_SLOT && (entry.slot >= first_home || d->window)) {
             uint32_t i = 0;
             while (i < move_count && moves[i].from != entry.slot)
                 i++;
@@ -134,7 +140,7 @@ void stack_shuffle(Decoder *d, unsigned count, const char *order)
     }
     move_count = moves_order(moves, move_count, stack_home(d, d->depth), ordered);
     for (uint32_t i = 0; i < move_count; i++)
-        copy_entry(d, ordered[i].to, &(StackEntry){ENTRY_SLOT, ordered[i].from});
+        copy_entry(d, ordered[i].to, &(StackEntry){ENTRY_SLOT, .slot = ordered[i].from});
 }
 
 static unsigned kind_width(Kind kind)

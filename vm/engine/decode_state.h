@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runtime/bytecode.h"
+#include "runtime/live_slots.h"
 #include "vm/engine/assembler.h"
 
 typedef enum {
@@ -15,7 +16,8 @@ typedef enum {
 } EntryKind;
 
 typedef struct {
-    EntryKind kind;
+    EntryKind kind : 8;
+    bool is_ref; /* Only kept for a window. */
     uint32_t slot;
     int64_t constant;
 } StackEntry;
@@ -37,6 +39,16 @@ typedef struct {
 } Position;
 
 #define MAX_SHUFFLE 6 /* The most entries that dup2_x2 and its kin push. */
+
+/* More than half of the deepest stack, and with the most locals that code can name still less than 2^16. */
+#define WINDOW_SLOTS 40960
+
+typedef struct StackWindow StackWindow;
+
+typedef struct {
+    LiveSet primitives; /* The depths of the entries that are not references. */
+    uint32_t depth;
+} StackTypes;
 
 typedef struct {
     Assembler assembler;
@@ -62,6 +74,8 @@ typedef struct {
     Label unlock_label;                  /* Of a synchronized method's own handler. */
     struct HandlerState *handlers;       /* Null if the method has none. */
     struct SubroutineState *subroutines; /* Likewise. */
+    StackWindow *window;                 /* Null unless the frame would be too large without one. */
+    StackTypes types;                    /* Only kept for a window. */
 } Decoder;
 
 /* The home of the entry at `depth`. */
@@ -86,6 +100,8 @@ void stack_apply(Decoder *d, Instruction instruction);
 void decoder_emit(Decoder *d, const Instruction *instruction);
 /* Notes that the block at `bci` is entered with `depth` entries, and returns its label. */
 Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth);
+/* The same for an exception, and the label of its `catch`. */
+Label decoder_reach_handler(Decoder *d, uint32_t bci);
 uint32_t decoder_local_slot(Decoder *d, uint32_t local, bool is_ref);
 bool decoder_has_local_slot(const Decoder *d, uint32_t local, bool is_ref);
 /* Returns the top of the stack, or nothing, from the method. */
@@ -111,6 +127,22 @@ void subroutines_shuffle(Decoder *d, unsigned count, const char *order);
 bool subroutines_store_address(Decoder *d, uint32_t local);
 void decode_jsr(Decoder *d, uint32_t bci);
 void decode_ret(Decoder *d, uint32_t local);
+
+/* One window serves every attempt at a method. */
+StackWindow *window_new(const Decoder *d);
+void window_free(StackWindow *window);
+/* Whether the last attempt's code is right. */
+bool window_is_settled(const StackWindow *window);
+/* Starts an attempt. */
+void window_place_slots(Decoder *d);
+void window_emit_arrays(Decoder *d);
+void window_reach(Decoder *d, uint32_t bci, uint32_t depth);
+void window_begin_block(Decoder *d, uint32_t bci);
+/* Before and after the entries are brought home. */
+void window_note_types(Decoder *d);
+void window_slide(Decoder *d);
+/* Takes the place of decode_bytecode. */
+bool window_decode_bytecode(Decoder *d, uint32_t *bci);
 
 /* Decodes the bytecode at `*bci` and moves that on. Returns whether control can reach the next one. */
 bool decode_bytecode(Decoder *d, uint32_t *bci);

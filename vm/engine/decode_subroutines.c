@@ -26,7 +26,8 @@ typedef struct {
     uint32_t next; /* An index in SubroutineState.transfers, or 0. */
     Holders holders;
     uint32_t number, return_bci; /* A jsr's. */
-    uint32_t depth, table_index; /* A ret's. */
+    uint32_t depth, table_index; /* A ret's, like the types. */
+    StackTypes types;
 } Transfer;
 
 /* For each bci. */
@@ -138,6 +139,7 @@ static void connect(Decoder *d, const Place *subroutine, const Transfer *jsr, co
     if (jsr->return_bci == d->body.length)
         return;
     state->now = (Holders){ret->holders.stack, jsr->holders.locals};
+    d->types = ret->types;
     /* The addresses that it made itself are spent, so its stores matter only if it was handed others. */
     if (jsr->holders.stack)
         add_stores(d, subroutine->holders.locals, ret->holders.locals);
@@ -194,9 +196,9 @@ void decode_ret(Decoder *d, uint32_t local)
     Instruction instruction = {
         OP_table_switch, 0, 1, {{(uint16_t)decoder_local_slot(d, local, false)}}, .target = self};
     uint32_t table_index = assembler_emit_switch(a, &instruction, targets, NULL, subroutine->caller_count);
-    const Transfer *ret =
-        add_transfer(state, &subroutine->rets,
-                     (Transfer){.holders = state->now, .depth = d->depth, .table_index = table_index});
+    const Transfer *ret = add_transfer(
+        state, &subroutine->rets,
+        (Transfer){.holders = state->now, .depth = d->depth, .table_index = table_index, .types = d->types});
     for (uint32_t jsr = subroutine->jsrs; jsr; jsr = state->transfers.items[jsr].next)
         connect(d, subroutine, &state->transfers.items[jsr], ret);
 }

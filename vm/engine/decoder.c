@@ -41,7 +41,7 @@ bool decoder_has_local_slot(const Decoder *d, uint32_t local, bool is_ref)
     return d->local_slots[2 * local + is_ref] != 0;
 }
 
-Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth)
+static Label reach_block(Decoder *d, uint32_t bci, uint32_t depth)
 {
     Position *position = &d->positions[bci];
     if (!(position->marks & MARK_REACHED)) {
@@ -56,6 +56,18 @@ Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth)
             subroutines_reach(d, bci);
     }
     return position->label;
+}
+
+Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth)
+{
+    if (unlikely(d->window))
+        window_reach(d, bci, depth);
+    return reach_block(d, bci, depth);
+}
+
+Label decoder_reach_handler(Decoder *d, uint32_t bci)
+{
+    return reach_block(d, bci, 1) + 1;
 }
 
 /* Gives the arguments the first slots, and lists them. */
@@ -114,6 +126,8 @@ static void begin_block(Decoder *d, uint32_t bci)
     stack_reset(d, position->depth);
     if (d->subroutines)
         subroutines_begin_block(d, bci);
+    if (d->window)
+        window_begin_block(d, bci);
     if (position->marks & MARK_BLOCK)
         emit_counter(d, position->marks & MARK_LOOP ? OP_count_loop : OP_count);
 }
@@ -136,7 +150,7 @@ static void decode_run(Decoder *d, uint32_t bci)
             begin_block(d, bci);
         if (d->handlers && (first || marks & MARK_RANGE_EDGE))
             handlers_enter(d, bci);
-        if (!decode_bytecode(d, &bci))
+        if (!(unlikely(d->window) ? window_decode_bytecode(d, &bci) : decode_bytecode(d, &bci)))
             return;
     }
 }
@@ -227,6 +241,8 @@ static Label emit_method(Decoder *d, const Input *arguments)
         emit_counter(d, OP_count_entry);
     if (large)
         decoder_emit(d, &(Instruction){OP_check_frame});
+    if (d->window)
+        window_emit_arrays(d);
     if (method->access & ACC_SYNCHRONIZED)
         emit_lock(d);
     if (intrinsic) {
@@ -246,6 +262,28 @@ static Label emit_method(Decoder *d, const Input *arguments)
     return fallback;
 }
 
+/* Returns what emit_method does. */
+static Label attempt(Decoder *d, Method *method, StackWindow *window)
+{
+    *d = (Decoder){.method = method, .holder = method->holder, .window = window};
+    d->body =
+        method->code_attribute ? method_body(method) : (MethodBody){.max_locals = 2 * method->argument_count};
+    d->assembler = assembler_begin(d->body.length / 2 + 16);
+    d->positions = xcalloc(d->body.length + 1, sizeof *d->positions);
+    d->local_slots = xcalloc(2 * (size_t)d->body.max_locals + 1, sizeof *d->local_slots);
+    d->stack = xmalloc((d->body.max_stack + SPARE_STACK_ENTRIES) * sizeof *d->stack);
+
+    Input arguments[MAX_ARGUMENTS];
+    place_arguments(d, arguments);
+    scan(d);
+    d->lock_slot = d->slot_count;
+    d->slot_count += (method->access & ACC_SYNCHRONIZED) != 0;
+    if (window)
+        window_place_slots(d);
+    d->first_stack_slot = d->slot_count;
+    return emit_method(d, arguments);
+}
+
 static Code *finish(Decoder *d, Label fallback)
 {
     Assembler *a = &d->assembler;
@@ -255,8 +293,10 @@ static Code *finish(Decoder *d, Label fallback)
     return code;
 }
 
-static void release(Decoder *d)
+/* `code` is what was made of the attempt, or null. */
+static void release(Decoder *d, Code *code)
 {
+    handlers_end(d, code);
     assembler_release(&d->assembler);
     free(d->positions);
     free(d->local_slots);
@@ -299,30 +339,17 @@ bool decode_method_slow(Thread *t, Method *method)
     }
     if (!learn_class_library(t))
         return false;
-    Decoder d = {.method = method, .holder = method->holder};
-    d.body =
-        method->code_attribute ? method_body(method) : (MethodBody){.max_locals = 2 * method->argument_count};
-    d.assembler = assembler_begin(d.body.length / 2 + 16);
-    d.positions = xcalloc(d.body.length + 1, sizeof *d.positions);
-    d.local_slots = xcalloc(2 * (size_t)d.body.max_locals + 1, sizeof *d.local_slots);
-    d.stack = xmalloc((d.body.max_stack + SPARE_STACK_ENTRIES) * sizeof *d.stack);
-
-    Input arguments[MAX_ARGUMENTS];
-    place_arguments(&d, arguments);
-    scan(&d);
-    d.lock_slot = d.slot_count;
-    d.first_stack_slot = d.slot_count += (method->access & ACC_SYNCHRONIZED) != 0;
-    Label fallback = emit_method(&d, arguments);
-    bool fits = d.slot_count < MAX_FRAME_SLOTS;
-    Code *code = fits ? finish(&d, fallback) : NULL;
-    handlers_end(&d, code);
-    release(&d);
-    if (code)
-        publish(method, code);
-    else if (fits)
-        throw_out_of_memory(t, "Metaspace");
-    else
-        throw_new(t, "java/lang/InternalError", "%s.%s uses more than %d locals and stack entries together",
-                  class_external_name(method->holder), method->name->text, MAX_FRAME_SLOTS - 1);
-    return code;
+    Decoder d;
+    Label fallback = attempt(&d, method, NULL);
+    while (d.window ? !window_is_settled(d.window) : d.slot_count >= MAX_FRAME_SLOTS) {
+        release(&d, NULL);
+        fallback = attempt(&d, method, d.window ?: window_new(&d));
+    }
+    Code *code = finish(&d, fallback);
+    release(&d, code);
+    window_free(d.window);
+    if (!code)
+        return throw_out_of_memory(t, "Metaspace");
+    publish(method, code);
+    return true;
 }

@@ -18,6 +18,7 @@ vm_sources += files(
   'decode_handlers.c',
   'decode_stack.c',
   'decode_subroutines.c',
+  'decode_window.c',
   'decoder.c',
   'engine.c',
   'engine_choice.c',

@@ -1,4 +1,4 @@
-// flags: -Xmx64m
+// flags: -Xmx64m -Xss4m
 // Methods with thousands of slots, blocks, handlers and subroutine calls keep their references across a
 // collection, and take little memory. With an argument it prints the time and the memory that each takes.
 import static lib.Check.*;
@@ -11,8 +11,8 @@ import lib.*;
 import org.objectweb.asm.*;
 
 class Main {
-    static final long MOST_GROWTH_KB = System.getProperty("java.vm.name").contains("Weft") ? 30_000 : Long.MAX_VALUE;
-    static final int LOCALS = 2400;
+    static final long MOST_GROWTH_KB = System.getProperty("java.vm.name").contains("Weft") ? 50_000 : Long.MAX_VALUE;
+    static final int LOCALS = 2400, GOTO_W = 200;
     static boolean verbose;
 
     static long residentKb() throws Exception {
@@ -28,7 +28,7 @@ class Main {
         m.visitCode();
         body.accept(m);
         m.visitMaxs(maxStack, maxLocals);
-        Loader loader = Gen.load(gen);
+        Loader loader = Gen.load(gen, digestClass());
         long start = System.nanoTime();
         Class.forName("T", true, loader);
         long linked = System.nanoTime(), before = residentKb();
@@ -190,9 +190,106 @@ class Main {
         });
     }
 
+    /** Descriptors of 240 entries. */
+    static final String MIXTURE = "(" + "[IIJ".repeat(60) + ")I", PAIRS = "(" + "[II".repeat(120) + ")I";
+
+    /** Hashes the top entries into the argument. */
+    static void digest(MethodVisitor m, String descriptor) {
+        m.visitMethodInsn(INVOKESTATIC, "Digest", "of", descriptor, false);
+        m.visitVarInsn(ILOAD, 0);
+        m.visitIntInsn(BIPUSH, 31);
+        m.visitInsn(IMUL);
+        m.visitInsn(IADD);
+        m.visitVarInsn(ISTORE, 0);
+    }
+
+    static Gen digestClass() {
+        StringBuilder code = new StringBuilder("iconst_0, ");
+        for (int local = 0; local < 240; local += 4)
+            code.append("iconst_3, imul, aload " + local + ", arraylength, iadd, iload " + (local + 1) + ", ixor, lload "
+                    + (local + 2) + ", bipush 20, lushr, l2i, iadd, ");
+        return Gen.of("public Digest").method("public static of" + MIXTURE, code + "ireturn")
+                .method("public static of" + PAIRS, "aload 0, arraylength, aload 238, arraylength, imul, iload 1, iadd, iload 239, iadd, ireturn");
+    }
+
+    /** Pushes 240 entries for digest, different each time. */
+    static void pushMixture(MethodVisitor m) {
+        for (int i = 0; i < 60; i++) {
+            m.visitIincInsn(0, 1);
+            pushArray(m);
+            m.visitVarInsn(ILOAD, 0);
+            m.visitInsn(DUP);
+            m.visitInsn(I2L);
+            m.visitIntInsn(BIPUSH, 33);
+            m.visitInsn(LSHL);
+        }
+    }
+
+    /** The stack is 65,520 deep, with mixtures at both ends and around depth 40,960. */
+    static void overfull(MethodVisitor m, Runnable atTop) {
+        for (int local = 2; local < 400; local++) {
+            m.visitInsn(ICONST_0);
+            m.visitVarInsn(ISTORE, local);
+        }
+        for (int gap : new int[] {169, 101}) {
+            pushMixture(m);
+            pushArray(m);
+            m.visitVarInsn(ILOAD, 0);
+            repeat(m, gap * 120 - 1, DUP2);
+        }
+        pushMixture(m);
+        atTop.run();
+        for (int gap : new int[] {101, 169}) {
+            digest(m, MIXTURE);
+            for (int i = 0; i < gap; i++) digest(m, PAIRS);
+        }
+        digest(m, MIXTURE);
+        returnArgument(m);
+    }
+
+    static void overfullFrames() throws Throwable {
+        run("more slots than 16 bits can name", 61, 65535, 400, m -> overfull(m, () -> collect(m)));
+        run("the same over an entry that is a reference only on the path not taken", 61, 65535, 400, m -> {
+            Label joined = new Label(), late = new Label();
+            pushArray(m);
+            branchIfNegative(m, joined);
+            m.visitInsn(POP);
+            m.visitJumpInsn(GOTO_W, late);
+            m.visitLabel(joined);
+            m.visitFrame(F_SAME1, 0, null, 1, new Object[] {TOP});
+            overfull(m, () -> collect(m));
+            block(m, late);
+            m.visitLdcInsn(2000000001);
+            m.visitJumpInsn(GOTO_W, joined);
+        });
+        run("the same with a loop, a subroutine and a handler", 49, 65535, 400, m -> {
+            Label loop = new Label(), subroutine = new Label(), end = new Label(), handler = new Label();
+            m.visitTryCatchBlock(loop, end, handler, null);
+            overfull(m, () -> {
+                m.visitLabel(loop);
+                m.visitJumpInsn(JSR, subroutine);
+                m.visitInsn(POP);
+                m.visitJumpInsn(JSR, subroutine);
+                m.visitInsn(ARRAYLENGTH);
+                m.visitIntInsn(SIPUSH, 195);
+                m.visitJumpInsn(IF_ICMPLT, loop);
+                m.visitLabel(end);
+            });
+            m.visitLabel(subroutine);
+            m.visitVarInsn(ASTORE, 1);
+            m.visitIincInsn(0, 1);
+            pushArray(m);
+            collect(m);
+            m.visitVarInsn(RET, 1);
+            m.visitLabel(handler);
+            m.visitInsn(ATHROW);
+        });
+    }
+
     public static void main(String[] args) throws Throwable {
         verbose = args.length > 0;
         flows();
         stacks();
+        overfullFrames();
     }
 }
