@@ -4,17 +4,20 @@
 
 #include "runtime/stack_walk.h"
 #include "vm/engine/assembler.h"
+#include "vm/engine/catches.h"
 #include "vm/engine/decoder.h"
 #include "vm/engine/passes.h"
 #include "vm/opt/builder.h"
 
 /* Keeps the optimiser's time and memory, which grow faster than the code, within bounds. */
 #define MAX_SITES 12000
+#define MAX_HANDLERS 2000
 
 bool optimizer_accepts(const Code *code)
 {
     return code->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS && code->site_count <= MAX_SITES &&
-           code->sites[0].op != OP_check_frame && code->sites[code->site_count > 1].op != OP_check_frame &&
+           (!code->catches || code->catches->count <= MAX_HANDLERS) && code->sites[0].op != OP_check_frame &&
+           code->sites[code->site_count > 1].op != OP_check_frame &&
            !stack_walk_reads_arguments(code->method);
 }
 
