@@ -3,11 +3,16 @@
 /* A store to a local looks at no more entries than this. */
 #define MAX_ENTRIES_SEARCHED 32
 
-uint16_t stack_home(Decoder *d, uint32_t depth)
+static uint32_t home_of(const Decoder *d, uint32_t depth)
 {
     if (unlikely(depth >= WINDOW_SLOTS) && d->window)
         depth -= WINDOW_SLOTS;
-    uint32_t slot = d->first_stack_slot + depth;
+    return d->first_stack_slot + depth;
+}
+
+uint16_t stack_home(Decoder *d, uint32_t depth)
+{
+    uint32_t slot = home_of(d, depth);
     if (slot >= d->slot_count)
         d->slot_count = slot + 1;
     return (uint16_t)slot;
@@ -73,7 +78,7 @@ void stack_flush(Decoder *d)
 static void fill_with_homes(Decoder *d, uint32_t start, uint32_t end)
 {
     for (uint32_t depth = start; depth < end; depth++)
-        d->stack[depth] = (StackEntry){ENTRY_SLOT, .slot = stack_home(d, depth)};
+        d->stack[depth] = (StackEntry){ENTRY_SLOT, .slot = home_of(d, depth)};
 }
 
 void stack_reset(Decoder *d, uint32_t depth)
