@@ -15,9 +15,8 @@
     ((_Atomic Type *)object_at(thread, KNOWN_OFFSET(VIRTUAL_THREAD_CLASS, name)))
 
 /* One of the class's constants, whose numbers vary between releases. */
-#define STATE(name)                                                         \
-    OBJECT_FIELD(int32_t, KNOWN_LOADED_CLASS(VIRTUAL_THREAD_CLASS)->mirror, \
-                 KNOWN_OFFSET(VIRTUAL_THREAD_CLASS, name))
+#define STATE(thread, name) \
+    OBJECT_FIELD(int32_t, object_class(thread)->mirror, KNOWN_OFFSET(VIRTUAL_THREAD_CLASS, name))
 
 struct VirtualWaiter {
     Waiter waiter;   /* First. */
@@ -55,7 +54,8 @@ VirtualWaiter *virtual_monitor_begin_wait(Thread *t, Ref object, int64_t millis,
     waiter->has_waited = waiter->was_notified = true;
     *VIRTUAL_FIELD(uint8_t, t->virtual_thread, "notified") = false;
     *VIRTUAL_FIELD(int64_t, t->virtual_thread, "timeout") = millis;
-    *VIRTUAL_FIELD(int32_t, t->virtual_thread, "state") = millis ? STATE("TIMED_WAITING") : STATE("WAITING");
+    *VIRTUAL_FIELD(int32_t, t->virtual_thread, "state") =
+        millis ? STATE(t->virtual_thread, "TIMED_WAITING") : STATE(t->virtual_thread, "WAITING");
     *next = monitor_begin_wait(t, &waiter->waiter);
     return waiter;
 }
@@ -74,7 +74,7 @@ Awaited virtual_monitor_resume(Thread *t, VirtualWaiter *waiter, Ref chunk)
     QueueState state = queued->state;
     if (state == QUEUE_ENTERING ||
         !monitor_acquire_or_queue(queued, waiter->has_waited ? LOCK_SCATTERED : LOCK_THIN, state)) {
-        *VIRTUAL_FIELD(int32_t, t->virtual_thread, "state") = STATE("BLOCKING");
+        *VIRTUAL_FIELD(int32_t, t->virtual_thread, "state") = STATE(t->virtual_thread, "BLOCKING");
         return AWAITED_NOT_YET;
     }
     frozen_thaw_locks(t, chunk);
@@ -105,8 +105,8 @@ void virtual_waiter_notified(Waiter *waiter)
     *VIRTUAL_FIELD(uint8_t, thread, "notified") = true;
     _Atomic int32_t *state = VIRTUAL_FIELD(int32_t, thread, "state");
     int32_t seen = *state;
-    if (seen == STATE("WAIT") || seen == STATE("TIMED_WAIT"))
-        atomic_compare_exchange_strong(state, &seen, STATE("BLOCKED"));
+    if (seen == STATE(thread, "WAIT") || seen == STATE(thread, "TIMED_WAIT"))
+        atomic_compare_exchange_strong(state, &seen, STATE(thread, "BLOCKED"));
 }
 
 void virtual_thread_unblock(Thread *t, Ref virtual_thread)

@@ -1,7 +1,9 @@
 /* Calls from Java to C. */
+#include <assert.h>
 #include <errno.h>
 #include <jni.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/code.h"
 #include "runtime/known.h"
@@ -76,8 +78,9 @@ BUILTIN(link_to_native)
     if (unlikely((uintptr_t)__builtin_frame_address(0) < t->native_stack.limit) &&
         !thread_check_native_stack(t))
         return false;
-    /* The registers that no argument takes are passed as they are. */
     Value places[call->place_count];
+    memset(places, 0, PLACE_STACK * sizeof(Value));
+    assert(call->count > 0); /* One is the function. */
     for (uint32_t i = 0; i < call->count; i++) {
         Value value = args[i];
         if (unlikely(call->parameters[i].is_base))
