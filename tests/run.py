@@ -15,7 +15,7 @@ from runner.core import ROOT, Context, Failure, Skipped, Test
 SUITES = [structure, engines, units, translate, process, crashes, home, servers, estimates, comparing, programs,
           random_methods]
 # What depends on the class library runs on the other releases too.
-SUITES_OF_EACH_RELEASE = [process, comparing, programs]
+SUITES_OF_EACH_RELEASE = [translate, process, comparing, programs]
 
 
 def seed_range(text: str) -> range:

@@ -32,6 +32,7 @@ def optimised(context: Context, name: str, has: str, lacks: str, method: str) ->
 
 def tests(context: Context) -> Iterator[Test]:
     if not context.on_hotspot:
-        yield Test("translate/first-level", partial(first_level, context))
+        if context.primary:
+            yield Test("translate/first-level", partial(first_level, context))
         for claim in CLAIM.findall((FOLDER / "Passes.java").read_text()):
             yield Test(f"translate/{claim[0]}/{claim[3]}", partial(optimised, context, *claim))

@@ -23,8 +23,9 @@ static const Field *field_at_site(const Builder *b)
 /* Reflection may write an ordinary final field. The JDK treats these as beyond its reach. */
 static bool trusts_finals(const Class *class)
 {
-    static const char *const prefixes[] = {"java/lang/invoke/", "sun/invoke/", "jdk/internal/misc/",
-                                           "java/util/concurrent/atomic/Atomic"};
+    static const char *const prefixes[] = {"java/lang/invoke/",     "sun/invoke/",
+                                           "jdk/internal/misc/",    "jdk/internal/foreign/",
+                                           "jdk/internal/reflect/", "java/util/concurrent/atomic/Atomic"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (class->flags & CLASS_TRUSTED && strncmp(class->name->text, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
