@@ -59,6 +59,7 @@ typedef struct ThreadLife {
     void (*body)(Thread *);
     char name[16]; /* For the operating system. */
     pid_t kernel_id;
+    int64_t start_nanos;
     uint32_t hash_seed;
     bool building_out_of_memory;
     uint8_t unwatched_waits, watch_penalty; /* parking.c's. */

@@ -68,9 +68,11 @@ ThreadView thread_view(const Thread *thread)
     view.kernel_id = thread->life->kernel_id;
     view.blocked_count = atomic_load_explicit(&thread->life->blocked_count, memory_order_relaxed);
     view.waited_count = atomic_load_explicit(&thread->life->waited_count, memory_order_relaxed);
-    int64_t present_nanos = monotonic_nanos() - thread->life->status_nanos;
+    int64_t now_nanos = monotonic_nanos(), present_nanos = now_nanos - thread->life->status_nanos;
     view.blocked_nanos = thread->life->blocked_nanos + (view.status == STATUS_BLOCKED ? present_nanos : 0);
     view.waited_nanos = thread->life->waited_nanos + (view.status & STATUS_WAIT_BIT ? present_nanos : 0);
+    view.age_nanos = now_nanos - thread->life->start_nanos;
+    view.top_frame = thread->pc ? (uintptr_t)thread->java_stack.fp : 0;
     view.allocated_bytes = gc_allocated_bytes(&thread->mutator);
     return view;
 }

@@ -18,6 +18,8 @@ typedef struct {
     Activity activity;
     bool timed;
     pid_t kernel_id;
+    int64_t age_nanos;
+    uintptr_t top_frame; /* Its address in the Java stack, or 0. */
     uint64_t blocked_count, waited_count;
     int64_t blocked_nanos, waited_nanos; /* Meaningful while waits are timed. */
     uint64_t allocated_bytes;

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "loader/module.h"
@@ -77,29 +78,46 @@ static void describe_stack(Buffer *text, const ThreadSample *sample)
             describe_lock(text, wording[sample->view.activity].relation, *sample->awaited);
         while (remaining > 0 && locks[remaining - 1].depth == (int32_t)depth)
             describe_lock(text, "locked", *locks[--remaining].object);
+        for (uint32_t i = 0; i < sample->released.count; i++)
+            if (sample->released.items[i].depth == (int32_t)depth)
+                describe_lock(text, "locked", *sample->released.items[i].object);
     }
     while (remaining > 0)
         describe_lock(text, "locked", *locks[--remaining].object);
 }
 
-static void describe_thread(Buffer *text, const ThreadSample *sample)
+static void describe_time(Buffer *text, const char *name, int64_t nanos, int64_t unit_nanos, const char *unit)
+{
+    int64_t hundredths = nanos / (unit_nanos / 100);
+    if (nanos >= 0)
+        buffer_printf(text, " %s=%" PRId64 ".%02" PRId64 "%s", name, hundredths / 100, hundredths % 100,
+                      unit);
+}
+
+/* The releases that have virtual threads give the kernel's id twice, and in decimal. */
+static void describe_heading(Buffer *text, const ThreadSample *sample)
 {
     const ThreadView *view = &sample->view;
-    bool daemon = THREAD_FIELD(bool, *sample->object, DAEMON);
-    int64_t cpu_nanos = thread_cpu_time(view->kernel_id, true);
+    bool decimal = release_has(FEATURE_VIRTUAL_THREADS);
     describe_name(text, sample);
     buffer_printf(text, " #%" PRId64, sample->id);
-    if (release.decimal_kernel_ids)
+    if (decimal)
         buffer_printf(text, " [%d]", view->kernel_id);
-    buffer_printf(text, "%s prio=%d", daemon ? " daemon" : "",
-                  THREAD_FIELD(int32_t, *sample->object, PRIORITY));
-    if (cpu_nanos >= 0)
-        buffer_printf(text, " cpu=%" PRId64 ".%02" PRId64 "ms", cpu_nanos / NANOS_PER_MILLI,
-                      cpu_nanos % NANOS_PER_MILLI * 100 / NANOS_PER_MILLI);
+    buffer_printf(text, "%s prio=%d os_prio=%d", THREAD_FIELD(bool, *sample->object, DAEMON) ? " daemon" : "",
+                  THREAD_FIELD(int32_t, *sample->object, PRIORITY),
+                  getpriority(PRIO_PROCESS, (id_t)view->kernel_id));
+    describe_time(text, "cpu", thread_cpu_time(view->kernel_id, true), NANOS_PER_MILLI, "ms");
+    describe_time(text, "elapsed", view->age_nanos, NANOS_PER_SECOND, "s");
     buffer_printf(text, " tid=" ADDRESS, (uintptr_t)sample->address);
-    buffer_printf(text, release.decimal_kernel_ids ? " nid=%u" : " nid=0x%x", (unsigned)view->kernel_id);
-    buffer_printf(text, " %s\n   java.lang.Thread.State: %s%s\n", wording[view->activity].summary,
-                  view->timed ? "TIMED_" : "", wording[view->activity].state);
+    buffer_printf(text, decimal ? " nid=%u" : " nid=0x%x", (unsigned)view->kernel_id);
+    buffer_printf(text, " %s  [" ADDRESS "]\n", wording[view->activity].summary, view->top_frame);
+}
+
+static void describe_thread(Buffer *text, const ThreadSample *sample)
+{
+    describe_heading(text, sample);
+    buffer_printf(text, "   java.lang.Thread.State: %s%s\n", sample->view.timed ? "TIMED_" : "",
+                  wording[sample->view.activity].state);
     if (sample->carried)
         buffer_printf(text, "   Carrying virtual thread #%" PRId64 "\n", sample->carried->id);
     describe_stack(text, sample);

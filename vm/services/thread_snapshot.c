@@ -199,7 +199,7 @@ static void find_lock_depths(ThreadSample *sample)
             sample->monitors.items[i].depth = UNKNOWN_DEPTH;
 }
 
-/* Drops the entries that Object.wait has released, and whatever lies beyond `max_depth`. */
+/* Sets aside the entries that Object.wait has released, and drops whatever lies beyond `max_depth`. */
 static void trim(ThreadSample *sample, uint32_t max_depth)
 {
     Ref released = sample->view.activity == ACTIVITY_PARKED ? REF_NULL : *sample->awaited;
@@ -207,6 +207,8 @@ static void trim(ThreadSample *sample, uint32_t max_depth)
     for (uint32_t i = 0; i < sample->monitors.count; i++)
         if (*sample->monitors.items[i].object != released)
             sample->monitors.items[kept++] = sample->monitors.items[i];
+        else
+            VECTOR_PUSH(&sample->released, sample->monitors.items[i]);
     sample->monitors.count = kept;
     if (sample->frames.count > max_depth)
         sample->frames.count = max_depth;
@@ -329,6 +331,7 @@ static void sample_release(ThreadSample *sample)
 {
     free(sample->frames.items);
     free(sample->monitors.items);
+    free(sample->released.items);
     free(sample->synchronizers.items);
     if (sample->carried)
         sample_release(sample->carried);

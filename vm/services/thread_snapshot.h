@@ -39,6 +39,7 @@ typedef struct ThreadSample {
 
     VECTOR(BacktraceFrame) frames;
     VECTOR(HeldLock) monitors; /* Oldest first. */
+    VECTOR(HeldLock) released; /* The entries that Object.wait has given up for now. */
     VECTOR(Handle) synchronizers;
 
     /* The virtual thread that a platform thread carries has the frames and locks that are its own, and waits

@@ -25,9 +25,18 @@ class Main {
         synchronized (MONITOR) {}
     }
 
+    static void lockThenWait(Object lock) throws Throwable {
+        synchronized (lock) {
+            for (;;) lock.wait();
+        }
+    }
+
     public static void main(String[] args) throws Throwable {
         Thread first = spawn(Main::monitorThenLock), second = spawn(Main::lockThenMonitor);
         Thread sleeper = spawn(() -> Thread.sleep(Long.MAX_VALUE));
+        Thread waiter = spawn(() -> lockThenWait(new long[0]));
+        waiter.setName("case-waiter");
+        reach(waiter, Thread.State.WAITING);
         first.setName("case-first");
         second.setName("case-second");
         sleeper.setName("case-sleeper");
