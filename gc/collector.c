@@ -18,12 +18,11 @@
 #define IDLE_NANOS (5 * SECOND)
 #define IDLE_ALLOCATION_BYTES (1 * MB)
 #define REMEMBERED_CYCLES 64
-#define MUTATORS_BEFORE_START 16
 
 /* Guarded by the heap's lock. */
 static struct {
     pthread_cond_t wanted;
-    bool running; /* The thread exists. */
+    bool running; /* It has been woken once. */
     bool compacting;
     CycleKind requested;
     _Atomic uint64_t started;
@@ -147,6 +146,8 @@ static bool sleep_until_idle_locked(void)
 static void *serve(void *unused)
 {
     heap_lock();
+    while (!collector.running)
+        pthread_cond_wait(&collector.wanted, &gc_heap.lock);
     collector.trimmed_nanos = gc_nanos();
     for (bool tidy = false;;) {
         CycleKind kind = (CycleKind)gc_max(collector.requested, pacer_due_cycle_locked());
@@ -169,23 +170,15 @@ static void *serve(void *unused)
     return unused;
 }
 
-void collector_wake_locked(void)
+bool collector_start(void)
 {
-    int error = collector.running ? 0 : gc_start_thread(serve, "weft-gc");
-    if (error)
-        gc_fatal("cannot start its thread: %s", strerror(error));
-    collector.running = true;
-    pthread_cond_signal(&collector.wanted);
+    return gc_start_thread(serve, "weft-gc") == 0;
 }
 
-void collector_note_new_mutator(void)
+void collector_wake_locked(void)
 {
-    static _Atomic unsigned attached;
-    if (atomic_fetch_add(&attached, 1) != MUTATORS_BEFORE_START)
-        return;
-    heap_lock();
-    collector_wake_locked();
-    heap_unlock();
+    collector.running = true;
+    pthread_cond_signal(&collector.wanted);
 }
 
 CycleTicket collector_request_locked(CycleKind kind)

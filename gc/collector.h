@@ -15,8 +15,9 @@ bool collector_has_served_locked(CycleTicket ticket);
 void collector_collect(Mutator *m, CycleKind kind);
 /* Has the collector ask the pacer whether a cycle is due. */
 void collector_wake_locked(void);
-/* Starts the thread early in a program that makes many, before it can use up those that the system allows. */
-void collector_note_new_mutator(void);
+/* Starts the collector's thread, which sleeps until it is first woken. By then the process may be unable to
+ * start threads. */
+MUST_USE bool collector_start(void);
 
 bool collector_is_compacting_locked(void);
 void collector_add_stats_locked(GcStats *stats);

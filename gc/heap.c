@@ -62,7 +62,7 @@ const char *gc_init(const GcConfig *config)
     gc_heap.capacity_bytes = config->max_bytes - config->max_bytes / 32;
     pages_init();
     pacer_init();
-    return NULL;
+    return collector_start() ? NULL : "the system refused a thread for the collector";
 }
 
 void gc_set_reference_fields(GcReferenceFields fields)

@@ -348,7 +348,6 @@ void gc_mutator_attach(Mutator *m, uintptr_t stack_limit)
     m->state = state;
     m->stressed = gc_heap.config.stress;
     m->stack_limit = stack_limit;
-    collector_note_new_mutator();
 
     pthread_mutex_lock(&world.lock);
     join_locked(m);

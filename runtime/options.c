@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "gc/gc.h"
 #include "runtime/hotspot_flags.h"
@@ -434,6 +435,10 @@ static size_t default_max_heap(void)
         bytes = larger(share_of_memory(inputs.max_heap_percent), SMALL_HEAP_BYTES);
     if (inputs.default_heap_limit_bytes && inputs.default_heap_limit_bytes < bytes)
         bytes = inputs.default_heap_limit_bytes;
+    /* Under `ulimit -v`. The heap reserves four times its size, and the method area nearly 2 GB. */
+    struct rlimit addresses;
+    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur / 16 < bytes)
+        bytes = addresses.rlim_cur / 16;
     if (!options.min_heap_bytes)
         bytes = larger(bytes, share_of_memory(inputs.min_heap_percent));
     return larger(bytes, larger(options.min_heap_bytes, MIN_HEAP_BYTES));

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "runtime/exception.h"
@@ -17,6 +18,7 @@
 
 #define HANDLE_STACK_BYTES ((size_t)16 << 20)
 #define STACK_ALIGNMENT ((size_t)64 << 10) /* A multiple of any page size. */
+#define SPARED_ADDRESS_BYTES ((size_t)64 << 20)
 #define MAX_SPARE_MAPPINGS 16
 #define FIRST_LOCK_CAPACITY 14
 
@@ -99,8 +101,21 @@ static Thread *take_record(size_t stack_bytes)
     return t;
 }
 
+/* Under `ulimit -v`, threads must not take the last addresses: the C heap cannot survive that. */
+static bool leaves_addresses(size_t stack_bytes)
+{
+    struct rlimit addresses;
+    if (getrlimit(RLIMIT_AS, &addresses) != 0 || addresses.rlim_cur == RLIM_INFINITY)
+        return true;
+    size_t size_bytes = mapping_bytes(stack_bytes) + stack_bytes + SPARED_ADDRESS_BYTES;
+    void *probe = mmap(NULL, size_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return probe != MAP_FAILED && munmap(probe, size_bytes) == 0;
+}
+
 static bool map_stacks(Thread *t, size_t stack_bytes)
 {
+    if (!leaves_addresses(stack_bytes))
+        return false;
     void *mapping = mmap(NULL, mapping_bytes(stack_bytes), PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED)
@@ -190,6 +205,7 @@ void thread_bind(Thread *t)
     t->native_stack.high = (uintptr_t)low + size_bytes;
     set_native_limit(t);
     t->life->kernel_id = gettid();
+    t->life->start_nanos = monotonic_nanos();
     current = t;
     gc_mutator_attach(&t->mutator, (uintptr_t)t->java_stack.limit);
 }

@@ -75,7 +75,6 @@ class Main {
     static void addressSpace() throws Exception {
         limitAddressSpace();
         report("native", () -> unsafe().allocateMemory(1 << 30));
-        report("mapping", () -> FileChannel.open(Path.of("sparse")).map(FileChannel.MapMode.READ_ONLY, 0, 1 << 30));
         CountDownLatch release = new CountDownLatch(1);
         List<Thread> threads = new ArrayList<>();
         report("threads", () -> {
@@ -85,15 +84,20 @@ class Main {
                 threads.add(thread);
             }
         });
+        report("the first collection", () -> System.gc());
         release.countDown();
         for (Thread thread : threads) thread.join();
+        report("mapping", () -> FileChannel.open(Path.of("sparse")).map(FileChannel.MapMode.READ_ONLY, 0, 1 << 30));
         report("afterwards", () -> spawn(() -> churn(50)).join());
     }
 
     public static void main(String[] args) throws Throwable {
+        if (args.length > 0) {
+            addressSpace();
+            return;
+        }
         pipes();
         descriptors();
         memory();
-        addressSpace();
     }
 }
