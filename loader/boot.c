@@ -11,9 +11,17 @@
 #include "runtime/known.h"
 #include "runtime/options.h"
 
-/* Both are set by loader_init. */
-static Image *image;
-static ClassPath *appended;
+static Image *image;                /* Set by loader_init. */
+static ClassPath *_Atomic appended; /* Null while it is empty. */
+
+void boot_append_path(const char *path)
+{
+    pthread_mutex_lock(&records_lock);
+    if (!appended)
+        appended = class_path_new("");
+    pthread_mutex_unlock(&records_lock);
+    class_path_append(appended, path);
+}
 
 ClassPath *boot_open_patch(const char *module)
 {

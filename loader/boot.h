@@ -9,3 +9,6 @@ MUST_USE bool boot_load(Thread *t, const char *name, Class **class);
 
 /* The path that --patch-module gives for that module, or null. */
 ClassPath *boot_open_patch(const char *module);
+
+/* Extends the appended class path of a running VM. In native state. */
+void boot_append_path(const char *path);

@@ -65,6 +65,13 @@ ClassPath *class_path_new(const char *paths)
     return class_path;
 }
 
+void class_path_append(ClassPath *class_path, const char *path)
+{
+    pthread_mutex_lock(&class_path->lock);
+    VECTOR_PUSH(&class_path->entries, (PathEntry){.path = xstrdup(path)});
+    pthread_mutex_unlock(&class_path->lock);
+}
+
 void class_path_free(ClassPath *class_path)
 {
     for (uint32_t i = 0; i < class_path->entries.count; i++) {

@@ -7,6 +7,8 @@ typedef struct ClassPath ClassPath;
 
 /* `paths` are separated by colons. */
 ClassPath *class_path_new(const char *paths);
+/* From any thread; may wait for a reader. */
+void class_path_append(ClassPath *class_path, const char *path);
 void class_path_free(ClassPath *class_path);
 
 /* The first class file of `name` ("p/C"), whose bytes the caller frees; absent if there is none. `*source` is

@@ -330,7 +330,7 @@ static bool hand_over(Thread *t, Class *class)
     return true;
 }
 
-Class *define_class(Thread *t, const ClassDefinition *definition, ClassOrigin origin, uint8_t *owned)
+static Class *derive(Thread *t, const ClassDefinition *definition, ClassOrigin origin, uint8_t *owned)
 {
     Derivation derivation = {.definition = definition, .origin = origin, .owned = owned};
     Class *class = NULL;
@@ -354,6 +354,20 @@ Class *define_class(Thread *t, const ClassDefinition *definition, ClassOrigin or
     if (options.log_class_load)
         log_load(class, definition->source);
     return hand_over(t, class) ? class : NULL;
+}
+
+Class *define_class(Thread *t, const ClassDefinition *definition, ClassOrigin origin, uint8_t *owned)
+{
+    Span replacement = {0};
+    bool failed =
+        !definition->hidden && !definition->generated && !agents_transform(t, definition, &replacement);
+    if (!failed && !replacement.bytes)
+        return derive(t, definition, origin, owned);
+    free(owned);
+    ClassDefinition changed = *definition;
+    changed.bytes = replacement.bytes;
+    changed.length = replacement.length;
+    return failed ? NULL : derive(t, &changed, ORIGIN_PROGRAM, (uint8_t *)replacement.bytes);
 }
 
 Class *loader_define(Thread *t, const ClassDefinition *definition)

@@ -40,7 +40,7 @@ MUST_USE bool loader_try_boot(Thread *t, const char *name, Class **class);
 /* Any BasicType but TYPE_REF. */
 Class *class_primitive(BasicType type);
 
-typedef struct {
+typedef struct ClassDefinition {
     Loader *loader;
     const char *name;     /* Expected internal name, or null for any. A hidden class is named after it. */
     const uint8_t *bytes; /* Outside the heap. Copied. */

@@ -15,6 +15,7 @@ loader_sources = files(
   'image.c',
   'initialize.c',
   'inner_classes.c',
+  'inventory.c',
   'layout.c',
   'loader.c',
   'lookup.c',

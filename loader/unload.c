@@ -80,6 +80,11 @@ void unload_enlist_loader_locked(Loader *loader)
     grow_locked(sizeof *loader + LOADER_EXTRA_BYTES);
 }
 
+Loader *unload_loader_at_locked(uint32_t position)
+{
+    return position < registry.loaders.count ? registry.loaders.items[position] : NULL;
+}
+
 void unload_enlist_class_locked(Class *class)
 {
     if (!class_is_mortal(class))

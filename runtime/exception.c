@@ -154,6 +154,10 @@ bool throw_out_of_memory(Thread *t, const char *message)
         t->exception = shared;
         return false;
     }
+    heap_dump_on_out_of_memory(t, message);
+    heap_dump_on_out_of_memory(t, message);
+    heap_dump_on_out_of_memory(t, message);
+    heap_dump_on_out_of_memory(t, message);
     t->life->building_out_of_memory = true;
     throw_bare_error(t, object_class(shared), message);
     t->life->building_out_of_memory = false;

@@ -32,6 +32,7 @@ runtime_sources = files(
   'thread.c',
   'thread_view.c',
   'threads.c',
+  'tool_options.c',
   'util.c',
   'virtual_monitor.c',
 )

@@ -15,6 +15,7 @@
 #include "runtime/machine.h"
 #include "runtime/properties.h"
 #include "runtime/thread_life.h"
+#include "runtime/tool_options.h"
 
 #define MIN_HEAP_BYTES ((size_t)2 << 20)
 /* As on HotSpot, a heap below this size takes the larger share that MinRAMPercentage gives. */
@@ -249,12 +250,6 @@ static const char *refuse_folders(const char *value, __attribute__((unused)) voi
                : NULL;
 }
 
-static const char *refuse_agent(__attribute__((unused)) const char *value,
-                                __attribute__((unused)) void *target)
-{
-    return "Weft does not support agents";
-}
-
 typedef struct {
     const char *name; /* With a final '*', a value follows. */
     OptionParser parse;
@@ -350,9 +345,19 @@ static const OptionRow rows[] = {
     {"-Xdispatch:*", parse_text, &options.dispatch},
     {"-Xopt:*", parse_text, &options.passes},
 
-    {"-agentlib:*", refuse_agent},
-    {"-agentpath:*", refuse_agent},
-    {"-javaagent:*", refuse_agent},
+    {"-javaagent:*", tool_options_add_java_agent},
+    {"-agentlib:*", tool_options_add_agent_library},
+    {"-agentpath:*", tool_options_add_agent_path},
+    {"-Xrunjdwp*", tool_options_refuse_debugger},
+    {"-XX:+EnableDynamicAgentLoading", tool_options_allow_dynamic_agents},
+    {"-XX:-EnableDynamicAgentLoading", turn_off, &tool_options.dynamic_agents},
+    SWITCH("UsePerfData", &tool_options.perf_data),
+    SWITCH("PerfDisableSharedMem", &tool_options.perf_data_private),
+    SWITCH("DisableAttachMechanism", &tool_options.attach_disabled),
+    SWITCH("StartAttachListener", &tool_options.attach_at_start),
+    SWITCH("HeapDumpOnOutOfMemoryError", &tool_options.dump_on_out_of_memory),
+    {"-XX:HeapDumpPath=*", parse_text, &tool_options.dump_path},
+    {"-XX:HeapDumpGzipLevel=*", tool_options_parse_gzip_level, &tool_options.dump_gzip_level},
 };
 
 /* The option's value if `row` is its row, else null. */
@@ -499,6 +504,7 @@ const char *options_parse(const char *const *arguments, size_t count, bool lenie
                         .unload_classes = true,
                         .raise_file_limit = true};
     log_reset();
+    tool_options = TOOL_OPTIONS_DEFAULT;
     inputs = (__typeof__(inputs)){.max_heap_percent = 25, .small_heap_percent = 50};
 
     Words words = {0};

@@ -30,6 +30,11 @@ MUST_USE bool engine_class_linked(Thread *t, Class *class);
 void engine_method_overridden(Thread *t, Method *method);
 /* Computes the live slots of first-level code, at the first need. From any thread; does not collect. */
 const struct Liveness *engine_liveness(struct Code *code);
+struct ClassDefinition;
+/* Offers a class file to agents. Sets `*replacement` to bytes that the caller frees, or to absent ones. */
+MUST_USE bool agents_transform(Thread *t, const struct ClassDefinition *definition, Span *replacement);
+/* Writes the heap dump that the options may ask for at the first OutOfMemoryError. May collect. */
+void heap_dump_on_out_of_memory(Thread *t, const char *message);
 
 /* Unloading, in this order, on the collector's thread. */
 

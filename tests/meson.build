@@ -7,3 +7,4 @@ endforeach
 subdir('fuzz')
 subdir('java')
 subdir('process')
+subdir('tools')

@@ -19,6 +19,7 @@
 #include "vm/engine/engine.h"
 #include "vm/jni/env.h"
 #include "vm/jni/native.h"
+#include "vm/jvmti/agents.h"
 #include "vm/services/management_agent.h"
 #include "vm/services/signals.h"
 
@@ -44,7 +45,7 @@ static const char *create_vm(void)
     signals_init();
     management_agent_prepare();
     threads_init(jni_function_table());
-    const char *problem = log_init() ?: java_home_init() ?: create_memory() ?: engine_init() ?: native_init();
+    const char *problem = log_init() ?: java_home_init() ?: create_memory() ?: engine_init() ?: native_init() ?: agents_load();
     if (problem)
         return problem;
     Thread *t = thread_attach(0);
@@ -109,6 +110,7 @@ static bool create_boot_layer(Thread *t)
         status.i != 0)
         return false;
     module_system_initialized();
+    agents_vm_started(t);
     return true;
 }
 

@@ -9,6 +9,8 @@
 #include "runtime/threads.h"
 #include "vm/boot/boot.h"
 #include "vm/jni/env.h"
+#include "vm/jvmti/agents.h"
+#include "vm/tools/presence.h"
 
 /* A process has one VM in its life. Only bad options leave room for another try. */
 typedef enum {
@@ -90,6 +92,8 @@ static jint JNICALL get_env(__attribute__((unused)) JavaVM *vm, void **env, jint
 {
     Thread *t = thread_current();
     *env = NULL;
+    if (jvmti_is_asked_for(version))
+        return jvmti_create_environment(env, version);
     if (!t || vm_state == VM_GONE)
         return JNI_EDETACHED;
     if (!jni_version_is_supported(version))
@@ -119,6 +123,8 @@ static jint JNICALL destroy_java_vm(__attribute__((unused)) JavaVM *vm)
     exception_take(t);
     thread_await_non_daemons(t);
     run_shutdown_hooks(t);
+    agents_vm_dying(t);
+    presence_withdraw();
     /* For good: daemon threads must run no more Java while the process takes down its libraries. */
     gc_world_stop(&t->mutator);
     vm_state = VM_GONE;
@@ -165,6 +171,8 @@ EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
     vm_state = t ? VM_RUNNING : VM_GONE;
     if (!t)
         return JNI_ERR;
+    presence_announce(t);
+    agents_vm_initialized(t);
     *pvm = jni_java_vm();
     *penv = jni_env(t);
     thread_enter_native(t);

@@ -15,6 +15,7 @@
 #include "runtime/release.h"
 #include "vm/invoke/link.h"
 #include "vm/jni/functions.h"
+#include "vm/jvmti/agents.h"
 
 static void *libjava;
 
@@ -154,9 +155,16 @@ static bool search_loaded_libraries(Thread *t, const Method *method, const char 
     return true;
 }
 
+static bool search_agents(JNI_UNUSED Thread *t, JNI_UNUSED const Method *method, const char *symbol,
+                          void **function)
+{
+    *function = agents_find_symbol(symbol);
+    return true;
+}
+
 void *binding_find_function(Thread *t, Method *method)
 {
-    static SymbolSearch *const searches[] = {search_libjava, search_loaded_libraries};
+    static SymbolSearch *const searches[] = {search_libjava, search_loaded_libraries, search_agents};
     for (size_t i = 0; i < COUNT_OF(searches); i++) {
         for (int with_parameters = 0; with_parameters <= 1; with_parameters++) {
             AUTO_FREE char *symbol = jni_symbol_name(method, with_parameters);

@@ -13,6 +13,8 @@
 #include "runtime/threads.h"
 #include "vm/services/clock.h"
 #include "vm/services/unimplemented.h"
+#include "vm/tools/command_bean.h"
+#include "vm/tools/heap_dump.h"
 
 /* The newer table has the older one's slot MOVED_FROM at MOVED_TO, and each slot from there on one higher. */
 enum {
@@ -30,6 +32,7 @@ enum {
     SUPPORTS_OTHER_THREAD_CPU_TIME = 1 << 4,
     SUPPORTS_MONITOR_USAGE = 1 << 5,
     SUPPORTS_SYNCHRONIZER_USAGE = 1 << 6,
+    SUPPORTS_DIAGNOSTIC_COMMANDS = 1 << 8,
     SUPPORTS_ALLOCATED_BYTES = 1 << 7,
 };
 
@@ -70,7 +73,7 @@ static jint get_optional_support(__attribute__((unused)) JNIEnv *env, unsigned *
 {
     *features = SUPPORTS_THRESHOLDS | SUPPORTS_WAIT_TIMES | SUPPORTS_ALLOCATED_BYTES |
                 SUPPORTS_CURRENT_THREAD_CPU_TIME | SUPPORTS_OTHER_THREAD_CPU_TIME | SUPPORTS_MONITOR_USAGE |
-                SUPPORTS_SYNCHRONIZER_USAGE;
+                SUPPORTS_SYNCHRONIZER_USAGE | SUPPORTS_DIAGNOSTIC_COMMANDS;
     return 0;
 }
 
@@ -173,19 +176,13 @@ static jboolean reset_statistic(JNIEnv *env, jvalue subject, Attribute attribute
 }
 
 /* X(slot, name) */
-#define UNIMPLEMENTED_SLOTS(X)               \
-    X(15, GetLongAttributes)                 \
-    X(17, GetThreadCpuTime)                  \
-    X(20, GetInternalThreadTimes)            \
-    X(26, GetLastGCStat)                     \
-    X(29, DumpHeap)                          \
-    X(31, SetVMGlobal)                       \
-    X(34, SetGCNotificationEnabled)          \
-    X(35, GetDiagnosticCommands)             \
-    X(36, GetDiagnosticCommandInfo)          \
-    X(37, GetDiagnosticCommandArgumentsInfo) \
-    X(38, ExecuteDiagnosticCommand)          \
-    X(39, SetDiagnosticFrameworkNotificationEnabled)
+#define UNIMPLEMENTED_SLOTS(X)    \
+    X(15, GetLongAttributes)      \
+    X(17, GetThreadCpuTime)       \
+    X(20, GetInternalThreadTimes) \
+    X(26, GetLastGCStat)          \
+    X(31, SetVMGlobal)            \
+    X(34, SetGCNotificationEnabled)
 
 #define DEFINE_UNIMPLEMENTED(slot, name)                               \
     static intptr_t report_##name(void)                                \
@@ -220,9 +217,15 @@ static void *const functions[] = {[2] = get_version,
                                   [25] = management_collection_attributes,
                                   [27] = management_thread_cpu_time,
                                   [28] = management_thread_cpu_times,
+                                  [29] = management_dump_heap,
                                   [30] = management_deadlocked_threads,
                                   [32] = get_total_allocation,
                                   [33] = management_dump_threads,
+                                  [35] = management_command_names,
+                                  [36] = management_describe_commands,
+                                  [37] = management_describe_parameters,
+                                  [38] = management_run_command,
+                                  [39] = management_notify_of_commands,
                                   UNIMPLEMENTED_SLOTS(UNIMPLEMENTED_ENTRY)};
 
 static void *newer_functions[COUNT_OF(functions) + 1];

@@ -6,6 +6,7 @@
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/options.h"
+#include "runtime/tool_options.h"
 #include "vm/jni/env.h"
 #include "vm/services/management.h"
 
@@ -31,7 +32,9 @@ static int64_t max_direct_bytes(void)
 
 /* X(name, type, origin, value) */
 #define FLAGS(X)                                                                                      \
+    X("DisableAttachMechanism", FLAG_BOOLEAN, ORIGIN_OTHER, tool_options.attach_disabled)             \
     X("DisableExplicitGC", FLAG_BOOLEAN, ORIGIN_OTHER, options.disable_explicit_gc)                   \
+    X("HeapDumpOnOutOfMemoryError", FLAG_BOOLEAN, ORIGIN_OTHER, tool_options.dump_on_out_of_memory)   \
     X("MaxDirectMemorySize", FLAG_NUMBER, ORIGIN_OTHER, max_direct_bytes())                           \
     X("MaxHeapSize", FLAG_NUMBER, ORIGIN_OTHER, options.max_heap_bytes)                               \
     X("MinHeapSize", FLAG_NUMBER, ORIGIN_OTHER, options.min_heap_bytes)                               \
@@ -40,7 +43,8 @@ static int64_t max_direct_bytes(void)
     X("ShowCodeDetailsInExceptionMessages", FLAG_BOOLEAN, ORIGIN_OTHER, options.helpful_npe_messages) \
     X("ThreadStackSize", FLAG_NUMBER, ORIGIN_OTHER, options.stack_bytes >> 10)                        \
     X("UseCompressedClassPointers", FLAG_BOOLEAN, ORIGIN_DEFAULT, true)                               \
-    X("UseCompressedOops", FLAG_BOOLEAN, ORIGIN_DEFAULT, true)
+    X("UseCompressedOops", FLAG_BOOLEAN, ORIGIN_DEFAULT, true)                                        \
+    X("UsePerfData", FLAG_BOOLEAN, ORIGIN_OTHER, tool_options.perf_data)
 
 #define NAME(name, type, origin, value) name,
 static const char *const names[] = {FLAGS(NAME)};
@@ -58,23 +62,39 @@ jobjectArray management_flag_names(JNIEnv *env)
     return jni_local(t, string_array_new(t, names, FLAG_COUNT));
 }
 
-/* Returns -1 if there is no such option. */
-static jint index_named(Ref name)
+jint management_flag_find(const char *name)
 {
-    AUTO_FREE char *text = name ? string_to_utf8(name) : NULL;
-    for (jint i = 0; text && i < FLAG_COUNT; i++)
-        if (strcmp(names[i], text) == 0)
+    for (jint i = 0; i < FLAG_COUNT; i++)
+        if (strcmp(names[i], name) == 0)
             return i;
     return -1;
 }
 
-/* A boolean is the low byte of the number. */
-static bool describe(Thread *t, jint index, ManagedFlag *flag)
+static jint index_named(Ref name)
+{
+    AUTO_FREE char *text = name ? string_to_utf8(name) : NULL;
+    return text ? management_flag_find(text) : -1;
+}
+
+/* Without its name. A boolean is the low byte of the number. */
+static ManagedFlag flag_at(jint index)
 {
 #define DESCRIPTION(name, type, origin, value) \
     {NULL, {.j = (jlong)(value)}, type, origin, ATTRIBUTE_EXTERNAL},
     const ManagedFlag descriptions[] = {FLAGS(DESCRIPTION)};
-    *flag = descriptions[index];
+    return descriptions[index];
+}
+
+char *management_flag_text(jint index)
+{
+    ManagedFlag flag = flag_at(index);
+    return flag.type == FLAG_BOOLEAN ? xasprintf("-XX:%c%s", flag.value.j ? '+' : '-', names[index])
+                                     : xasprintf("-XX:%s=%lld", names[index], (long long)flag.value.j);
+}
+
+static bool describe(Thread *t, jint index, ManagedFlag *flag)
+{
+    *flag = flag_at(index);
     flag->name = jni_local(t, string_from_utf8(t, names[index]));
     return flag->name != NULL;
 }

@@ -1,11 +1,16 @@
-/* jdk.internal.perf.Perf. Counters lie in private memory, for the life of the process. */
+/* jdk.internal.perf.Perf. The class library's counters lie in private memory, for the life of the process. */
+#include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "runtime/exception.h"
+#include "runtime/known.h"
 #include "runtime/object.h"
 #include "vm/jni/buffers.h"
 #include "vm/services/builtins.h"
 #include "vm/services/clock.h"
+#include "vm/tools/perf_file.h"
 
 #define PERF "jdk/internal/perf/Perf"
 
@@ -38,9 +43,43 @@ BUILTIN(create_byte_array)
     return new_counter(t, array_data(value), (size_t)length, capacity, result);
 }
 
+/* A `pid` of 0 is this process's. */
+static bool map_counters(Thread *t, pid_t pid, Value *result)
+{
+    size_t size_bytes;
+    thread_enter_native(t);
+    void *memory = perf_file_map(pid ?: getpid(), &size_bytes);
+    int error = errno;
+    thread_leave_native(t);
+    if (!memory && error == ESRCH)
+        return throw_new(t, "java/lang/IllegalArgumentException", "Process not found");
+    if (!memory)
+        return throw_new(t, "java/io/IOException", "%s", strerror(error));
+    result->ref = direct_buffer_new(t, memory, (int64_t)size_bytes);
+    if (!result->ref)
+        munmap(memory, size_bytes);
+    return result->ref != REF_NULL;
+}
+
+/* (String user, int pid, int mode), where a mode of 0 is for reading. */
+BUILTIN(attach_with_mode)
+{
+    return args[3].i == 0 ? map_counters(t, args[2].i, result)
+                          : throw_new(t, "java/lang/IllegalArgumentException", "Unsupported access mode");
+}
+
+/* (int pid) */
 BUILTIN(attach)
 {
-    return throw_unimplemented(t, "Perf.attach");
+    return map_counters(t, args[1].i, result);
+}
+
+/* (ByteBuffer counters) */
+BUILTIN(detach)
+{
+    munmap(OBJECT_FIELD(void *, args[1].ref, KNOWN_OFFSET("java/nio/Buffer", "address")),
+           (size_t)OBJECT_FIELD(int32_t, args[1].ref, KNOWN_OFFSET("java/nio/Buffer", "capacity")));
+    return true;
 }
 
 BUILTIN(high_res_counter)
@@ -59,7 +98,9 @@ const BuiltinEntry perf_builtins[] = {
     {PERF, "registerNatives", NULL, builtin_no_work},
     {PERF, "createLong", NULL, create_long},
     {PERF, "createByteArray", NULL, create_byte_array},
-    {PERF, "attach", NULL, attach},
+    {PERF, "attach", NULL, attach_with_mode},
+    {PERF, "attach0", NULL, attach},
+    {PERF, "detach", NULL, detach},
     {PERF, "highResCounter", NULL, high_res_counter},
     {PERF, "highResFrequency", NULL, high_res_frequency},
     {0},

@@ -41,15 +41,24 @@ static void reach_run(ReachableWalk *walk, void *object, GcRefRun run)
         reach_slot(layout_slot(object, run.offset_bytes) + i, walk);
 }
 
-/* A referent may be dead already, so it is loaded as a program would load it. */
-static void reach_fields(ReachableWalk *walk, void *object)
+/* A referent may be dead already, so it is loaded as a program would load it. One that has a finalizer to
+ * run outlives that verdict. */
+Ref reachable_referent(Mutator *reader, Ref reference)
 {
+    void *object = gc_address(reference);
+    RefSlot *slot = layout_slot(object, gc_heap.reference.referent);
+    return layout_of(object)->kind == GC_FINAL_REFERENCE ? gc_load(slot) : gc_load_weak(reader, slot);
+}
+
+static void reach_fields(ReachableWalk *walk, Ref ref)
+{
+    void *object = gc_address(ref);
     const GcLayout *layout = layout_of(object);
     for (unsigned i = 0; i < layout->run_count; i++)
         reach_run(walk, object, layout->runs[i]);
     reach_run(walk, object, layout_tail(layout, object));
-    if (layout->kind == GC_SOFT_REFERENCE || layout->kind == GC_WEAK_REFERENCE)
-        reach(walk, gc_load_weak(walk->reader, layout_slot(object, gc_heap.reference.referent)));
+    if (layout_has_referent(layout))
+        reach(walk, reachable_referent(walk->reader, ref));
     reach(walk, layout->owner);
 }
 
@@ -58,7 +67,7 @@ static void drain(ReachableWalk *walk)
     while (walk->pending.count > 0) {
         Ref object = GC_POP(&walk->pending);
         walk->visit(object, walk->context);
-        reach_fields(walk, gc_address(object));
+        reach_fields(walk, object);
     }
 }
 
@@ -84,4 +93,14 @@ void reachable_end(ReachableWalk *walk)
     if (walk)
         free(walk->pending.items);
     free(walk);
+}
+
+void reachable_visit_roots(void (*visit)(RefSlot *root, void *context), void *context)
+{
+    roots_visit_strong(visit, context);
+}
+
+size_t reachable_size_bytes(Ref object)
+{
+    return (size_t)layout_words_at(object) * WORD_BYTES;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "gc/compiler.h"
+#include "vm/jvmti/agents.h"
 
 /* A chance to write out what the VM has recorded, before the hooks run. Weft keeps nothing of the kind. */
 EXPORT void JVM_BeforeHalt(void)
@@ -11,5 +12,9 @@ EXPORT void JVM_BeforeHalt(void)
 /* Called in native state and under Shutdown's halt lock, so by one thread. It waits for no other. */
 EXPORT void JVM_Halt(int status)
 {
+    Thread *t = thread_current();
+    thread_leave_native(t);
+    agents_vm_dying(t);
+    thread_enter_native(t);
     exit(status);
 }

@@ -13,6 +13,7 @@
 #include "runtime/threads.h"
 #include "vm/services/crash.h"
 #include "vm/services/thread_dump.h"
+#include "vm/tools/attach.h"
 
 typedef void SignalHandler(int);
 
@@ -56,7 +57,8 @@ void signals_init(void)
 static void dispatch(Thread *t, int number)
 {
     if (number == SIGQUIT) {
-        thread_dump_print(t);
+        if (!attach_listen_if_asked(t))
+            thread_dump_print(t);
         return;
     }
     Method *method = KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V");

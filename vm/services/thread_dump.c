@@ -128,6 +128,18 @@ static void describe_thread(Buffer *text, const ThreadSample *sample)
     buffer_printf(text, "\n");
 }
 
+static void describe_synchronizers(Buffer *text, const ThreadSample *sample)
+{
+    buffer_printf(text, "   Locked ownable synchronizers:\n%s",
+                  sample->synchronizers.count ? "" : "\t- None\n");
+    for (uint32_t i = 0; i < sample->synchronizers.count; i++) {
+        Ref lock = *sample->synchronizers.items[i];
+        buffer_printf(text, "\t- <" ADDRESS "> (a %s)\n", address_of(lock),
+                      class_external_name(object_class(lock)));
+    }
+    buffer_printf(text, "\n");
+}
+
 static void describe_wait(Buffer *text, const ThreadSample *sample)
 {
     uintptr_t address = address_of(*sample->awaited);
@@ -159,13 +171,20 @@ static void describe_deadlock(Buffer *text, const ThreadSample *first)
     buffer_printf(text, "\n");
 }
 
-static void describe_all(Thread *t, Buffer *text)
+void thread_dump_describe(Thread *t, Buffer *text, bool synchronizers)
 {
+    char date[32];
+    struct tm now;
+    strftime(date, sizeof date, "%F %T", localtime_r(&(time_t){time(NULL)}, &now));
+    buffer_printf(text, "%s\nFull thread dump Weft (%s):\n\n", date, WEFT_VERSION);
     HANDLE_SCOPE(t);
-    AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot =
-        thread_snapshot_take(t, (SnapshotRequest){.max_depth = ALL_FRAMES, .lock_depths = true});
-    for (uint32_t i = 0; i < snapshot.count; i++)
+    AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot = thread_snapshot_take(
+        t, (SnapshotRequest){.max_depth = ALL_FRAMES, .lock_depths = true, .synchronizers = synchronizers});
+    for (uint32_t i = 0; i < snapshot.count; i++) {
         describe_thread(text, &snapshot.items[i]);
+        if (synchronizers)
+            describe_synchronizers(text, &snapshot.items[i]);
+    }
     SampleList deadlocks = thread_snapshot_deadlocks(&snapshot, false);
     for (uint32_t i = 0; i < deadlocks.count; i++)
         describe_deadlock(text, deadlocks.items[i]);
@@ -177,12 +196,9 @@ static void describe_all(Thread *t, Buffer *text)
 void thread_dump_print(Thread *t)
 {
     Buffer text = {0};
-    describe_all(t, &text);
+    thread_dump_describe(t, &text, false);
     thread_enter_native(t);
-    char date[32];
-    struct tm now;
-    strftime(date, sizeof date, "%F %T", localtime_r(&(time_t){time(NULL)}, &now));
-    printf("%s\nFull thread dump Weft (%s):\n\n%s", date, WEFT_VERSION, text.bytes);
+    fputs(text.bytes, stdout);
     fflush(stdout);
     thread_leave_native(t);
     free(text.bytes);

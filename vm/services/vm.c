@@ -71,8 +71,3 @@ EXPORT jboolean JVM_IsPreviewEnabled(void)
 {
     return options.enable_preview;
 }
-
-EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void)
-{
-    return JNI_TRUE;
-}

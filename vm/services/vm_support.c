@@ -1,16 +1,15 @@
 /* jdk.internal.vm.VMSupport: what monitoring tools are told. */
-#include <stdlib.h>
-
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/options.h"
+#include "runtime/tool_options.h"
 #include "vm/jni/env.h"
+#include "vm/tools/perf_file.h"
 
-/* Tools look for a VM's files here whatever java.io.tmpdir says. */
 EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env)
 {
     JNI_ENTER(env);
-    return jni_local(t, string_from_utf8(t, "/tmp"));
+    return jni_local(t, string_from_utf8(t, TOOLS_FOLDER));
 }
 
 static bool set_property(Thread *t, jobject properties, const char *key, const char *value)
@@ -28,12 +27,9 @@ static bool set_property(Thread *t, jobject properties, const char *key, const c
 EXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties)
 {
     JNI_ENTER(env);
-    Buffer arguments = {0};
-    for (uint32_t i = 0; i < options.arguments.count; i++)
-        buffer_printf(&arguments, "%s%s", i ? " " : "", options.arguments.items[i]);
+    AUTO_FREE char *arguments = tool_options_join_arguments();
     bool done = set_property(t, properties, "sun.java.command", options_property("sun.java.command")) &&
-                set_property(t, properties, "sun.jvm.args", arguments.bytes) &&
+                set_property(t, properties, "sun.jvm.args", arguments) &&
                 set_property(t, properties, "sun.jvm.flags", "");
-    free(arguments.bytes);
     return done ? properties : NULL;
 }

@@ -1,0 +1,13 @@
+/* What the loaders hold, for agents. Nothing here collects. */
+#pragma once
+
+#include "runtime/thread.h"
+
+typedef VECTOR(Ref) MirrorList;
+
+/* The mirrors of the classes and array classes that `initiator` can name; for null, of all that are loaded,
+ * hidden ones included. The caller frees the items. */
+MirrorList inventory_classes(Thread *t, const Loader *initiator);
+
+/* The java.lang.Module in which `loader` would define a class of that name; null if it is the unnamed one. */
+Ref inventory_named_module(const Loader *loader, const char *class_name);

@@ -1,0 +1,1 @@
+shared_module('agent', 'agent.c', c_args: '-Wno-unused-parameter')

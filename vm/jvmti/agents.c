@@ -1,0 +1,143 @@
+#include "vm/jvmti/agents.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "runtime/jstring.h"
+#include "runtime/known.h"
+#include "runtime/options.h"
+#include "vm/jni/env.h"
+#include "vm/jvmti/environment.h"
+#include "vm/jvmti/events.h"
+
+typedef jint JNICALL AgentStart(JavaVM *vm, char *arguments, void *reserved);
+typedef void JNICALL AgentEnd(JavaVM *vm);
+
+/* A library that has been started. None is ever closed, and the list only grows at its head. */
+typedef struct AgentLibrary {
+    void *handle;
+    const struct AgentLibrary *older;
+} AgentLibrary;
+
+static const AgentLibrary *_Atomic newest;
+
+static void remember(void *handle)
+{
+    for (const AgentLibrary *library = newest; library; library = library->older)
+        if (library->handle == handle)
+            return;
+    AgentLibrary *library = xmalloc(sizeof *library);
+    *library = (AgentLibrary){handle, newest};
+    newest = library;
+}
+
+void *agents_find_symbol(const char *name)
+{
+    void *function = NULL;
+    for (const AgentLibrary *library = newest; library && !function; library = library->older)
+        function = dlsym(library->handle, name);
+    return function;
+}
+
+/* A name is looked for among the JDK's libraries, and then wherever the dynamic linker looks. */
+static void *open_library(const AgentOption *agent)
+{
+    if (agent->is_path) {
+        AUTO_FREE char *path = xasprintf("%s%s", strchr(agent->library, '/') ? "" : "./", agent->library);
+        return dlopen(path, RTLD_LAZY);
+    }
+    AUTO_FREE char *path = xasprintf("%s/lib/lib%s.so", options.java_home, agent->library);
+    return dlopen(access(path, F_OK) == 0 ? path : strrchr(path, '/') + 1, RTLD_LAZY);
+}
+
+/* Returns null, or the reason for not running it. An agent may keep its arguments, so they are never freed.
+ */
+static char *start_agent(const AgentOption *agent, const char *entry_name, jint *status)
+{
+    void *handle = open_library(agent);
+    if (!handle)
+        return xasprintf("Could not find agent library %s: %s", agent->library, dlerror());
+    AgentStart *start = dlsym(handle, entry_name);
+    if (!start)
+        return xasprintf("Could not find %s function in the agent library: %s", entry_name, agent->library);
+    remember(handle);
+    static VECTOR(char *) kept;
+    VECTOR_PUSH(&kept, agent->arguments ? xstrdup(agent->arguments) : NULL);
+    *status = start(jni_java_vm(), kept.items[kept.count - 1], NULL);
+    return NULL;
+}
+
+const char *agents_load(void)
+{
+    for (uint32_t i = 0; i < tool_options.agents.count; i++) {
+        const AgentOption *agent = &tool_options.agents.items[i];
+        jint status = JNI_OK;
+        const char *problem = start_agent(agent, "Agent_OnLoad", &status);
+        if (problem)
+            return problem;
+        if (status != JNI_OK)
+            return xasprintf("Agent library failed to start: %s%s%s", agent->library,
+                             agent->arguments ? "=" : "", agent->arguments ?: "");
+    }
+    jvmti_phase = JVMTI_PHASE_PRIMORDIAL;
+    return NULL;
+}
+
+void agents_vm_started(Thread *t)
+{
+    jvmti_phase = JVMTI_PHASE_START;
+    events_post(t, JVMTI_EVENT_VM_START);
+}
+
+void agents_vm_initialized(Thread *t)
+{
+    jvmti_phase = JVMTI_PHASE_LIVE;
+    events_post(t, JVMTI_EVENT_VM_INIT);
+}
+
+void agents_vm_dying(Thread *t)
+{
+    static atomic_flag dying = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&dying))
+        return;
+    events_post(t, JVMTI_EVENT_VM_DEATH);
+    jvmti_phase = JVMTI_PHASE_DEAD;
+    for (const AgentLibrary *library = newest; library; library = library->older) {
+        AgentEnd *end = dlsym(library->handle, "Agent_OnUnload");
+        if (end) {
+            CALLING_AGENT(t);
+            end(jni_java_vm());
+        }
+    }
+}
+
+static bool load_instrument_module(Thread *t)
+{
+    Method *load = KNOWN_METHOD(t, "jdk/internal/module/Modules", "loadModule",
+                                "(Ljava/lang/String;)Ljava/lang/Module;");
+    Ref name = load ? string_from_utf8(t, "java.instrument") : REF_NULL;
+    return name && engine_invoke(t, load, &(Value){.ref = name}, NULL);
+}
+
+char *agents_attach(Thread *t, const AgentOption *agent, jint *status)
+{
+    if (!tool_options.dynamic_agents)
+        return xstrdup("Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch "
+                       "target VM.");
+    if (jvmti_phase != JVMTI_PHASE_LIVE)
+        return xstrdup("An agent cannot be loaded while the VM starts or ends");
+    const char *problem = tool_options_check_agent(agent);
+    if (problem)
+        return xstrdup(problem);
+    if (strcmp(agent->library, "instrument") == 0 && !load_instrument_module(t))
+        return NULL;
+    CALLING_AGENT(t);
+    return start_agent(agent, "Agent_OnAttach", status);
+}
+
+/* libinstrument asks this since JDK 21. */
+EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void)
+{
+    return tool_options.dynamic_agents && !tool_options.dynamic_agents_chosen;
+}

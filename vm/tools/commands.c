@@ -1,0 +1,229 @@
+/* What each diagnostic command does. Names, options and layouts are those that scripts know from HotSpot. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "gc/gc.h"
+#include "runtime/jstring.h"
+#include "runtime/known.h"
+#include "runtime/options.h"
+#include "runtime/threads.h"
+#include "runtime/tool_options.h"
+#include "vm/jvmti/agents.h"
+#include "vm/services/clock.h"
+#include "vm/services/management.h"
+#include "vm/services/thread_dump.h"
+#include "vm/tools/census.h"
+#include "vm/tools/command.h"
+#include "vm/tools/heap_dump.h"
+
+#define COMMAND(name)                                                          \
+    static bool name(__attribute__((unused)) Thread *t,                        \
+                     __attribute__((unused)) const CommandArgument *arguments, \
+                     __attribute__((unused)) Buffer *text)
+
+/* Gives `t` a java.lang.Thread if it has none, as when it was started with the heap full. Can throw. */
+static bool prepare_java(Thread *t)
+{
+    return t->object || thread_create_object(t, "Attach Listener", NULL, true);
+}
+
+bool command_describe_properties(Thread *t, const char *method_name, Buffer *text)
+{
+    if (!prepare_java(t))
+        return false;
+    Method *serialize =
+        known_method_initialized(t, known_method(t, "jdk/internal/vm/VMSupport", method_name, "()[B"));
+    Value bytes;
+    if (!serialize || !engine_invoke(t, serialize, NULL, &bytes))
+        return false;
+    buffer_append(text, array_data(bytes.ref), (size_t)array_length(bytes.ref));
+    return true;
+}
+
+bool command_load_agent(Thread *t, const AgentOption *agent, Buffer *text)
+{
+    jint status = JNI_OK;
+    AUTO_FREE char *problem = prepare_java(t) ? agents_attach(t, agent, &status) : NULL;
+    if (problem)
+        return command_fail(text, "%s", problem);
+    if (!t->exception)
+        buffer_printf(text, "return code: %d\n", status);
+    return !t->exception;
+}
+
+/* -all, -parallel */
+COMMAND(class_histogram)
+{
+    if (!arguments[0].number)
+        gc_collect(&t->mutator);
+    heap_census_describe(t, text);
+    return true;
+}
+
+/* -all, -gz, -overwrite, -parallel, filename */
+COMMAND(dump_heap)
+{
+    if (arguments[1].text && (arguments[1].number < 1 || arguments[1].number > MAX_GZIP_LEVEL))
+        return command_fail(text, "Compression level out of range (1-9): %d", arguments[1].number);
+    AUTO_FREE char *path = heap_dump_expand_path(arguments[4].text);
+    buffer_printf(text, "Dumping heap to %s ...\n", path);
+    int error =
+        heap_dump(t, (HeapDumpRequest){path, !arguments[0].number, (unsigned)arguments[1].number}, text);
+    if (error == EEXIST && arguments[2].number)
+        return command_fail(text, "Weft never overwrites a file with a heap dump, even with -overwrite");
+    return !error;
+}
+
+static void describe_method_area(Buffer *text, const char *name, bool of_code)
+{
+    MethodAreaUsage usage = method_area_usage(of_code);
+    buffer_printf(text, " %-15s used %zuK, committed %zuK, reserved %zuK\n", name, usage.used_bytes >> 10,
+                  usage.committed_bytes >> 10, usage.max_bytes >> 10);
+}
+
+COMMAND(heap_info)
+{
+    GcStats stats = gc_stats();
+    buffer_printf(text, " weft heap       total %zuK, used %zuK, max %zuK\n", stats.committed_bytes >> 10,
+                  stats.used_bytes >> 10, stats.max_bytes >> 10);
+    buffer_printf(text, "  %" PRIu64 " collections in %" PRIu64 " ms, %" PRIu64 "K allocated\n", stats.cycles,
+                  stats.cycle_nanos / NANOS_PER_MILLI, stats.allocated_bytes >> 10);
+    describe_method_area(text, "Metaspace", false);
+    describe_method_area(text, "Threaded code", true);
+    return true;
+}
+
+/* -XX:+DisableExplicitGC restrains programs, and not the people who run them. */
+COMMAND(collect)
+{
+    gc_collect(&t->mutator);
+    return true;
+}
+
+COMMAND(run_finalization)
+{
+    Method *run = prepare_java(t) ? KNOWN_METHOD(t, "java/lang/System", "runFinalization", "()V") : NULL;
+    return run && engine_invoke(t, run, NULL, NULL);
+}
+
+/* library, option */
+COMMAND(load_agent)
+{
+    const char *path = arguments[0].text, *option = arguments[1].text, *suffix = strrchr(path, '.');
+    if (!suffix || strcmp(suffix, ".jar") != 0)
+        return command_load_agent(t, &(AgentOption){path, true, option}, text);
+    AUTO_FREE char *jar_and_option = xasprintf("%s%s%s", path, option ? "=" : "", option ?: "");
+    return command_load_agent(t, &(AgentOption){"instrument", false, jar_and_option}, text);
+}
+
+/* -e, -l */
+COMMAND(print_threads)
+{
+    thread_dump_describe(t, text, arguments[1].number);
+    return true;
+}
+
+COMMAND(command_line)
+{
+    AUTO_FREE char *vm_arguments = tool_options_join_arguments();
+    buffer_printf(text, "VM Arguments:\njvm_args: %s\njava_command: %s\njava_class_path (initial): %s\n",
+                  vm_arguments, options_property("sun.java.command") ?: "<unknown>",
+                  options_property("java.class.path"));
+    buffer_printf(text, "Launcher Type: %s\n", options_property("sun.java.launcher") ?: "generic");
+    return true;
+}
+
+/* -all */
+COMMAND(flags)
+{
+    for (jint i = 0; i < management_flag_count(); i++) {
+        AUTO_FREE char *flag = management_flag_text(i);
+        buffer_printf(text, "%s%c", flag,
+                      arguments[0].number || i + 1 == management_flag_count() ? '\n' : ' ');
+    }
+    return true;
+}
+
+COMMAND(system_properties)
+{
+    return command_describe_properties(t, "serializePropertiesToByteArray", text);
+}
+
+/* -date */
+COMMAND(uptime)
+{
+    if (arguments[0].number) {
+        int64_t now_millis = clock_wall_nanos() / NANOS_PER_MILLI;
+        char date[32], zone[8];
+        struct tm now;
+        strftime(date, sizeof date, "%FT%T", localtime_r(&(time_t){now_millis / 1000}, &now));
+        strftime(zone, sizeof zone, "%z", &now);
+        buffer_printf(text, "%s.%03" PRId64 "%s: ", date, now_millis % 1000, zone);
+    }
+    int64_t millis = clock_uptime_nanos() / NANOS_PER_MILLI;
+    buffer_printf(text, "%" PRId64 ".%03" PRId64 " s\n", millis / 1000, millis % 1000);
+    return true;
+}
+
+COMMAND(version)
+{
+    const Class *versions = KNOWN_LOADED_CLASS("java/lang/VersionProps");
+    AUTO_FREE char *release = string_to_utf8(
+        object_get_ref(versions->mirror, KNOWN_OFFSET("java/lang/VersionProps", "VERSION_NUMBER")));
+    buffer_printf(text, "%s version %s\nJDK %s\n", options_property("java.vm.name"),
+                  options_property("java.vm.version"), release);
+    return true;
+}
+
+static const CommandPermission monitor = {"java.lang.management.ManagementPermission", "monitor"};
+static const CommandPermission read_properties = {"java.util.PropertyPermission", "*", "read"};
+static const CommandPermission read_version = {"java.util.PropertyPermission", "java.vm.version", "read"};
+
+#define STOPS_THE_WORLD "High: stops the program for a time in proportion to its reachable objects"
+#define OPTION_ALL                                        \
+    {                                                     \
+        "-all", PARAMETER_BOOLEAN, "Do not collect first" \
+    }
+#define OPTION_PARALLEL                                                       \
+    {                                                                         \
+        "-parallel", PARAMETER_INT, "Has no effect: one thread does the work" \
+    }
+
+/* clang-format off */
+const Command commands[] = {
+    {"GC.class_histogram", "Count the reachable objects of each class.", STOPS_THE_WORLD, class_histogram,
+     &monitor, .parameters = {OPTION_ALL, OPTION_PARALLEL}},
+    {"GC.heap_dump", "Write the reachable objects to a new file, in HPROF.", STOPS_THE_WORLD, dump_heap,
+     .attach_only = true, .parameters = {
+         OPTION_ALL,
+         {"-gz", PARAMETER_INT, "Compress with gzip, at a level from 1 to 9"},
+         {"-overwrite", PARAMETER_BOOLEAN, "Has no effect: a file that exists is an error"},
+         OPTION_PARALLEL,
+         {"filename", PARAMETER_STRING, "The file to create; %p stands for the process's id", true}}},
+    {"GC.heap_info", "Print the use of the heap and of the method area.", "Low", heap_info, &monitor},
+    {"GC.run", "Collect the whole heap.", "Medium: the program runs meanwhile", collect},
+    {"GC.run_finalization", "Call System.runFinalization().", "Medium", run_finalization},
+    {"JVMTI.agent_load", "Load an agent.", "Depends on the agent", load_agent, .attach_only = true,
+     .parameters = {
+         {"library", PARAMETER_STRING, "The path of a jar or of a native library", true},
+         {"option", PARAMETER_STRING, "What to pass to the agent"}}},
+    {"Thread.print", "Print each thread's stack and locks, and any deadlocks.",
+     "Medium: depends on the number of threads", print_threads, &monitor, .parameters = {
+         {"-e", PARAMETER_BOOLEAN, "Has no effect"},
+         {"-l", PARAMETER_BOOLEAN, "Search the heap for the java.util.concurrent locks that each owns"}}},
+    {"VM.command_line", "Print the command line that started the VM.", "Low", command_line, &monitor},
+    {"VM.flags", "Print the VM's flags and their values.", "Low", flags, &monitor,
+     .parameters = {{"-all", PARAMETER_BOOLEAN, "One on each line"}}},
+    {"VM.system_properties", "Print the system properties.", "Low", system_properties, &read_properties},
+    {"VM.uptime", "Print how long the VM has run.", "Low", uptime,
+     .parameters = {{"-date", PARAMETER_BOOLEAN, "Start with the date and time"}}},
+    {"VM.version", "Print the versions of the VM and the JDK.", "Low", version, &read_version},
+    {"help", "List the commands, or describe one.", "Low", command_help, .parameters = {
+         {"-all", PARAMETER_BOOLEAN, "Say what each command does"},
+         {"command", PARAMETER_STRING, "The command to describe"}}},
+    {0},
+};
+/* clang-format on */
