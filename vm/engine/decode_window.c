@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 #include "loader/loader.h"
-#include "runtime/known.h"
 #include "runtime/pool.h"
 #include "vm/engine/decode_state.h"
 #include "vm/engine/live_sets.h"
@@ -59,8 +58,9 @@ static uint32_t waiting_at(uint32_t depth)
     return depth > RESIDENT_ENTRIES ? depth - RESIDENT_ENTRIES : 0;
 }
 
-static void emit_array(Decoder *d, uint16_t slot, const Class *class)
+static void emit_array(Decoder *d, uint16_t slot, const char *class_name)
 {
+    const Class *class = loader_find_boot_class(symbol_from(class_name));
     decoder_emit(d, &(Instruction){OP_new_array,
                                    slot,
                                    1,
@@ -71,8 +71,8 @@ static void emit_array(Decoder *d, uint16_t slot, const Class *class)
 void window_emit_arrays(Decoder *d)
 {
     assembler_emit_constant(&d->assembler, d->window->index_slot, waiting_at(d->body.max_stack));
-    emit_array(d, d->window->refs_slot, KNOWN_LOADED_CLASS("[Ljava/lang/Object;"));
-    emit_array(d, d->window->others_slot, KNOWN_LOADED_CLASS("[J"));
+    emit_array(d, d->window->refs_slot, "[Ljava/lang/Object;");
+    emit_array(d, d->window->others_slot, "[J");
 }
 
 static bool holds_reference(const Decoder *d, uint32_t depth)

@@ -4,6 +4,7 @@
  * offered the largest set goes first, so that the others seldom have to grow more than once. */
 #include "vm/engine/liveness.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,6 +129,7 @@ static inline void offer(Flow *flow, uint32_t index, LiveSet set, bool is_incomi
 static inline void offer_along_edges(Flow *flow, uint32_t index, LiveSet set)
 {
     for (uint32_t link = flow->nodes[index].first_edge; link;) {
+        assert(link <= flow->edges.count);
         Edge edge = flow->edges.items[link - 1];
         offer(flow, edge.node, set, edge.is_incoming);
         link = edge.next;

@@ -110,6 +110,10 @@ class Main {
                 + "ints: astore 1, " + collect + "ret 1, refs: astore 1, " + collect + "ret 1", 2));
         int first = args.length > 0 ? Integer.parseInt(args[0]) : 0;
         int count = args.length > 0 ? Integer.parseInt(args[1]) : 25;
-        for (int seed = first; seed < first + count; seed++) show("seed " + seed, run(new Program(seed).method(), 4));
+        for (int seed = first; seed < first + count; seed++) {
+            // The old verifier refuses a few, in which it loses track of a shared subroutine's callers.
+            String code = new Program(seed).method();
+            attempt("seed " + seed, () -> run(code, 4));
+        }
     }
 }
