@@ -209,6 +209,11 @@ void gc_collect(Mutator *m)
     collector_collect(m, CYCLE_MAJOR);
 }
 
+void gc_collect_thoroughly(Mutator *m)
+{
+    collector_collect(m, CYCLE_LAST_RESORT);
+}
+
 GcCycle gc_await_cycle(Mutator *m, uint64_t number)
 {
     gc_enter_native(m);

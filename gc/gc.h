@@ -82,6 +82,8 @@ void gc_weak_root_free(Mutator *m, RefSlot *root);
 
 /* Returns after a full collection that began after the call. */
 void gc_collect(Mutator *m);
+/* The same, and it clears every soft reference. */
+void gc_collect_thoroughly(Mutator *m);
 
 /* The reference objects that were cleared or are to be finalized, chained through `discovered`. */
 bool gc_has_pending_references(void);

@@ -9,6 +9,8 @@
 typedef struct {
     uint32_t vtable_capacity, field_count;
     uint16_t method_count, interface_count;
+    size_t kept_file_bytes; /* Of the class file that it will own; 0 if it has none, or the JDK's image has
+                               it. */
 } ClassShape;
 
 /* A zeroed class with room for its parts, whose counts are set but for `vtable_length`. Can throw. */

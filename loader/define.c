@@ -211,6 +211,7 @@ static Class *create_record(Thread *t, Derivation *derivation)
                               .field_count = file->field_count + injected_count,
                               .method_count = file->method_count,
                               .interface_count = file->interface_count,
+                              .kept_file_bytes = derivation->owned ? definition->length : 0,
                           });
     if (!class)
         return NULL;

@@ -9,6 +9,7 @@
 #include "loader/unload.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
+#include "runtime/options.h"
 #include "runtime/release.h"
 
 /* Set during loader_init, before there is a second thread. */
@@ -23,6 +24,25 @@ static size_t reserve(size_t *size, size_t bytes)
     return offset;
 }
 
+static bool fits_limit(size_t size_bytes)
+{
+    return method_area_usage(false).used_bytes + size_bytes <= options.max_metaspace_bytes;
+}
+
+/* Keeps -XX:MaxMetaspaceSize. The classes of the JDK's image are few, and are needed to handle the error, so
+ * they are never refused. */
+static bool make_room(Thread *t, ClassShape shape, size_t block_bytes)
+{
+    size_t size_bytes = block_bytes + shape.kept_file_bytes;
+    if (!options.max_metaspace_bytes || !shape.kept_file_bytes || fits_limit(size_bytes))
+        return true;
+    /* Classes that optimised code names outlive one collection. */
+    gc_collect(&t->mutator);
+    for (int round = 0; round < 2 && !fits_limit(size_bytes); round++)
+        gc_collect_thoroughly(&t->mutator);
+    return fits_limit(size_bytes);
+}
+
 Class *class_allocate(Thread *t, ClassShape shape)
 {
     uint32_t index_size = class_method_index_size(shape.method_count);
@@ -32,7 +52,7 @@ Class *class_allocate(Thread *t, ClassShape shape)
     size_t interfaces = reserve(&size, shape.interface_count * sizeof(Class *));
     size_t index = reserve(&size, index_size * sizeof(uint16_t));
     size_t life = reserve(&size, sizeof(ClassLife));
-    uint8_t *block = method_area_allocate(size);
+    uint8_t *block = make_room(t, shape, size) ? method_area_allocate(size) : NULL;
     if (!block) {
         loader_throw_out_of_memory(t, "Metaspace");
         return NULL;
@@ -48,6 +68,7 @@ Class *class_allocate(Thread *t, ClassShape shape)
     class->method_index_size = index_size;
     class->life = (ClassLife *)(block + life);
     class->life->block_bytes = size;
+    method_area_count_outside((ptrdiff_t)shape.kept_file_bytes);
     return class;
 }
 
@@ -71,6 +92,8 @@ void class_free_records(Class *class)
         symbol_release(class->name);
     pool_free(class->pool);
     free(class->external_name);
+    if (class->life->file)
+        method_area_count_outside(-(ptrdiff_t) class->life->file_bytes);
     free(class->life->file);
     method_area_free(class, class->life->block_bytes);
 }
@@ -84,7 +107,7 @@ static bool may_be_unloaded(const Class *class)
 {
     if (class_is_array(class))
         return class_is_mortal(class->component);
-    return !keeps_all_classes && !class->primitive &&
+    return !keeps_all_classes && options.unload_classes && !class->primitive &&
            (loader_is_mortal(class->loader) || !class->life->bound);
 }
 

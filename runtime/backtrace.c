@@ -3,12 +3,16 @@
  * which die apart from their loaders, are never recorded. */
 #include "runtime/backtrace.h"
 
+#include <stdlib.h>
+
 #include "runtime/exception.h"
 #include "runtime/known.h"
 #include "runtime/object.h"
+#include "runtime/options.h"
 #include "runtime/stack_walk.h"
 
-#define MAX_DEPTH 1024
+/* Traces up to this depth are gathered on the C stack. */
+#define USUAL_DEPTH 1024
 
 typedef struct {
     uint32_t method; /* Its offset in the method area. */
@@ -18,7 +22,7 @@ typedef struct {
 /* The byte[] ends after the last frame in use. */
 typedef struct {
     bool top_is_hidden;
-    RecordedFrame frames[MAX_DEPTH];
+    RecordedFrame frames[];
 } Record;
 
 static bool builds_throwable(const Method *method, const Symbol *name, const Class *throwable_class)
@@ -27,7 +31,7 @@ static bool builds_throwable(const Method *method, const Symbol *name, const Cla
 }
 
 /* Returns the depth. */
-static int32_t record_frames(Thread *t, const Class *throwable_class, Record *record)
+static int32_t record_frames(Thread *t, const Class *throwable_class, Record *record, uint32_t capacity)
 {
     StackWalk walk = stack_walk_begin(t);
     bool more = stack_walk_next(&walk);
@@ -38,7 +42,7 @@ static int32_t record_frames(Thread *t, const Class *throwable_class, Record *re
 
     record->top_is_hidden = more && walk.method->flags & METHOD_HIDDEN;
     int32_t depth = 0;
-    for (; more && depth < MAX_DEPTH; more = stack_walk_next(&walk))
+    for (; more && (uint32_t)depth < capacity; more = stack_walk_next(&walk))
         if (!(walk.method->flags & METHOD_HIDDEN))
             record->frames[depth++] = (RecordedFrame){method_area_offset(walk.method), walk.bci};
     return depth;
@@ -61,11 +65,15 @@ static int32_t keep_classes(Thread *t, const Record *record, int32_t depth, cons
     return length;
 }
 
+static size_t record_bytes(size_t depth)
+{
+    return offsetof(Record, frames) + depth * sizeof(RecordedFrame);
+}
+
 static Ref backtrace_new(Thread *t, const Record *record, int32_t depth)
 {
     HANDLE_SCOPE(t);
-    size_t size_bytes = offsetof(Record, frames) + (size_t)depth * sizeof(RecordedFrame);
-    Handle bytes = handle_new(t, array_from_bytes(t, record, (int32_t)size_bytes));
+    Handle bytes = handle_new(t, array_from_bytes(t, record, (int32_t)record_bytes((size_t)depth)));
     Class *class = *bytes ? KNOWN_CLASS(t, "[Ljava/lang/Object;") : NULL;
     Ref backtrace =
         class ? array_new(t, class, keep_classes(t, record, depth, class->loader, REF_NULL)) : REF_NULL;
@@ -79,9 +87,18 @@ static Ref backtrace_new(Thread *t, const Record *record, int32_t depth)
 
 void backtrace_fill(Thread *t, Handle throwable)
 {
-    Record record;
-    int32_t depth = record_frames(t, object_class(*throwable), &record);
-    Ref backtrace = backtrace_new(t, &record, depth);
+    _Alignas(Record) uint8_t usual[sizeof(Record) + USUAL_DEPTH * sizeof(RecordedFrame)];
+    Record *record = (Record *)usual, *larger = NULL;
+    uint32_t limit = options.max_trace_depth, capacity = limit < USUAL_DEPTH ? limit : USUAL_DEPTH;
+    int32_t depth = record_frames(t, object_class(*throwable), record, capacity);
+    while ((uint32_t)depth == capacity && capacity < limit) {
+        capacity = capacity < limit / 8 ? capacity * 8 : limit;
+        record = larger = xrealloc(larger, record_bytes(capacity));
+        depth = record_frames(t, object_class(*throwable), record, capacity);
+    }
+    Ref backtrace = backtrace_new(t, record, depth);
+    if (larger)
+        free(larger);
     if (!backtrace)
         exception_take(t);
     object_set_ref(t, *throwable, KNOWN_OFFSET("java/lang/Throwable", "backtrace"), backtrace);

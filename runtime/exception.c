@@ -6,6 +6,7 @@
 #include "runtime/backtrace.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
+#include "runtime/out_of_memory.h"
 #include "runtime/release.h"
 #include "runtime/thread_life.h"
 
@@ -154,12 +155,9 @@ bool throw_out_of_memory(Thread *t, const char *message)
         t->exception = shared;
         return false;
     }
-    heap_dump_on_out_of_memory(t, message);
-    heap_dump_on_out_of_memory(t, message);
-    heap_dump_on_out_of_memory(t, message);
-    heap_dump_on_out_of_memory(t, message);
     t->life->building_out_of_memory = true;
-    throw_bare_error(t, object_class(shared), message);
+    out_of_memory_report(t, message);
+    throw_bare_error(t, object_class(gc_load(shared_out_of_memory)), message);
     t->life->building_out_of_memory = false;
     return false;
 }

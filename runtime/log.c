@@ -12,6 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "runtime/embedder.h"
 #include "runtime/hotspot_flags.h"
 #include "runtime/options.h"
 #include "runtime/util.h"
@@ -412,8 +413,12 @@ static void write_locked(Output *output, const char *tags, const char *text)
             decorate(&line, decorator, tags);
     }
     buffer_printf(&line, "%s%s\n", line.length ? " " : "", text);
-    fputs(line.bytes, output->file);
-    fflush(output->file);
+    if (output->is_file) {
+        fputs(line.bytes, output->file);
+        fflush(output->file);
+    } else {
+        embedder_print(output->file, "%s", line.bytes);
+    }
     free(line.bytes);
     output->written_bytes += line.length;
     if (output->is_file && output->file_count && output->file_bytes &&

@@ -4,15 +4,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "runtime/util.h"
 
-#define CGROUP_ROOT "/sys/fs/cgroup"
 #define UNLIMITED UINT64_MAX
 
 /* The limit that one control group sets. */
 typedef uint64_t (*LimitReader)(const char *directory, bool unified);
+
+/* The process's place in the hierarchy that has some controller. */
+typedef struct {
+    const char *controller;
+    char *path;
+    bool unified; /* Version 2. */
+} Group;
+
+static const char *root = "";
+
+void machine_set_root(const char *folder)
+{
+    root = folder;
+}
 
 /* The positive number that is word `index` of a file; otherwise, as for "max" and -1, UNLIMITED. */
 static uint64_t read_number(const char *directory, const char *name, int index)
@@ -44,36 +58,111 @@ static uint64_t read_processor_limit(const char *directory, bool unified)
     return period == UNLIMITED ? UNLIMITED : (quota + period - 1) / period;
 }
 
-/* Lowers `limit` to that of a group and of each ancestor. A container often sees only the last of them. */
-static uint64_t apply_ancestors(uint64_t limit, const char *controllers, const char *group, LimitReader read)
+static FILE *open_own(const char *name)
 {
-    bool unified = *controllers == '\0';
-    AUTO_FREE char *directory = xasprintf(CGROUP_ROOT "%s%s%s", unified ? "" : "/", controllers,
-                                          strcmp(group, "/") == 0 ? "" : group);
-    while (strlen(directory) >= strlen(CGROUP_ROOT)) {
-        uint64_t own = read(directory, unified);
-        limit = own < limit ? own : limit;
-        *strrchr(directory, '/') = '\0';
+    AUTO_FREE char *path = xasprintf("%s/proc/self/%s", root, name);
+    return fopen(path, "re");
+}
+
+/* `list` is separated by commas, and is used up. */
+static bool is_listed(char *list, const char *name)
+{
+    while (list) {
+        if (strcmp(strsep(&list, ","), name) == 0)
+            return true;
     }
-    return limit;
+    return false;
+}
+
+/* A controller is in one hierarchy: the unified one, unless one of version 1 has it. */
+static Group find_group(const char *controller)
+{
+    Group group = {.controller = controller, .unified = true};
+    FILE *file = open_own("cgroup");
+    if (!file)
+        return group;
+    AUTO_FREE char *line = NULL;
+    /* Each line is "number:controllers:path", with no controllers for the unified hierarchy. */
+    for (size_t capacity = 0; group.unified && getline(&line, &capacity, file) > 0;) {
+        char *rest = line;
+        strsep(&rest, ":");
+        char *controllers = strsep(&rest, ":");
+        const char *path = strsep(&rest, "\n");
+        if (path && (!*controllers || is_listed(controllers, controller))) {
+            free(group.path);
+            group.path = xstrdup(path);
+            group.unified = !*controllers;
+        }
+    }
+    fclose(file);
+    return group;
+}
+
+/* The next field of a line of mountinfo, which writes a space as \040. Past the last, each is empty. */
+static char *next_field(char **rest)
+{
+    char *field = strsep(rest, " \n");
+    if (!field)
+        return "";
+    char *out = field;
+    for (const char *in = field; *in; in++) {
+        if (*in == '\\' && strspn(in + 1, "01234567") >= 3) {
+            *out++ = (char)((in[1] - '0') << 6 | (in[2] - '0') << 3 | (in[3] - '0'));
+            in += 3;
+        } else {
+            *out++ = *in;
+        }
+    }
+    *out = '\0';
+    return field;
+}
+
+/* Lowers `limit` to that of the group and of each ancestor, as far up as the mount shows them. A container
+ * has only its own part of the hierarchy mounted, from `top` down. */
+static uint64_t apply_mount(uint64_t limit, const Group *group, const char *top, const char *mount_point,
+                            LimitReader read)
+{
+    const char *below = text_after(group->path, strcmp(top, "/") == 0 ? "" : top);
+    if (!below || *below != '/' || text_after(below, "/.."))
+        below = "";
+    AUTO_FREE char *directory = xasprintf("%s%s%s", root, mount_point, strcmp(below, "/") == 0 ? "" : below);
+    for (char *start = directory + strlen(root) + strlen(mount_point);; *strrchr(start, '/') = '\0') {
+        uint64_t own = read(directory, group->unified);
+        limit = own < limit ? own : limit;
+        if (!*start)
+            return limit;
+    }
+}
+
+/* A line is "id parent device top mount-point options... - type source options". Returns whether the search
+ * is over. */
+static bool apply_if_mounted(uint64_t *limit, const Group *group, char *line, LimitReader read)
+{
+    char *type = strstr(line, group->unified ? " - cgroup2 " : " - cgroup ");
+    if (!type ||
+        !(group->unified || is_listed(strsep(&(char *){strrchr(type, ' ') + 1}, "\n"), group->controller)))
+        return false;
+    for (int i = 0; i < 3; i++)
+        next_field(&line);
+    const char *top = next_field(&line);
+    const char *mount_point = next_field(&line);
+    *limit = apply_mount(*limit, group, top, mount_point, read);
+    /* Elsewhere it may be the host's hierarchy, mounted for a monitor to read, so the search goes on. */
+    return text_after(mount_point, "/sys/fs/cgroup") != NULL;
 }
 
 static uint64_t apply_control_groups(uint64_t limit, const char *controller, LimitReader read)
 {
-    FILE *file = fopen("/proc/self/cgroup", "re");
-    if (!file)
-        return limit;
+    Group group = find_group(controller);
+    FILE *file = group.path ? open_own("mountinfo") : NULL;
     AUTO_FREE char *line = NULL;
-    /* Each line is "number:controllers:group", with no controllers for the unified hierarchy. */
-    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {
-        char *rest = line;
-        strsep(&rest, ":");
-        const char *controllers = strsep(&rest, ":");
-        const char *group = strsep(&rest, "\n");
-        if (group && (*controllers == '\0' || strstr(controllers, controller)))
-            limit = apply_ancestors(limit, controllers, group, read);
+    for (size_t capacity = 0; file && getline(&line, &capacity, file) > 0;) {
+        if (apply_if_mounted(&limit, &group, line, read))
+            break;
     }
-    fclose(file);
+    if (file)
+        fclose(file);
+    free(group.path);
     return limit;
 }
 
@@ -89,4 +178,11 @@ unsigned machine_processors(bool in_container)
     /* The set is too small only on machines with more than CPU_SETSIZE processors. */
     uint64_t count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
     return (unsigned)(in_container ? apply_control_groups(count, "cpu", read_processor_limit) : count);
+}
+
+void machine_raise_file_limit(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < files.rlim_max)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }

@@ -26,9 +26,9 @@
 typedef struct {
     pthread_mutex_t lock;
     unsigned granule_shift;
-    size_t top, end; /* Offsets. Memory from `top` on was never used. */
-    size_t used_bytes, peak_used_bytes;
-    uint32_t free_lists[SIZE_CLASS_COUNT]; /* Offsets, linked through each block's first word. */
+    size_t top, end;                                   /* Offsets. Memory from `top` on was never used. */
+    size_t used_bytes, peak_used_bytes, outside_bytes; /* The first two include the last. */
+    uint32_t free_lists[SIZE_CLASS_COUNT];             /* Offsets, linked through each block's first word. */
 } Part;
 
 typedef struct {
@@ -69,6 +69,13 @@ static void *fresh_block(const Part *part, size_t size_bytes)
     return method_area_base + (part == &metadata ? METADATA_BYTES - part->top - size_bytes : part->top);
 }
 
+static void add_use_locked(Part *part, size_t size_bytes)
+{
+    part->used_bytes += size_bytes;
+    if (part->used_bytes > part->peak_used_bytes)
+        part->peak_used_bytes = part->used_bytes;
+}
+
 static void *allocate(Part *part, size_t size_bytes)
 {
     if (size_bytes > part->end)
@@ -85,9 +92,7 @@ static void *allocate(Part *part, size_t size_bytes)
         part->top += class.size_bytes;
     }
     if (block)
-        part->used_bytes += class.size_bytes;
-    if (part->used_bytes > part->peak_used_bytes)
-        part->peak_used_bytes = part->used_bytes;
+        add_use_locked(part, class.size_bytes);
     pthread_mutex_unlock(&part->lock);
     return reused ? memset(method_area_at(reused), 0, size_bytes) : block;
 }
@@ -115,12 +120,21 @@ void method_area_free(void *block, size_t size_bytes)
     release(&metadata, block, size_bytes);
 }
 
+void method_area_count_outside(ptrdiff_t size_bytes)
+{
+    pthread_mutex_lock(&metadata.lock);
+    metadata.outside_bytes += (size_t)size_bytes;
+    add_use_locked(&metadata, (size_t)size_bytes);
+    pthread_mutex_unlock(&metadata.lock);
+}
+
 MethodAreaUsage method_area_usage(bool of_code)
 {
     Part *part = of_code ? &code : &metadata;
     size_t start = of_code ? METADATA_BYTES : 0;
     pthread_mutex_lock(&part->lock);
-    MethodAreaUsage usage = {part->used_bytes, part->peak_used_bytes, part->top - start, part->end - start};
+    MethodAreaUsage usage = {part->used_bytes, part->peak_used_bytes, part->top - start + part->outside_bytes,
+                             part->end - start + part->outside_bytes};
     pthread_mutex_unlock(&part->lock);
     return usage;
 }

@@ -22,6 +22,9 @@ void *method_area_allocate_code(size_t size_bytes);
 void method_area_free_code(void *block, size_t size_bytes);
 void *method_area_code_block(const void *address);
 
+/* Counts memory that a class holds outside the area as in use, or with a negative size as free again. */
+void method_area_count_outside(ptrdiff_t size_bytes);
+
 typedef struct {
     size_t used_bytes, peak_used_bytes, committed_bytes, max_bytes;
 } MethodAreaUsage;

@@ -10,9 +10,11 @@
 #include <sys/resource.h>
 
 #include "gc/gc.h"
+#include "runtime/embedder.h"
 #include "runtime/hotspot_flags.h"
 #include "runtime/log.h"
 #include "runtime/machine.h"
+#include "runtime/option_words.h"
 #include "runtime/properties.h"
 #include "runtime/thread_life.h"
 #include "runtime/tool_options.h"
@@ -21,6 +23,7 @@
 /* As on HotSpot, a heap below this size takes the larger share that MinRAMPercentage gives. */
 #define SMALL_HEAP_BYTES ((size_t)125 << 20)
 #define DEFAULT_TRACE_DEPTH 1024
+#define MAX_TRACE_DEPTH (1 << 27)
 
 Options options;
 
@@ -125,6 +128,24 @@ static const char *parse_fraction(const char *value, void *target)
     if (parse_size(value, &divisor) || divisor == 0)
         return "expected a number above 0";
     *(double *)target = 100 / (double)divisor;
+    return NULL;
+}
+
+/* 0 sets no limit, but for that on the size of an array. */
+static const char *parse_trace_depth(const char *value, void *target)
+{
+    size_t depth;
+    if (parse_size(value, &depth))
+        return "expected a number of frames";
+    *(uint32_t *)target = depth == 0 || depth > MAX_TRACE_DEPTH ? MAX_TRACE_DEPTH : (uint32_t)depth;
+    return NULL;
+}
+
+/* As on HotSpot, the commands of several such options all run. */
+static const char *add_commands(const char *value, void *target)
+{
+    const char **commands = target;
+    *commands = *commands ? xasprintf("%s;%s", *commands, value) : xstrdup(value);
     return NULL;
 }
 
@@ -284,6 +305,13 @@ static const OptionRow rows[] = {
     {"-XX:ErgoHeapSizeLimit=*", parse_size, &inputs.default_heap_limit_bytes},
     {"-XX:AutoBoxCacheMax=*", set_size_property, "java.lang.Integer.IntegerCache.high"},
     {"-XX:MaxDirectMemorySize=*", set_size_property, "sun.nio.MaxDirectMemorySize"},
+    {"-XX:MaxMetaspaceSize=*", parse_size, &options.max_metaspace_bytes},
+    {"-XX:OnOutOfMemoryError=*", add_commands, &options.on_out_of_memory},
+    SWITCH("ExitOnOutOfMemoryError", &options.exit_on_out_of_memory),
+    SWITCH("CrashOnOutOfMemoryError", &options.crash_on_out_of_memory),
+    SWITCH("ClassUnloading", &options.unload_classes),
+    {"-Xnoclassgc", turn_off, &options.unload_classes},
+    SWITCH("MaxFDLimit", &options.raise_file_limit),
     {"-XX:ActiveProcessorCount=*", parse_processors, &options.processors},
     SWITCH("UseContainerSupport", &options.in_container),
 
@@ -326,6 +354,9 @@ static const OptionRow rows[] = {
     SWITCH("ReduceSignalUsage", &options.reduce_signals),
     SWITCH("DisableExplicitGC", &options.disable_explicit_gc),
     SWITCH("ShowCodeDetailsInExceptionMessages", &options.helpful_npe_messages),
+    {"-XX:MaxJavaStackTraceDepth=*", parse_trace_depth, &options.max_trace_depth},
+    SWITCH("PrintFlagsFinal", &options.print_flags),
+    SWITCH("DisplayVMOutputToStderr", &options.output_to_stderr),
     SWITCH("IgnoreUnrecognizedVMOptions", &inputs.ignore_unrecognized),
 
     {"-Xlog", log_selection, "all"},
@@ -389,35 +420,11 @@ static const char *parse_option(const char *option, bool lenient)
     if (kind == HOTSPOT_HARMLESS || (may_skip && kind != HOTSPOT_UNSUPPORTED))
         return NULL;
     if (may_skip) {
-        fprintf(stderr, "Ignoring option %s: %s\n", option, problems[kind]);
+        embedder_print(stderr, "Ignoring option %s: %s\n", option, problems[kind]);
         return NULL;
     }
     return kind == HOTSPOT_UNKNOWN ? xasprintf("Unrecognized option: %s", option)
                                    : xasprintf("Invalid option %s: %s", option, problems[kind]);
-}
-
-typedef VECTOR(char *) Words;
-
-/* Splits a variable's value at white space outside quotes. */
-static const char *add_from_environment(Words *words, const char *variable)
-{
-    const char *text = secure_getenv(variable);
-    if (!text || !*text)
-        return NULL;
-    fprintf(stderr, "Picked up %s: %s\n", variable, text);
-    Buffer word = {0};
-    for (char quote = '\0';; text++) {
-        if (*text && (quote ? *text == quote : *text == '"' || *text == '\'')) {
-            quote = quote ? '\0' : *text;
-        } else if (*text && (quote || !isspace((unsigned char)*text))) {
-            buffer_append(&word, text, 1);
-        } else if (word.bytes) {
-            VECTOR_PUSH(words, word.bytes);
-            word = (Buffer){0};
-        }
-        if (!*text)
-            return quote ? xasprintf("Unmatched quote in %s", variable) : NULL;
-    }
 }
 
 static size_t share_of_memory(double percent)
@@ -479,7 +486,7 @@ static bool comes_from_launcher(const char *option)
            text_after(option, "-Dsun.java.launcher");
 }
 
-static const char *parse_words(const Words *words, bool lenient)
+static const char *parse_words(const OptionWords *words, bool lenient)
 {
     /* It covers the options before it too. */
     for (uint32_t i = 0; i < words->count; i++)
@@ -507,14 +514,9 @@ const char *options_parse(const char *const *arguments, size_t count, bool lenie
     tool_options = TOOL_OPTIONS_DEFAULT;
     inputs = (__typeof__(inputs)){.max_heap_percent = 25, .small_heap_percent = 50};
 
-    Words words = {0};
-    const char *problem = add_from_environment(&words, "JAVA_TOOL_OPTIONS");
-    for (size_t i = 0; i < count; i++)
-        VECTOR_PUSH(&words, xstrdup(arguments[i]));
-    problem = problem ?: add_from_environment(&words, "_JAVA_OPTIONS") ?: parse_words(&words, lenient);
-    for (uint32_t i = 0; i < words.count; i++)
-        free(words.items[i]);
-    free(words.items);
+    OptionWords words = {0};
+    const char *problem = option_words_gather(&words, arguments, count) ?: parse_words(&words, lenient);
+    option_words_free(&words);
     if (problem)
         return problem;
 

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "runtime/embedder.h"
+
 /* jemalloc's calloc has no fast path, and clears a few pages by giving them back to be faulted in again. */
 #define MAX_CLEARED_BYTES ((size_t)256 << 10)
 
@@ -12,9 +14,9 @@ void fatal(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("Weft: fatal error: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    embedder_print(stderr, "Weft: fatal error: ");
+    embedder_vprint(stderr, format, arguments);
+    embedder_print(stderr, "\n");
     va_end(arguments);
     abort();
 }

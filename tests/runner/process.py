@@ -68,6 +68,20 @@ def foreign_calls(context: Context, program: Path) -> None:
     programs.check(context, program, [], refusing_executable_memory(context))
 
 
+def embedder_hooks(context: Context) -> None:
+    def run(*arguments: str) -> Result:
+        return context.run_vm([context.build / "tests/process/hooks", context.libjvm, *arguments, "-Xmx16m",
+                               f"-Djava.class.path={classes(context)}"], {"ASAN_OPTIONS": "detect_leaks=0"})
+
+    result = run("exit", "-Xlog:class+load::none")
+    result.require(result.status == 7 and "\n<out>Hooked source" in result.stdout, "the log did not use the hook")
+    result.require("\nshutdown hook\n" in result.stdout and result.stdout.endswith("exit hook: 7\n"), "no exit hook")
+    result = run("exhaust", "-XX:+CrashOnOutOfMemoryError")
+    result.require(result.status == 9 and result.stdout.endswith("abort hook\n"), f"printed {result.stdout!r}")
+    result = run("exit", "-Xmisspelt")
+    result.require_text(result.stdout + result.stderr, "<err>Unrecognized option: -Xmisspelt\n")
+
+
 def no_machine_code(context: Context, enforced: bool) -> None:
     folder = context.build / "tests/process"
     wrapper = refusing_executable_memory(context) if enforced else []
@@ -92,6 +106,7 @@ def tests(context: Context) -> Iterator[Test]:
     yield Test("process/embedding", partial(embedding, context))
     if context.on_hotspot:
         return
+    yield Test("process/embedder-hooks", partial(embedder_hooks, context))
     yield Test("process/no-machine-code", partial(no_machine_code, context, False))
     yield Test("process/no-machine-code-enforced", partial(no_machine_code, context, True))
     foreign = TESTS / "java/foreign/libc.java"

@@ -7,9 +7,11 @@
 #include "gc/gc.h"
 #include "loader/loader.h"
 #include "loader/module.h"
+#include "runtime/embedder.h"
 #include "runtime/exception.h"
 #include "runtime/known.h"
 #include "runtime/log.h"
+#include "runtime/machine.h"
 #include "runtime/object.h"
 #include "runtime/options.h"
 #include "runtime/properties.h"
@@ -20,6 +22,7 @@
 #include "vm/jni/env.h"
 #include "vm/jni/native.h"
 #include "vm/jvmti/agents.h"
+#include "vm/services/management.h"
 #include "vm/services/management_agent.h"
 #include "vm/services/signals.h"
 
@@ -42,6 +45,10 @@ static const char *create_memory(void)
 /* Everything short of running Java. Returns null, or the reason for failing. */
 static const char *create_vm(void)
 {
+    if (options.print_flags)
+        management_print_flags();
+    if (options.raise_file_limit)
+        machine_raise_file_limit();
     signals_init();
     management_agent_prepare();
     threads_init(jni_function_table());
@@ -118,7 +125,7 @@ Thread *boot_vm(void)
 {
     const char *problem = create_vm();
     if (problem) {
-        fprintf(stderr, "%s\n", problem);
+        embedder_print(stderr, "%s\n", problem);
         return NULL;
     }
     Thread *t = thread_current();
@@ -127,7 +134,7 @@ Thread *boot_vm(void)
         create_boot_layer(t) && run_phase(t, "initPhase3") && management_agent_start(t))
         return t;
     if (t->exception) {
-        fputs("Error occurred during initialization of VM\n", stderr);
+        embedder_print(stderr, "Error occurred during initialization of VM\n");
         exception_print(t->exception);
     }
     thread_enter_native(t);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "runtime/embedder.h"
 #include "runtime/exception.h"
 #include "runtime/known.h"
 #include "runtime/options.h"
@@ -146,13 +147,15 @@ JavaVM *jni_java_vm(void)
 
 static bool parse_options(const JavaVMInitArgs *arguments)
 {
-    size_t count = arguments->nOptions > 0 ? (size_t)arguments->nOptions : 0;
-    AUTO_FREE const char **texts = xcalloc(count, sizeof *texts);
-    for (size_t i = 0; i < count; i++)
-        texts[i] = arguments->options[i].optionString;
+    size_t given = arguments->nOptions > 0 ? (size_t)arguments->nOptions : 0, count = 0;
+    AUTO_FREE const char **texts = xcalloc(given, sizeof *texts);
+    for (const JavaVMOption *option = arguments->options; given-- > 0; option++) {
+        if (!embedder_set_hook(option->optionString, option->extraInfo))
+            texts[count++] = option->optionString;
+    }
     const char *problem = options_parse(texts, count, arguments->ignoreUnrecognized);
     if (problem)
-        fprintf(stderr, "%s\n", problem);
+        embedder_print(stderr, "%s\n", problem);
     return !problem;
 }
 

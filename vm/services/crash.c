@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "runtime/code.h"
+#include "runtime/embedder.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/options.h"
@@ -253,6 +254,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
     print_report(number, info);
     alarm(0);
     signal(SIGABRT, SIG_DFL);
+    embedder_announce_abort();
     abort();
 }
 

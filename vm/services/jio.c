@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "gc/compiler.h"
+#include "runtime/embedder.h"
 
 /* Unlike vsnprintf, returns -1 if the text does not fit. */
 EXPORT int jio_vsnprintf(char *text, size_t capacity, const char *format, va_list arguments)
@@ -25,14 +26,14 @@ EXPORT int jio_snprintf(char *text, size_t capacity, const char *format, ...)
 
 EXPORT int jio_vfprintf(FILE *file, const char *format, va_list arguments)
 {
-    return vfprintf(file, format, arguments);
+    return embedder_vprint(file, format, arguments);
 }
 
 EXPORT int jio_fprintf(FILE *file, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int length = vfprintf(file, format, arguments);
+    int length = embedder_vprint(file, format, arguments);
     va_end(arguments);
     return length;
 }

@@ -54,6 +54,8 @@ typedef struct {
     void *reserved[2];
 } ManagedFlag;
 
+/* For -XX:+PrintFlagsFinal. */
+void management_print_flags(void);
 jint management_flag_count(void);
 /* These two are for any state. The index of the option of that name, or -1. */
 jint management_flag_find(const char *name);

@@ -1,8 +1,10 @@
 /* The options that HotSpotDiagnosticMXBean reports, under the names that libraries ask for. None can be
  * changed while the VM runs. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/embedder.h"
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/options.h"
@@ -35,8 +37,12 @@ static int64_t max_direct_bytes(void)
     X("DisableAttachMechanism", FLAG_BOOLEAN, ORIGIN_OTHER, tool_options.attach_disabled)             \
     X("DisableExplicitGC", FLAG_BOOLEAN, ORIGIN_OTHER, options.disable_explicit_gc)                   \
     X("HeapDumpOnOutOfMemoryError", FLAG_BOOLEAN, ORIGIN_OTHER, tool_options.dump_on_out_of_memory)   \
+    X("ExitOnOutOfMemoryError", FLAG_BOOLEAN, ORIGIN_OTHER, options.exit_on_out_of_memory)            \
+    X("InitialHeapSize", FLAG_NUMBER, ORIGIN_OTHER, options.min_heap_bytes)                           \
     X("MaxDirectMemorySize", FLAG_NUMBER, ORIGIN_OTHER, max_direct_bytes())                           \
     X("MaxHeapSize", FLAG_NUMBER, ORIGIN_OTHER, options.max_heap_bytes)                               \
+    X("MaxJavaStackTraceDepth", FLAG_NUMBER, ORIGIN_OTHER, options.max_trace_depth)                   \
+    X("MaxMetaspaceSize", FLAG_NUMBER, ORIGIN_OTHER, options.max_metaspace_bytes ?: SIZE_MAX)         \
     X("MinHeapSize", FLAG_NUMBER, ORIGIN_OTHER, options.min_heap_bytes)                               \
     X("ObjectAlignmentInBytes", FLAG_NUMBER, ORIGIN_DEFAULT, 8)                                       \
     X("ReduceSignalUsage", FLAG_BOOLEAN, ORIGIN_OTHER, options.reduce_signals)                        \
@@ -44,12 +50,28 @@ static int64_t max_direct_bytes(void)
     X("ThreadStackSize", FLAG_NUMBER, ORIGIN_OTHER, options.stack_bytes >> 10)                        \
     X("UseCompressedClassPointers", FLAG_BOOLEAN, ORIGIN_DEFAULT, true)                               \
     X("UseCompressedOops", FLAG_BOOLEAN, ORIGIN_DEFAULT, true)                                        \
+    X("UseContainerSupport", FLAG_BOOLEAN, ORIGIN_OTHER, options.in_container)                        \
     X("UsePerfData", FLAG_BOOLEAN, ORIGIN_OTHER, tool_options.perf_data)
 
 #define NAME(name, type, origin, value) name,
 static const char *const names[] = {FLAGS(NAME)};
 
 #define FLAG_COUNT ((jint)COUNT_OF(names))
+
+static void print_flag(const char *name, int type, uint64_t value)
+{
+    AUTO_FREE char *text =
+        type == FLAG_BOOLEAN ? xstrdup(value ? "true" : "false") : xasprintf("%" PRIu64, value);
+    embedder_print(embedder_report_file(), "%9s %-40s = %-40s {product}\n",
+                   type == FLAG_BOOLEAN ? "bool" : "size_t", name, text);
+}
+
+void management_print_flags(void)
+{
+    embedder_print(embedder_report_file(), "[Global flags]\n");
+#define PRINT(name, type, origin, value) print_flag(name, type, (uint64_t)(value));
+    FLAGS(PRINT)
+}
 
 jint management_flag_count(void)
 {

@@ -152,8 +152,10 @@ PoolUsage management_usage_of(unsigned pool, bool peak)
 {
     if (pool != POOL_HEAP) {
         MethodAreaUsage area = method_area_usage(pool == POOL_CODE);
-        return (PoolUsage){0, peak ? area.peak_used_bytes : area.used_bytes, area.committed_bytes,
-                           area.max_bytes};
+        size_t used = peak ? area.peak_used_bytes : area.used_bytes;
+        size_t max = pool == POOL_CODE ? area.max_bytes : options.max_metaspace_bytes ?: area.max_bytes;
+        /* The JDK's own classes may pass the limit, and MemoryUsage takes no figure above `max`. */
+        return (PoolUsage){0, smaller(used, max), smaller(larger(area.committed_bytes, used), max), max};
     }
     GcStats heap = gc_stats();
     size_t used = peak ? larger(heap.highest_used_bytes, heap.used_bytes) : heap.used_bytes;

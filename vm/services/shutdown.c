@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "gc/compiler.h"
+#include "runtime/embedder.h"
 #include "vm/jvmti/agents.h"
 
 /* A chance to write out what the VM has recorded, before the hooks run. Weft keeps nothing of the kind. */
@@ -16,5 +17,5 @@ EXPORT void JVM_Halt(int status)
     thread_leave_native(t);
     agents_vm_dying(t);
     thread_enter_native(t);
-    exit(status);
+    embedder_exit(status);
 }

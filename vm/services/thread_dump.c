@@ -9,6 +9,7 @@
 #include <time.h>
 
 #include "loader/module.h"
+#include "runtime/embedder.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
@@ -198,8 +199,7 @@ void thread_dump_print(Thread *t)
     Buffer text = {0};
     thread_dump_describe(t, &text, false);
     thread_enter_native(t);
-    fputs(text.bytes, stdout);
-    fflush(stdout);
+    embedder_print(embedder_report_file(), "%s", text.bytes);
     thread_leave_native(t);
     free(text.bytes);
 }

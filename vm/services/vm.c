@@ -57,7 +57,7 @@ EXPORT jboolean JVM_SupportsCX8(void)
 /* Lets the JDK read a container's limits for its own metrics. */
 EXPORT jboolean JVM_IsUseContainerSupport(void)
 {
-    return JNI_TRUE;
+    return options.in_container;
 }
 
 /* Whether a control group allows the process less than the machine has. */

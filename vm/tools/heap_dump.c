@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "gc/gc.h"
+#include "runtime/embedder.h"
 #include "runtime/exception.h"
 #include "runtime/threads.h"
 #include "runtime/tool_options.h"
@@ -84,16 +85,10 @@ static char *out_of_memory_path(void)
 static void announce(Thread *t, Buffer *text)
 {
     thread_enter_native(t);
-    dprintf(STDOUT_FILENO, "%s", text->bytes);
+    embedder_print(embedder_report_file(), "%s", text->bytes);
     thread_leave_native(t);
     free(text->bytes);
     *text = (Buffer){0};
-}
-
-static bool concerns_heap(const char *message)
-{
-    return message && (strcmp(message, "Java heap space") == 0 || strcmp(message, "Metaspace") == 0 ||
-                       strcmp(message, "Requested array size exceeds VM limit") == 0);
 }
 
 /* Other threads that run out meanwhile wait here, so they neither drop what they hold nor end the process. */
@@ -101,7 +96,7 @@ void heap_dump_on_out_of_memory(Thread *t, const char *message)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static bool done;
-    if (!tool_options.dump_on_out_of_memory || !concerns_heap(message))
+    if (!tool_options.dump_on_out_of_memory)
         return;
     thread_lock(t, &lock);
     if (!done) {
