@@ -161,8 +161,24 @@ static int create_home(const char *executable, int argc, char **argv)
     return 0;
 }
 
+static int print_help(void)
+{
+    static const char text[] =
+#include "help.inc"
+        ;
+    return fputs(text, stdout) < 0 || fflush(stdout) != 0;
+}
+
+static bool asks_for_help(const char *option)
+{
+    return !strcmp(option, "--help") || !strcmp(option, "-help") || !strcmp(option, "-h") ||
+           !strcmp(option, "-?");
+}
+
 static int run_weft(const char *executable, int argc, char **argv)
 {
+    if (argc == 2 && asks_for_help(argv[1]))
+        return print_help();
     if (argc > 1 && strcmp(argv[1], "--create-home") == 0)
         return create_home(executable, argc, argv);
     LAUNCHER_FREE char *home = jdk_find();
