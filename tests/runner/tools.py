@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import zipfile
 from contextlib import contextmanager
 from functools import partial
@@ -33,6 +34,7 @@ customer 12344 {amount=12344, letter=€, paid=true, rate=0.25, serial=109951164
 300000 prices to 102030405060708, 200000 shelves to the newest: true
 cached true, by jdk.internal.loader.ClassLoaders$AppClassLoader
 local of left in Server.monitorThenLock(Server.java:LINE)
+local of pinned in Server$Pinning.<clinit>(Server.java:LINE)
 0 dangling
 """
 
@@ -113,6 +115,7 @@ def serving(context: Context, folder: Path, *options: str, wrapper: Sequence[str
         watchdog.cancel()
         server.process.kill()
         server.process.wait()
+        server.socket_path.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -143,9 +146,12 @@ def busy(server: Server) -> Iterator[None]:
 def require_dumps(context: Context, *dumps: Path) -> None:
     for dump in dumps:
         require(stat.S_IMODE(dump.stat().st_mode) == 0o600, f"others can read {dump}")
-    line = (SOURCES / "Server.java").read_text().partition("LOCK.lock();")[0].count("\n") + 1
+    expected = SEEN_IN_DUMP
+    for call in ("LOCK.lock();", "LockSupport.park();"):
+        line = (SOURCES / "Server.java").read_text().partition(call)[0].count("\n") + 1
+        expected = expected.replace("LINE", str(line), 1)
     result = context.run([context.java, *QUICK, "-cp", f"{classes(context)}:{HEAP_READER}", "ReadDump", *dumps])
-    result.require_success().require_text(result.stdout, SEEN_IN_DUMP.replace("LINE", str(line)) * len(dumps))
+    result.require_success().require_text(result.stdout, expected * len(dumps))
 
 
 def agent_jar(folder: Path) -> Path:
@@ -177,6 +183,9 @@ def attach(context: Context, folder: Path) -> None:
         before, after = map(int, re.findall(r"(\d+) collections", result.stdout))
         result.require(after > before, "GC.run did not collect")
         require_lines(server.jcmd("VM.system_properties").require_success(), r"^colour=teal$")
+        result = server.jcmd("JFR.start")
+        result.require(result.status == 1, "the tool did not fail")
+        require_lines(result, "Unknown diagnostic command 'JFR.start'")
         require_lines(server.tool("jmap", "-histo:live", server.pid).require_success(), ORDERS, r"^Total +\d+ +\d+$")
         server.tool("jmap", f"-dump:live,format=b,file={folder}/b.hprof", server.pid).require_success()
     require_dumps(context, folder / "é a.hprof", folder / "b.hprof")
@@ -195,10 +204,8 @@ def bad_requests(context: Context, folder: Path) -> None:
     (folder / "kept").write_text("mine")
     (folder / "link").symlink_to("target")
     # A limit on the size of files stands for a full disk.
-    with serving(context, folder, wrapper=["prlimit", "--fsize=2000000"]) as server, busy(server):
-        result = server.jcmd("JFR.start")
-        result.require(result.status == 1, "the tool did not fail")
-        require_lines(result, "Unknown diagnostic command 'JFR.start'")
+    with serving(context, folder, "-XX:+StartAttachListener", wrapper=["prlimit", "--fsize=2000000"]) as server, \
+            busy(server):
         for line, cause in [
             ("GC.heap_dump", "'filename' is mandatory"), ("GC.heap_dump kept", "File exists"),
             ("GC.heap_dump -overwrite kept", "never overwrites"), ("GC.heap_dump link", "File exists"),
@@ -216,6 +223,15 @@ def bad_requests(context: Context, folder: Path) -> None:
         require(names == {"kept", "link"} and (folder / "kept").read_text() == "mine", f"the folder holds {names}")
         server.socket_path.unlink()
         require_lines(server.tool("jinfo", "-flag", "UsePerfData", server.pid), r"\A-XX:\+UsePerfData$")
+
+
+def early_request(context: Context, folder: Path) -> None:
+    """A tool's signal comes while the VM starts."""
+    with serving(context, folder, "-Djava.system.class.loader=Impatient") as server:
+        while not server.socket_path.exists():
+            require(server.process.poll() is None, "the VM never listened")
+            time.sleep(0.01)
+        require(server.ask("jcmd", "VM.uptime").startswith("0\n"), "the VM does not answer")
 
 
 def other_user(context: Context, folder: Path) -> None:
@@ -375,6 +391,7 @@ def tests(context: Context) -> Iterator[Test]:
         return
     checks = [attach, beans, jacoco, modest_agent, stale_file]
     if context.primary:
-        checks += [moving_heap, bad_requests, other_user, switched_off, unsafe_folder, out_of_memory, native_agent]
+        checks += [moving_heap, bad_requests, early_request, other_user, switched_off, unsafe_folder, out_of_memory,
+                   native_agent]
     for check in checks:
         yield Test(f"tools/{check.__name__.replace('_', '-')}", partial(in_new_folder, context, check))

@@ -38,8 +38,8 @@ class ReadDump {
                 + server.getClassLoader().getJavaClass().getName());
     }
 
-    static void printRoot(Heap heap) {
-        for (GCRoot root : heap.getGCRoots(only(heap, "Server$Local"))) {
+    static void printRoot(Heap heap, String name) {
+        for (GCRoot root : heap.getGCRoots(only(heap, name))) {
             ThreadObjectGCRoot thread = ((JavaFrameGCRoot) root).getThreadGCRoot();
             StackTraceElement frame = thread.getStackTrace()[((JavaFrameGCRoot) root).getFrameNumber()];
             System.out.println("local of " + text(thread.getInstance().getValueOfField("name")) + " in " + frame);
@@ -68,7 +68,8 @@ class ReadDump {
         for (String path : paths) {
             Heap heap = HeapFactory.createHeap(new File(path));
             printObjects(heap);
-            printRoot(heap);
+            printRoot(heap, "Server$Local");
+            printRoot(heap, "Server$Mounted");
             printDangling(heap);
         }
     }

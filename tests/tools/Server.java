@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -36,6 +37,17 @@ public class Server {
 
     record Cached(int value) {}
 
+    record Mounted(int value) {}
+
+    /** A virtual thread cannot leave its carrier in an initialiser. */
+    static class Pinning {
+        static {
+            Mounted mounted = new Mounted(1);
+            PINNED.countDown();
+            while (ORDERS > mounted.value()) LockSupport.park();
+        }
+    }
+
     static final int ORDERS = 12345;
     static Order newest;
     static long[] prices = new long[300_000];
@@ -47,6 +59,17 @@ public class Server {
     static final Object MONITOR = new Object();
     static final ReentrantLock LOCK = new ReentrantLock();
     static final CountDownLatch BOTH = new CountDownLatch(2);
+    static final CountDownLatch PINNED = new CountDownLatch(1);
+
+    static void startPinned() throws Exception {
+        Runnable body = () -> {
+            Thread.currentThread().setName("pinned");
+            new Pinning();
+        };
+        if (Runtime.version().feature() < 21) daemon("", body);
+        else Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, body);
+        PINNED.await();
+    }
 
     static void meet() {
         BOTH.countDown();
@@ -77,7 +100,8 @@ public class Server {
         return thread;
     }
 
-    static void populate() {
+    static void populate() throws Exception {
+        startPinned();
         for (int i = 0; i < ORDERS; i++) {
             Order order = new Order();
             order.serial = (1L << 40) + i;

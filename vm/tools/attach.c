@@ -32,6 +32,8 @@ enum {
 };
 
 static char socket_path[64];
+/* Signals are served before the VM can serve tools. Each side sets its flag and then reads the other's. */
+static _Atomic bool ready, asked;
 /* Guards the socket's name, and the rest. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* The number stays the same for as long as a thread serves it. */
@@ -194,7 +196,8 @@ void attach_init(Thread *t)
     (void)snprintf(socket_path, sizeof socket_path, TOOLS_FOLDER "/.java_pid%d", getpid());
     /* A tool that finds the socket of a dead process with this id sends no signal. */
     unlink(socket_path);
-    if (!tool_options.attach_disabled && (tool_options.attach_at_start || options.reduce_signals))
+    ready = true;
+    if (!tool_options.attach_disabled && (asked || tool_options.attach_at_start || options.reduce_signals))
         start_listening(t);
 }
 
@@ -210,6 +213,9 @@ bool attach_listen_if_asked(Thread *t)
 {
     if (tool_options.attach_disabled || !(is_asked_in(".") || is_asked_in(TOOLS_FOLDER)))
         return false;
+    asked = true;
+    if (!ready)
+        return true;
     /* With the socket in place no tool needs a signal, so the file is one that a tool left behind. */
     if (access(socket_path, F_OK) == 0)
         return false;

@@ -555,6 +555,7 @@ uint32_t hprof_write(Thread *t, DumpFile *file)
     for (uint32_t i = 0; i < dump.census.capacity; i++)
         dump.formats[i] = format_of(class_at(&dump, i));
     write_records(&dump);
+    dump_file_flush(file); /* Once the program goes on, it may exit. */
     gc_world_resume(&t->mutator);
 
     for (uint32_t i = 0; i < dump.census.capacity; i++)
