@@ -8,7 +8,7 @@ from typing import Iterator, Optional
 from .core import ROOT, release_of
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-PLACES = [(Path("/usr/lib/jvm"), "*"), (CACHE, "weft/jdk-*/lib/jvm"), (Path.home(), ".sdkman/candidates/java/*")]
+PLACES = [(CACHE, "weft/jdk-*/lib/jvm"), (Path("/usr/lib/jvm"), "*"), (Path.home(), ".sdkman/candidates/java/*")]
 
 
 def supported_releases() -> list[int]:
