@@ -54,7 +54,10 @@
 #define FIELD(ref, offset) gc_address_in(opaque_address(heap + (offset)), ref)
 /* See raw_access.h. */
 #define BEFORE_RAW_ACCESS() (t->pc = pc, t->java_stack.fp = fp, atomic_signal_fence(memory_order_seq_cst))
+/* Plain accesses are as often outside the heap as in it, so this takes no branch. Atomic ones seldom are. */
 #define RAW(ref, offset) \
+    (BEFORE_RAW_ACCESS(), (void *)(((uintptr_t)HEADER(ref) & -(uintptr_t)((ref) != 0)) + (uintptr_t)(offset)))
+#define RAW_ATOMIC(ref, offset) \
     ((void *)(((ref) ? (uintptr_t)HEADER(ref) : (BEFORE_RAW_ACCESS(), 0)) + (uintptr_t)(offset)))
 #define LENGTH(ref) (((ArrayHeader *)HEADER(ref))->length)
 #define ELEMENT(Type, ref, index) (((Type *)((uint8_t *)HEADER(ref) + ARRAY_DATA_OFFSET))[(uint32_t)(index)])
