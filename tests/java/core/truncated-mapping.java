@@ -67,7 +67,7 @@ class Main {
         // These kill HotSpot.
         List<Action> atomics = !IS_WEFT ? List.of() : List.of(() -> INT.compareAndSet(map, AT, 1, 2),
                 () -> sum += (long) LONG.compareAndExchange(map, AT, 1L, 2L), () -> sum += (int) INT.getAndAdd(map, AT, 1),
-                () -> new java.util.zip.CRC32().update(map.slice(AT, 100)),
+                () -> new java.util.zip.CRC32C().update(map.slice(AT, 100)),
                 () -> sum += map.slice(AT, 100).mismatch(ByteBuffer.allocate(100)));
 
         Path path = Files.createTempFile(Path.of(""), "mapped", null);
