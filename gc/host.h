@@ -11,6 +11,9 @@ typedef void (*GcRootVisitor)(Ref *root, void *context);
 /* Visits the references that one mutator holds: frames, handles, locks. It is polling or in native state. */
 void gc_host_visit_roots(Mutator *m, GcRootVisitor visit, void *context);
 
+/* By the owner, at the end of each poll that was wanted or requested. Does not collect. */
+void gc_host_polled(Mutator *m);
+
 /* Sets the clock that soft references copy into their timestamps, and returns its previous value. */
 int64_t gc_host_swap_soft_clock(int64_t millis);
 

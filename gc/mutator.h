@@ -69,6 +69,13 @@ static inline bool gc_is_undisturbed(const Mutator *m)
 
 bool gc_is_running(const Mutator *m);
 
+/* By the owner, also in a signal handler: makes its next poll call gc_host_polled. A stop or handshake that
+ * passes while it is in native state takes the request back. */
+static inline void gc_request_poll(Mutator *m)
+{
+    atomic_store_explicit(&m->poll_limit, 0, memory_order_relaxed);
+}
+
 void gc_poll_slow(Mutator *m);
 
 /* May collect. */

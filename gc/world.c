@@ -438,10 +438,12 @@ void gc_poll_slow(Mutator *m)
 {
     assert(gc_is_running(m));
     pthread_mutex_lock(&world.lock);
-    if (atomic_load_explicit(&m->status, memory_order_relaxed) != MUTATOR_WANTED) {
+    if (atomic_load_explicit(&m->status, memory_order_relaxed) == MUTATOR_WANTED) {
+        depart_locked(m->state);
+        rejoin_and_unlock(m);
+    } else {
+        atomic_store_explicit(&m->poll_limit, m->stack_limit, memory_order_relaxed);
         pthread_mutex_unlock(&world.lock);
-        return;
     }
-    depart_locked(m->state);
-    rejoin_and_unlock(m);
+    gc_host_polled(m);
 }

@@ -33,6 +33,11 @@ void gc_host_visit_roots(Mutator *m, GcRootVisitor visit, void *context)
     stack_visit_roots(thread, visit, context);
 }
 
+void gc_host_polled(Mutator *m)
+{
+    profiler_thread_polled((Thread *)m);
+}
+
 int64_t gc_host_swap_soft_clock(int64_t millis)
 {
     const Class *class = KNOWN_LOADED_CLASS("java/lang/ref/SoftReference");

@@ -255,8 +255,7 @@ const char *log_configure(const char *text)
     return problem;
 }
 
-/* Fills in %p, %t and %hn. */
-static char *expand_file_name(const char *name)
+char *log_expand_file_name(const char *name)
 {
     char started[32], host[HOST_NAME_MAX + 1] = "";
     struct tm local;
@@ -314,7 +313,7 @@ static bool archive(Output *output)
 
 static const char *open_file(Output *output)
 {
-    output->path = expand_file_name(output->name);
+    output->path = log_expand_file_name(output->name);
     struct stat status;
     bool exists = stat(output->path, &status) == 0;
     /* A pipe, a device, or a link such as /dev/stdout must stay where it is. */

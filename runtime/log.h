@@ -19,6 +19,9 @@ MUST_USE const char *log_init(void);
 bool log_is_verbose(const char *tags);
 void log_set_verbose(const char *tags, bool on);
 
+/* Fills in %p, %t and %hn: the process id, the time and the host. The caller frees the result. */
+char *log_expand_file_name(const char *name);
+
 /* Writes one line to each output that takes `tags`, such as "class,load". The caller has checked the option.
  * From any thread. */
 void log_line(const char *tags, const char *format, ...) PRINTF_LIKE(2);

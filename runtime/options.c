@@ -374,6 +374,7 @@ static const OptionRow rows[] = {
     {"-Xdecode:lazy", turn_off, &options.decode_eager},
     {"-Xprint:code=*", parse_text, &options.print_code},
     {"-Xdispatch:*", parse_text, &options.dispatch},
+    {"-Xprof:*", parse_text, &options.profile_path},
     {"-Xopt:*", parse_text, &options.passes},
 
     {"-javaagent:*", tool_options_add_java_agent},

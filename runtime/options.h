@@ -42,6 +42,7 @@ typedef struct {
     bool gc_verify, gc_stress; /* -Xgc:verify, -Xgc:stress */
     bool decode_eager;         /* -Xdecode:eager */
     const char *print_code;    /* The text after -Xprint:code=, or null. */
+    const char *profile_path;  /* The text after -Xprof:, or null. */
     const char *passes;        /* The text after -Xopt:, or null. */
     const char *dispatch;      /* The text after -Xdispatch:, or null. */
     const char *stats;         /* The file after -Xstats:, "" for standard error, or null. */

@@ -57,9 +57,14 @@ static void pass_entry_frame(StackWalk *walk, const Code *code)
         walk->pc = NULL;
 }
 
+bool stack_walk_is_inlined(const StackWalk *walk)
+{
+    return walk->scope && walk->scope->caller;
+}
+
 bool stack_walk_next(StackWalk *walk)
 {
-    if (walk->scope && walk->scope->caller) {
+    if (stack_walk_is_inlined(walk)) {
         walk->bci = walk->scope->caller_bci;
         walk->scope = walk->scope->caller;
         walk->method = walk->scope->method;

@@ -31,6 +31,8 @@ StackWalk stack_walk_begin_carrier(const Thread *thread);
 /* Of a continuation that cannot run meanwhile. */
 StackWalk stack_walk_begin_frozen(Handle continuation);
 bool stack_walk_next(StackWalk *walk);
+/* Whether the current method runs in its caller's frame. */
+bool stack_walk_is_inlined(const StackWalk *walk);
 
 /* The running continuation of the virtual thread that `thread` carries, or null. */
 const Mount *thread_virtual_mount(const Thread *thread);

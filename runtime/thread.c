@@ -15,6 +15,7 @@
 #include "runtime/thread_life.h"
 #include "runtime/thread_view.h"
 #include "runtime/threads.h"
+#include "runtime/upcalls.h"
 
 #define HANDLE_STACK_BYTES ((size_t)16 << 20)
 #define STACK_ALIGNMENT ((size_t)64 << 10) /* A multiple of any page size. */
@@ -208,10 +209,12 @@ void thread_bind(Thread *t)
     t->life->start_nanos = monotonic_nanos();
     current = t;
     gc_mutator_attach(&t->mutator, (uintptr_t)t->java_stack.limit);
+    profiler_thread_attached(t);
 }
 
 void thread_unbind(Thread *t)
 {
+    profiler_thread_detaching(t);
     gc_mutator_detach(&t->mutator);
     stack_guard_remove();
     current = NULL;

@@ -36,6 +36,11 @@ MUST_USE bool agents_transform(Thread *t, const struct ClassDefinition *definiti
 /* Writes the heap dump that the options may ask for at the first OutOfMemoryError. May collect. */
 void heap_dump_on_out_of_memory(Thread *t, const char *message);
 
+/* For -Xprof, by the thread itself while it is running. None collects. */
+void profiler_thread_attached(Thread *t);
+void profiler_thread_polled(Thread *t);
+void profiler_thread_detaching(Thread *t);
+
 /* Unloading, in this order, on the collector's thread. */
 
 /* Visits Code.constants of all optimised code. */

@@ -231,6 +231,7 @@ def tests(context: Context) -> Iterator[Test]:
     checks = [one_jdk_for_all]
     if context.primary:
         checks += [engines_and_peer, passes, turns, failures_keep_the_rest, hang, interrupt, killed, standard_input,
-                   much_output, changing_output, exit_status, refusals, text_stays_text, suite_into_page]
+                   much_output, changing_output, exit_status, refusals, text_stays_text, suite_into_page,
+                   installed_and_moved]
     for check in [] if context.on_hotspot else checks:
         yield Test(f"compare/{check.__name__.replace('_', '-')}", partial(in_folder, context, check))

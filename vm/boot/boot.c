@@ -25,6 +25,7 @@
 #include "vm/services/management.h"
 #include "vm/services/management_agent.h"
 #include "vm/services/signals.h"
+#include "vm/tools/profiler.h"
 
 #define UNSAFE_CONSTANTS "jdk/internal/misc/UnsafeConstants"
 #define SYSTEM "java/lang/System"
@@ -52,7 +53,7 @@ static const char *create_vm(void)
     signals_init();
     management_agent_prepare();
     threads_init(jni_function_table());
-    const char *problem = log_init() ?: java_home_init() ?: create_memory() ?: engine_init() ?: native_init() ?: agents_load();
+    const char *problem = log_init() ?: java_home_init() ?: create_memory() ?: engine_init() ?: native_init() ?: profiler_init() ?: agents_load();
     if (problem)
         return problem;
     Thread *t = thread_attach(0);

@@ -12,6 +12,7 @@
 #include "vm/jni/env.h"
 #include "vm/jvmti/agents.h"
 #include "vm/tools/presence.h"
+#include "vm/tools/profiler.h"
 
 /* A process has one VM in its life. Only bad options leave room for another try. */
 typedef enum {
@@ -126,6 +127,7 @@ static jint JNICALL destroy_java_vm(__attribute__((unused)) JavaVM *vm)
     run_shutdown_hooks(t);
     agents_vm_dying(t);
     presence_withdraw();
+    profiler_finish(t);
     /* For good: daemon threads must run no more Java while the process takes down its libraries. */
     gc_world_stop(&t->mutator);
     vm_state = VM_GONE;

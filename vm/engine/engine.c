@@ -16,6 +16,7 @@
 #include "vm/engine/passes.h"
 #include "vm/engine/raw_access.h"
 #include "vm/engine/run.h"
+#include "vm/tools/profiler.h"
 
 EngineKnown engine_known;
 
@@ -81,6 +82,7 @@ bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *res
     assert(!t->exception);
     if (!thread_check_native_stack(t) || !decode_method(t, method))
         return false;
+    profiler_checkpoint(t);
     Value *entry = engine_next_frame(t), *fp = entry + ENTRY_FRAME_SLOTS;
     if (fp > t->java_stack.limit)
         return throw_stack_overflow(t);

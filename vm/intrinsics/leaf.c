@@ -2,7 +2,7 @@
 
 bool leaf_must_yield(void)
 {
-    return atomic_load_explicit(&thread_current()->mutator.poll_limit, memory_order_relaxed) == 0;
+    return atomic_load_explicit(&thread_current()->mutator.status, memory_order_relaxed) == MUTATOR_WANTED;
 }
 
 static void *stream_at(Stream stream, int32_t index)

@@ -4,6 +4,7 @@
 #include "vm/jni/binding.h"
 #include "vm/jni/env.h"
 #include "vm/jni/frame.h"
+#include "vm/tools/profiler.h"
 
 /* References are passed as the addresses of their slots, which the collector keeps current. It may be doing
  * so now, in native state, but that changes no reference to or from null. */
@@ -105,6 +106,7 @@ static NOINLINE bool call_jni(Thread *t, Method *method, NativeBinding *binding,
     thread_enter_native(t);
     Value returned = call_function(t, method, binding, function, args);
     thread_leave_native(t);
+    profiler_checkpoint(t);
     /* What a function returns along with an exception may be anything. */
     if (likely(!t->exception))
         *result = java_result(t, method->return_type, returned);
@@ -115,7 +117,10 @@ static NOINLINE bool call_jni(Thread *t, Method *method, NativeBinding *binding,
 static NOINLINE bool call_builtin(Thread *t, Builtin builtin, Value *args, Value *result)
 {
     HANDLE_SCOPE(t);
-    return builtin(t, args, result);
+    bool returned = builtin(t, args, result);
+    if (returned) /* Else it may have yielded, and taken frames away. */
+        profiler_checkpoint(t);
+    return returned;
 }
 
 static ALWAYS_INLINE bool call_bound(Thread *t, Method *method, NativeBinding *binding, Value *args,

@@ -46,6 +46,11 @@ void gc_host_visit_lingering(GcRootVisitor visit, void *context)
     (void)context;
 }
 
+void gc_host_polled(Mutator *m)
+{
+    (void)m;
+}
+
 void gc_host_unload(void)
 {
 }
