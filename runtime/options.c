@@ -31,7 +31,7 @@ Options options;
 static struct {
     size_t memory_bytes, default_heap_limit_bytes;
     double max_heap_percent, small_heap_percent, min_heap_percent;
-    bool ignore_unrecognized, print_gc;
+    bool ignore_unrecognized, print_gc, print_given_flags, print_each_flag;
     const char *gc_log_path;
 } inputs;
 
@@ -271,6 +271,12 @@ static const char *refuse_folders(const char *value, __attribute__((unused)) voi
                : NULL;
 }
 
+static const char *ignore_illegal_access(const char *value, __attribute__((unused)) void *target)
+{
+    embedder_print(stderr, "Ignoring option --illegal-access=%s; support was removed in 17.0\n", value);
+    return NULL;
+}
+
 typedef struct {
     const char *name; /* With a final '*', a value follows. */
     OptionParser parse;
@@ -325,6 +331,7 @@ static const OptionRow rows[] = {
     {"--enable-native-access=*", add_numbered_property, "jdk.module.enable.native.access"},
     {"--illegal-native-access=*", set_property, "jdk.module.illegal.native.access"},
     {"--sun-misc-unsafe-memory-access=*", parse_unsafe_access, "sun.misc.unsafe.memory.access"},
+    {"--illegal-access=*", ignore_illegal_access},
     {"--patch-module=*", parse_patch, "jdk.module.patch"},
     {"-Xbootclasspath/a:*", extend_path_property, "jdk.boot.class.path.append"},
 
@@ -355,6 +362,8 @@ static const OptionRow rows[] = {
     SWITCH("DisableExplicitGC", &options.disable_explicit_gc),
     SWITCH("ShowCodeDetailsInExceptionMessages", &options.helpful_npe_messages),
     {"-XX:MaxJavaStackTraceDepth=*", parse_trace_depth, &options.max_trace_depth},
+    SWITCH("PrintCommandLineFlags", &inputs.print_given_flags),
+    SWITCH("PrintVMOptions", &inputs.print_each_flag),
     SWITCH("PrintFlagsFinal", &options.print_flags),
     SWITCH("DisplayVMOutputToStderr", &options.output_to_stderr),
     SWITCH("IgnoreUnrecognizedVMOptions", &inputs.ignore_unrecognized),
@@ -480,6 +489,23 @@ static const char *configure_old_gc_log(void)
     return inputs.gc_log_path || inputs.print_gc ? log_configure(text) : NULL;
 }
 
+static void print_given_flags(void)
+{
+    Buffer line = {0};
+    buffer_printf(&line, "-XX:InitialHeapSize=%zu -XX:MaxHeapSize=%zu", options.min_heap_bytes,
+                  options.max_heap_bytes);
+    for (uint32_t i = 0; i < options.arguments.count; i++) {
+        const char *flag = text_after(options.arguments.items[i], "-XX:");
+        if (flag)
+            buffer_printf(&line, " -XX:%s", flag);
+        if (flag && inputs.print_each_flag)
+            embedder_print(embedder_report_file(), "VM option '%s'\n", flag);
+    }
+    if (inputs.print_given_flags)
+        embedder_print(embedder_report_file(), "%s\n", line.bytes);
+    free(line.bytes);
+}
+
 /* The launcher's own ways of passing on the class path and the program's arguments. */
 static bool comes_from_launcher(const char *option)
 {
@@ -524,5 +550,8 @@ const char *options_parse(const char *const *arguments, size_t count, bool lenie
     properties_describe_vm();
     if (!options.processors)
         options.processors = machine_processors(options.in_container);
-    return configure_old_gc_log() ?: size_heap();
+    problem = configure_old_gc_log() ?: size_heap();
+    if (!problem && (inputs.print_given_flags || inputs.print_each_flag))
+        print_given_flags();
+    return problem;
 }

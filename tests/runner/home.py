@@ -5,8 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Callable, Iterator
 
-from .core import TESTS, Context, Result, Test
-from .process import require_refusal
+from .core import TESTS, Command, Context, Result, Skipped, Test
+from .process import KERNEL_TOO_OLD, require_refusal
+
+MAVEN_REPOSITORY = Path("/usr/share/maven-repo")
 
 
 def create(context: Context, home: Path, jdk: Path) -> Result:
@@ -84,6 +86,37 @@ def keeps_files(context: Context, folder: Path) -> None:
     result.require(f"kept {home}/bin/jar" in result.stderr, "no word of what was kept")
 
 
+def build_project(context: Context, folder: Path, tool: Command) -> None:
+    """With only JAVA_HOME changed, and where no memory can become executable."""
+    create(context, folder / "home", context.jdk).require_success()
+    shutil.copytree(TESTS / "process/project", folder / "project")
+    wrapper = [context.build / "tests/process/refuse_exec_gain"]
+    if context.run([*wrapper, "/bin/true"]).status == KERNEL_TOO_OLD:
+        wrapper = []
+    result = context.run_vm([*wrapper, *tool], {"JAVA_HOME": str(folder / "home"), "EXPECTED_VM": "Weft VM"})
+    result.require_success().require("Tests run: 2, Failures: 0, Errors: 0" in result.stdout, "the tests did not run")
+
+
+def maven(context: Context, folder: Path) -> None:
+    versions = []
+    for plugin in ("compiler", "resources", "surefire"):
+        jars = MAVEN_REPOSITORY.glob(f"org/apache/maven/plugins/maven-{plugin}-plugin/*/*.jar")
+        found = [[int(part) for part in jar.parent.name.split(".")] for jar in jars]
+        if not found:
+            raise Skipped(f"Debian's Maven plugin {plugin} is not installed")
+        versions.append(f"-D{plugin}={'.'.join(map(str, max(found)))}")
+    # Maven may write beside what it reads.
+    context.run(["cp", "--recursive", "--symbolic-link", MAVEN_REPOSITORY, folder / "repository"]).require_success()
+    build_project(context, folder, ["/usr/bin/mvn", "--batch-mode", "--offline", "-f", folder / "project", *versions,
+                                    f"-Dmaven.repo.local={folder}/repository", "test"])
+
+
+def ant(context: Context, folder: Path) -> None:
+    if not Path("/usr/share/ant/lib/ant-junit4.jar").exists():
+        raise Skipped("Debian's ant-optional is not installed")
+    build_project(context, folder, ["/usr/bin/ant", "-f", folder / "project/build.xml"])
+
+
 def in_new_folder(context: Context, check: Callable[[Context, Path], None]) -> None:
     with tempfile.TemporaryDirectory(prefix="weft ") as folder:
         check(context, Path(folder).resolve())
@@ -92,5 +125,5 @@ def in_new_folder(context: Context, check: Callable[[Context, Path], None]) -> N
 def tests(context: Context) -> Iterator[Test]:
     if context.on_hotspot:
         return
-    for check in (tools_and_children, jdk_update, keeps_files):
+    for check in (tools_and_children, jdk_update, keeps_files, maven, ant):
         yield Test(f"home/{check.__name__.replace('_', '-')}", partial(in_new_folder, context, check))

@@ -18,3 +18,6 @@ done
 echo "-- the heap that start scripts read"
 vm -XX:+PrintFlagsFinal -XX:MaxRAM=1g -XX:MaxRAMPercentage=50 Main | awk '$2 == "MaxHeapSize" { print $1, $3, $4 }'
 vm -XX:+PrintFlagsFinal -XX:+DisplayVMOutputToStderr Main 2>/dev/null
+vm -Xmx64m -XX:+PrintCommandLineFlags -XX:NewRatio=3 Main | grep -oE -- '-XX:(MaxHeapSize|NewRatio)=[0-9]+'
+vm -XX:+PrintVMOptions -XX:NewRatio=3 Main
+vm --illegal-access=permit Main 2>&1 | grep -oE 'Ignoring option.*|^status.*'
