@@ -52,9 +52,9 @@ static CheckLevel check_level(const Derivation *derivation)
 {
     const ClassDefinition *definition = derivation->definition;
     LoaderKind kind = definition->loader->kind;
-    /* Like HotSpot, let the JDK's own loaders define classes with any names. */
+    /* Like HotSpot, let the boot and platform loaders define classes with any names. */
     if (is_verifiable(definition))
-        return options.verify == VERIFY_ALL || kind > LOADER_APPLICATION ? CHECK_NAMES : CHECK_RULES;
+        return options.verify == VERIFY_ALL || kind > LOADER_PLATFORM ? CHECK_NAMES : CHECK_RULES;
     bool sound = derivation->origin == ORIGIN_IMAGE || definition->generated;
     return sound ? CHECK_OUTLINE : CHECK_STRUCTURE;
 }
