@@ -10,6 +10,7 @@
 #include "vm/jni/env.h"
 #include "vm/jvmti/environment.h"
 #include "vm/jvmti/events.h"
+#include "vm/services/system_module.h"
 
 typedef jint JNICALL AgentStart(JavaVM *vm, char *arguments, void *reserved);
 typedef void JNICALL AgentEnd(JavaVM *vm);
@@ -112,14 +113,6 @@ void agents_vm_dying(Thread *t)
     }
 }
 
-static bool load_instrument_module(Thread *t)
-{
-    Method *load = KNOWN_METHOD(t, "jdk/internal/module/Modules", "loadModule",
-                                "(Ljava/lang/String;)Ljava/lang/Module;");
-    Ref name = load ? string_from_utf8(t, "java.instrument") : REF_NULL;
-    return name && engine_invoke(t, load, &(Value){.ref = name}, NULL);
-}
-
 char *agents_attach(Thread *t, const AgentOption *agent, jint *status)
 {
     if (!tool_options.dynamic_agents)
@@ -130,7 +123,7 @@ char *agents_attach(Thread *t, const AgentOption *agent, jint *status)
     const char *problem = tool_options_check_agent(agent);
     if (problem)
         return xstrdup(problem);
-    if (strcmp(agent->library, "instrument") == 0 && !load_instrument_module(t))
+    if (strcmp(agent->library, "instrument") == 0 && !system_module_load(t, "java.instrument"))
         return NULL;
     CALLING_AGENT(t);
     return start_agent(agent, "Agent_OnAttach", status);

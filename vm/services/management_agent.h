@@ -7,3 +7,5 @@
 void management_agent_prepare(void);
 /* Once it has started. */
 MUST_USE bool management_agent_start(Thread *t);
+/* The connector that jconsole asks for when it attaches. */
+MUST_USE bool management_agent_start_local(Thread *t);

@@ -14,6 +14,7 @@
 #include "vm/jvmti/agents.h"
 #include "vm/services/clock.h"
 #include "vm/services/management.h"
+#include "vm/services/management_agent.h"
 #include "vm/services/thread_dump.h"
 #include "vm/tools/census.h"
 #include "vm/tools/command.h"
@@ -107,6 +108,11 @@ COMMAND(run_finalization)
 {
     Method *run = prepare_java(t) ? KNOWN_METHOD(t, "java/lang/System", "runFinalization", "()V") : NULL;
     return run && engine_invoke(t, run, NULL, NULL);
+}
+
+COMMAND(start_local_agent)
+{
+    return prepare_java(t) && management_agent_start_local(t);
 }
 
 /* library, option */
@@ -210,6 +216,8 @@ const Command commands[] = {
      .parameters = {
          {"library", PARAMETER_STRING, "The path of a jar or of a native library", true},
          {"option", PARAMETER_STRING, "What to pass to the agent"}}},
+    {"ManagementAgent.start_local", "Start the JMX connector for tools on this machine.", "Low",
+     start_local_agent, .attach_only = true},
     {"Thread.print", "Print each thread's stack and locks, and any deadlocks.",
      "Medium: depends on the number of threads", print_threads, &monitor, .parameters = {
          {"-e", PARAMETER_BOOLEAN, "Has no effect"},
