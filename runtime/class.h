@@ -154,10 +154,11 @@ struct Class {
     uint16_t interface_count, method_count;
     uint32_t field_count; /* Injected fields come last. */
     uint32_t vtable_length;
-    const Symbol *name; /* "java/lang/String", "[I", "int"; a hidden class's ends in "+0x...". */
-    Class *super;       /* Object for interfaces and arrays; null for Object and primitives. */
-    Class **interfaces; /* Direct ones, in class-file order. */
-    Field *fields;      /* Declared ones, in class-file order; likewise the methods. */
+    _Atomic uint32_t modifiers; /* Class.getModifiers, plus 1; 0 until asked for. */
+    const Symbol *name;         /* "java/lang/String", "[I", "int"; a hidden class's ends in "+0x...". */
+    Class *super;               /* Object for interfaces and arrays; null for Object and primitives. */
+    Class **interfaces;         /* Direct ones, in class-file order. */
+    Field *fields;              /* Declared ones, in class-file order; likewise the methods. */
     Method *methods;
     Loader *loader;   /* The defining loader, never null. An array has its element type's, and its package. */
     Package *package; /* One for each run-time package. */

@@ -36,7 +36,13 @@ static bool return_list(Thread *t, Value *result, ClassList *list)
 
 BUILTIN(get_modifiers)
 {
-    result->i = class_modifiers(mirror_class(args[0].ref));
+    Class *class = mirror_class(args[0].ref);
+    uint32_t known = atomic_load_explicit(&class->modifiers, memory_order_relaxed);
+    if (!known) {
+        known = class_modifiers(class) + 1U;
+        atomic_store_explicit(&class->modifiers, known, memory_order_relaxed);
+    }
+    result->i = (int32_t)known - 1;
     return true;
 }
 
