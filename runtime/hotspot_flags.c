@@ -13,7 +13,7 @@ static const char tuning_options[] =
     "-client -server -Xbatch -Xcomp -Xdebug -Xint -Xmixed -Xnoagent -Xshare:auto -Xshare:off -Xshare:on ";
 
 static const char unsupported_options[] =
-    "-verbose:jni -verbose:module -Xcheck:jni -Xinternalversion -Xshare:dump ";
+    "-verbose:jni -verbose:module -Xinternalversion -Xshare:dump ";
 
 /* Flags that promise behaviour, each written with the one setting that Weft keeps. "Name=" has none. */
 static const char fixed_flags[] =
@@ -21,7 +21,7 @@ static const char fixed_flags[] =
     "+RegisterFinalizersAtInit +StackTraceInThrowable +UseSignalChaining +VMContinuations "
     "-AbortVMOnSafepointTimeout -AbortVMOnVMOperationTimeout -AllowParallelDefineClass "
     "-AllowRedefinitionToAddDeleteMethods -AllowUserSignalHandlers -AlwaysLockClassLoader -AlwaysRestoreFPU "
-    "-BytecodeVerificationLocal -CheckJNICalls -CriticalJNINatives -DTraceAllocProbes -DTraceMethodProbes "
+    "-BytecodeVerificationLocal -CriticalJNINatives -DTraceAllocProbes -DTraceMethodProbes "
     "-DTraceMonitorProbes -DumpPerfMapAtExit -DumpSharedSpaces -ErrorFileToStderr -ErrorFileToStdout "
     "-ExecutingUnitTests -ExtendedDTraceProbes -FlightRecorder -HeapDumpAfterFullGC -HeapDumpBeforeFullGC "
     "-IgnoreEmptyClassPaths -LogTouchedMethods -LogVMOutput -ManagementServer -PauseAtExit -PauseAtStartup "

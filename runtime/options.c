@@ -264,11 +264,11 @@ static const char *set_verification(__attribute__((unused)) const char *value, v
 }
 
 /* For the folders of extensions, which went with Java 8. Scripts still pass them empty. */
-static const char *refuse_folders(const char *value, __attribute__((unused)) void *target)
+static const char *refuse_folders(const char *value, void *target)
 {
-    return *value && strcmp(value, "\"\"") != 0
-               ? "it is not supported; use the class path or --upgrade-module-path"
-               : NULL;
+    if (*value && strcmp(value, "\"\"") != 0)
+        return "it is not supported; use the class path or --upgrade-module-path";
+    return set_property(value, target);
 }
 
 static const char *ignore_illegal_access(const char *value, __attribute__((unused)) void *target)
@@ -290,8 +290,8 @@ typedef struct {
     }
 
 static const OptionRow rows[] = {
-    {"-Djava.endorsed.dirs=*", refuse_folders},
-    {"-Djava.ext.dirs=*", refuse_folders},
+    {"-Djava.endorsed.dirs=*", refuse_folders, "java.endorsed.dirs"},
+    {"-Djava.ext.dirs=*", refuse_folders, "java.ext.dirs"},
     {"-D*", parse_property},
 
     {"-Xms*", parse_size, &options.min_heap_bytes},
@@ -357,6 +357,8 @@ static const OptionRow rows[] = {
     {"-XX:+BytecodeVerificationLocal", set_verification, ":all"},
     {"-XX:-BytecodeVerificationRemote", set_verification, ":none"},
     {"-XX:ErrorFile=*", parse_text, &options.error_file},
+    {"-Xcheck:jni", turn_on, &options.check_jni},
+    SWITCH("CheckJNICalls", &options.check_jni),
     {"-Xrs", turn_on, &options.reduce_signals},
     SWITCH("ReduceSignalUsage", &options.reduce_signals),
     SWITCH("DisableExplicitGC", &options.disable_explicit_gc),

@@ -1,5 +1,5 @@
 # The native halves of the programs.
-foreach name : ['calls', 'references']
+foreach name : ['calls', 'checks', 'references']
   shared_module(name, 'jni' / name + '.c', dependencies: dependency('threads'), c_args: '-Wno-unused-parameter')
 endforeach
 shared_module('library', 'unload/library.c', c_args: '-Wno-unused-parameter')

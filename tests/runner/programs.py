@@ -40,15 +40,16 @@ def classes_of(context: Context, program: Path) -> Path:
 def check(context: Context, program: Path, mode: list[str], wrapper: Sequence[Path] = ()) -> None:
     classes = classes_of(context, program)
     vm = [*map(str, [*wrapper, *context.vm]), *mode]
+    libraries = context.build / "tests/java"
     script = program.with_suffix(".sh")
     if script.exists():
         command = ["bash", "-c", f'vm() {{ {shlex.join(vm)} "$@"; echo "status $?"; }}; . "$0"', str(script)]
     else:
         flags = shlex.split(setting(program, "flags"))
         if program.with_suffix(".c").exists():
-            flags.append(f"-Djava.library.path={context.build / 'tests/java'}")
+            flags.append(f"-Djava.library.path={libraries}")
         command = [*vm, *flags, "-cp", f"{classes}:{ASM}", "Main"]
-    result = context.run_vm(command, {"CLASSES": str(classes), "ASM": str(ASM)})
+    result = context.run_vm(command, {"CLASSES": str(classes), "ASM": str(ASM), "LIBRARIES": str(libraries)})
     compare(context, program, result)
 
 

@@ -17,6 +17,7 @@ typedef struct NativeFrame {
     Ref *base;
     VECTOR(Ref *) deleted; /* Null entries of this frame, to be used again. */
     NativeFrameKind kind;
+    bool owes_inquiry; /* check.c's. */
 } NativeFrame;
 
 /* Ends every frame above `keep`, which may be null, with its local references. */

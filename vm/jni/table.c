@@ -1,7 +1,9 @@
 /* The JNI function table, and the functions that describe the VM itself. */
 #include "vm/jni/functions.h"
 
+#include "runtime/options.h"
 #include "runtime/release.h"
+#include "vm/jni/check.h"
 
 bool jni_version_is_supported(jint version)
 {
@@ -38,7 +40,7 @@ jint jni_GetJavaVM(JNI_UNUSED JNIEnv *env, JavaVM **vm)
 #define ENTRY(name) .declared.name = jni_##name,
 
 /* Each later function is a member of the first part or the second, by the jni.h in use. */
-static const struct {
+static struct {
     struct JNINativeInterface_ declared;
 #ifndef JNI_VERSION_21
     __typeof__(&jni_IsVirtualThread) is_virtual_thread;
@@ -61,6 +63,8 @@ static const struct {
 
 const struct JNINativeInterface_ *jni_function_table(void)
 {
+    if (options.check_jni)
+        check_install(&table.declared);
     return &table.declared;
 }
 

@@ -1,4 +1,4 @@
-// flags: -XX:MaxDirectMemorySize=3m -Xmx64m -Xss2m
+// flags: -XX:MaxDirectMemorySize=3m -Xmx64m -Xss2m -Djava.ext.dirs= -Djava.endorsed.dirs=
 // HotSpotDiagnosticMXBean reports the options that libraries size themselves by.
 import static lib.Check.*;
 
@@ -11,5 +11,6 @@ class Main {
         for (String name : "MaxDirectMemorySize MaxHeapSize ThreadStackSize DisableExplicitGC Absent".split(" "))
             attempt(name, () -> bean.getVMOption(name).getValue());
         attempt("changing", () -> bean.setVMOption("MaxHeapSize", "1"));
+        show("empty folders", "".equals(System.getProperty("java.ext.dirs")), "".equals(System.getProperty("java.endorsed.dirs")));
     }
 }
