@@ -3,6 +3,7 @@
  * run, which during a stop means waiting. So a stop costs nothing for threads that stay parked. */
 #include "gc/world.h"
 
+#include "gc/attention.h"
 #include "gc/collector.h"
 #include "gc/forward.h"
 #include "gc/host.h"
@@ -165,6 +166,12 @@ static void depart_locked(MutatorState *state)
         carry_out_stop_locked();
 }
 
+static void restore_poll_limit_locked(Mutator *m)
+{
+    atomic_store_explicit(&m->poll_limit, m->state->attention_wanted ? 0 : m->stack_limit,
+                          memory_order_relaxed);
+}
+
 static void join_locked(Mutator *m)
 {
     if (world.stopped && world.stopper != m) {
@@ -181,7 +188,7 @@ static void join_locked(Mutator *m)
     world.active_count++;
     m->marking = world.phase == PHASE_MARKING;
     state->clearing = world.phase == PHASE_CLEARING;
-    atomic_store_explicit(&m->poll_limit, m->stack_limit, memory_order_relaxed);
+    restore_poll_limit_locked(m);
     atomic_store_explicit(&m->status, MUTATOR_RUNNING, memory_order_relaxed);
 }
 
@@ -389,6 +396,15 @@ void gc_mutator_set_stack_limit(Mutator *m, uintptr_t stack_limit)
     atomic_compare_exchange_strong(&m->poll_limit, &previous, stack_limit);
 }
 
+void gc_mutator_want_attention(Mutator *m, bool wanted)
+{
+    pthread_mutex_lock(&world.lock);
+    m->state->attention_wanted = wanted;
+    /* Its next poll restores the limit, if that is no longer wanted. */
+    atomic_store_explicit(&m->poll_limit, 0, memory_order_relaxed);
+    pthread_mutex_unlock(&world.lock);
+}
+
 void gc_enter_native_slow(Mutator *m)
 {
     assert(gc_is_running(m));
@@ -442,7 +458,7 @@ void gc_poll_slow(Mutator *m)
         depart_locked(m->state);
         rejoin_and_unlock(m);
     } else {
-        atomic_store_explicit(&m->poll_limit, m->stack_limit, memory_order_relaxed);
+        restore_poll_limit_locked(m);
         pthread_mutex_unlock(&world.lock);
     }
     gc_host_polled(m);

@@ -25,6 +25,7 @@ typedef enum {
 
 typedef struct MutatorState {
     bool clearing;
+    bool attention_wanted;    /* Under the world's lock. */
     uint32_t buffer_words;    /* Of the last refill. */
     Packet *log;              /* What this mutator has marked. Flushed when it leaves the active set. */
     uint64_t allocated_words; /* What is left of its buffer counts too. */

@@ -33,6 +33,7 @@ runtime_sources = files(
   'stack_walk.c',
   'symbol.c',
   'thread.c',
+  'thread_control.c',
   'thread_view.c',
   'threads.c',
   'tool_options.c',

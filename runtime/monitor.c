@@ -17,6 +17,7 @@
 #include "runtime/exception.h"
 #include "runtime/monitor_steps.h"
 #include "runtime/options.h"
+#include "runtime/thread_control.h"
 #include "runtime/thread_life.h"
 
 #define SPIN_LOADS 1000 /* Well under the cost of sleeping and being woken. */
@@ -90,11 +91,21 @@ static QueueState await_turn(Thread *t, const Waiter *waiter)
     }
 }
 
-/* Takes the lock of the waiter's object, which it then lets go of and returns. */
+static Ref release(Thread *t, Ref object);
+
+/* Takes the lock of the waiter's object, which it then lets go of and returns. A thread that was suspended
+ * meanwhile does not keep others out. */
 static Ref acquire_queueing(Thread *t, Waiter *waiter, LockState state)
 {
-    while (!monitor_acquire_or_queue(waiter, state, await_turn(t, waiter)))
-        thread_set_status(t, STATUS_BLOCKED);
+    for (;;) {
+        while (!monitor_acquire_or_queue(waiter, state, await_turn(t, waiter)))
+            thread_set_status(t, STATUS_BLOCKED);
+        if (likely(!thread_is_suspended(t)))
+            break;
+        /* No JDK has both Thread.suspend and virtual threads, so there is none to schedule. */
+        release(t, gc_load(waiter->object));
+        thread_pause(t);
+    }
     thread_set_status(t, STATUS_RUNNABLE);
     Ref object = gc_load(waiter->object);
     gc_root_set(&t->mutator, waiter->object, REF_NULL);

@@ -12,10 +12,10 @@ typedef struct {
     Method *method;
     uint32_t bci;       /* 0 in a native method. */
     const Value *slots; /* Of its frame, which inlined methods share; null in a frozen frame. */
+    const uint8_t *frame_pc;
+    const struct Scope *scope; /* Null in first-level code. */
 
     /* Private. */
-    const struct Scope *scope;
-    const uint8_t *frame_pc;
     const uint8_t *pc; /* Of the next frame on the stack, and so is `fp`. */
     Value *fp;
     const Mount *mount;  /* The next whose entry frame will be met. */

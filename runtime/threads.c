@@ -10,6 +10,7 @@
 #include "runtime/known.h"
 #include "runtime/monitor.h"
 #include "runtime/release.h"
+#include "runtime/thread_control.h"
 #include "runtime/thread_life.h"
 
 #define THREAD_CLASS "java/lang/Thread"
@@ -270,6 +271,7 @@ void thread_detach(Thread *t)
 {
     if (t->object)
         end_object(t);
+    thread_forget_requests(t);
     free_roots(t, t);
     thread_unbind(t);
     thread_record_free(t);
@@ -336,6 +338,8 @@ static bool throw_cannot_start(Thread *t)
 
 static void call_run(Thread *t)
 {
+    if (thread_is_stillborn(t))
+        return;
     Method *declared = KNOWN_METHOD(t, THREAD_CLASS, "run", "()V");
     Method *run = object_class(t->object)->vtable[declared->vtable_index];
     /* An exception stays pending for thread_detach. */

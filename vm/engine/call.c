@@ -4,9 +4,14 @@
 
 #include "loader/resolve.h"
 #include "runtime/exception.h"
+#include "runtime/stack_walk.h"
+#include "runtime/thread_control.h"
 #include "vm/engine/decoder.h"
 
 #define FIRST_TABLE_SIZE 8
+/* The rest of the reserve is left for building a StackOverflowError. */
+#define CRITICAL_RESERVE_SLOTS (JAVA_STACK_RESERVE_SLOTS / 4)
+#define MAX_CRITICAL_DEPTH 100
 
 static pthread_mutex_t interface_table_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -70,8 +75,23 @@ bool call_throw_foreign_receiver(Thread *t, const Class *receiver, const Class *
                      class_external_name(receiver), class_external_name(interface));
 }
 
+static bool is_in_critical_section(const Thread *t)
+{
+    StackWalk walk = stack_walk_begin(t);
+    for (unsigned depth = 0; depth < MAX_CRITICAL_DEPTH && stack_walk_next(&walk); depth++)
+        if (walk.method->flags & METHOD_RESERVED_STACK)
+            return true;
+    return false;
+}
+
+bool call_borrows_reserve(const Thread *t, const Value *destination)
+{
+    return destination > t->java_stack.limit && destination <= t->java_stack.limit + CRITICAL_RESERVE_SLOTS &&
+           !t->overflowing && is_in_critical_section(t);
+}
+
 bool call_check_stack(Thread *t, const Value *destination)
 {
     thread_poll(t);
-    return destination <= t->java_stack.limit || throw_stack_overflow(t);
+    return thread_obey(t) && (destination <= t->java_stack.limit || throw_stack_overflow(t));
 }

@@ -19,7 +19,7 @@
 #define ADVANCE(size) (pc += (size))
 
 #define GO(target) return (t->pc = (target), t->java_stack.fp = fp, accumulator)
-#define JUMP(target) return (t->pc = (target), thread_poll(t), accumulator)
+#define JUMP(target) return (t->pc = (target), POLL_LIMIT() ? (void)0 : poll_at_branch(t), accumulator)
 #define LEAVE() fatal("thread %p left the engine outside a handler, with %lu", (void *)t, accumulator)
 
 #define RARE(statement) \

@@ -8,6 +8,7 @@
 #include "runtime/bytecode.h"
 #include "runtime/live_slots.h"
 #include "vm/engine/assembler.h"
+#include "vm/engine/frame_layout.h"
 
 typedef enum {
     ENTRY_SLOT,
@@ -29,6 +30,7 @@ enum {
     MARK_RANGE_EDGE = 8, /* The set of handlers may change here. */
     MARK_REACHED = 16,
     MARK_DECODED = 32,
+    MARK_LAYOUT = 64, /* The frame's layout is wanted here. */
 };
 
 /* For each bci. A handler's `catch` has the label after its block's. */
@@ -76,6 +78,7 @@ typedef struct {
     struct SubroutineState *subroutines; /* Likewise. */
     StackWindow *window;                 /* Null unless the frame would be too large without one. */
     StackTypes types;                    /* Only kept for a window. */
+    FrameLayout *layout;                 /* At MARK_LAYOUT. */
 } Decoder;
 
 /* The home of the entry at `depth`. */
@@ -104,6 +107,7 @@ Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth);
 Label decoder_reach_handler(Decoder *d, uint32_t bci);
 uint32_t decoder_local_slot(Decoder *d, uint32_t local, bool is_ref);
 bool decoder_has_local_slot(const Decoder *d, uint32_t local, bool is_ref);
+FrameLayout *frame_layout_of(const Decoder *d);
 /* Returns the top of the stack, or nothing, from the method. */
 void decoder_emit_return(Decoder *d);
 

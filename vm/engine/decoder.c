@@ -128,8 +128,20 @@ static void begin_block(Decoder *d, uint32_t bci)
         subroutines_begin_block(d, bci);
     if (d->window)
         window_begin_block(d, bci);
-    if (position->marks & MARK_BLOCK)
-        emit_counter(d, position->marks & MARK_LOOP ? OP_count_loop : OP_count);
+    if (position->marks & MARK_BLOCK && !(position->marks & MARK_LOOP))
+        emit_counter(d, OP_count);
+}
+
+/* Thread.stop can throw at the start of a loop, so in a method with handlers that is a site with a link. */
+static void begin_loop(Decoder *d)
+{
+    Assembler *a = &d->assembler;
+    emit_counter(d, OP_count_loop);
+    if (!d->handlers)
+        return;
+    if (!d->counting)
+        decoder_emit(d, &(Instruction){OP_nop});
+    a->sites.items[a->sites.count - 1].link = a->link;
 }
 
 /* Decodes from `bci` for as long as control falls through into blocks that are not decoded yet. */
@@ -150,6 +162,10 @@ static void decode_run(Decoder *d, uint32_t bci)
             begin_block(d, bci);
         if (d->handlers && (first || marks & MARK_RANGE_EDGE))
             handlers_enter(d, bci);
+        if (marks & MARK_LOOP)
+            begin_loop(d);
+        if (unlikely(marks & MARK_LAYOUT))
+            d->layout = frame_layout_of(d);
         if (!(unlikely(d->window) ? window_decode_bytecode(d, &bci) : decode_bytecode(d, &bci)))
             return;
     }
@@ -263,7 +279,7 @@ static Label emit_method(Decoder *d, const Input *arguments)
 }
 
 /* Returns what emit_method does. */
-static Label attempt(Decoder *d, Method *method, StackWindow *window)
+static Label attempt(Decoder *d, Method *method, StackWindow *window, const uint32_t *layout_bci)
 {
     *d = (Decoder){.method = method, .holder = method->holder, .window = window};
     d->body =
@@ -272,6 +288,8 @@ static Label attempt(Decoder *d, Method *method, StackWindow *window)
     d->positions = xcalloc(d->body.length + 1, sizeof *d->positions);
     d->local_slots = xcalloc(2 * (size_t)d->body.max_locals + 1, sizeof *d->local_slots);
     d->stack = xmalloc((d->body.max_stack + SPARE_STACK_ENTRIES) * sizeof *d->stack);
+    if (layout_bci)
+        d->positions[*layout_bci].marks = MARK_LAYOUT;
 
     Input arguments[MAX_ARGUMENTS];
     place_arguments(d, arguments);
@@ -340,10 +358,10 @@ bool decode_method_slow(Thread *t, Method *method)
     if (!learn_class_library(t))
         return false;
     Decoder d;
-    Label fallback = attempt(&d, method, NULL);
+    Label fallback = attempt(&d, method, NULL, NULL);
     while (d.window ? !window_is_settled(d.window) : d.slot_count >= MAX_FRAME_SLOTS) {
         release(&d, NULL);
-        fallback = attempt(&d, method, d.window ?: window_new(&d));
+        fallback = attempt(&d, method, d.window ?: window_new(&d), NULL);
     }
     Code *code = finish(&d, fallback);
     release(&d, code);
@@ -352,4 +370,15 @@ bool decode_method_slow(Thread *t, Method *method)
         return throw_out_of_memory(t, "Metaspace");
     publish(method, code);
     return true;
+}
+
+FrameLayout *decoder_frame_layout(Method *method, uint32_t bci)
+{
+    Decoder d;
+    attempt(&d, method, NULL, &bci);
+    release(&d, NULL);
+    if (d.slot_count < MAX_FRAME_SLOTS)
+        return d.layout;
+    free(d.layout);
+    return NULL;
 }

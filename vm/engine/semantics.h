@@ -27,6 +27,7 @@
 #include "vm/engine/known.h"
 #include "vm/engine/link.h"
 #include "vm/engine/op.h"
+#include "vm/engine/poll.h"
 #include "vm/intrinsics/intrinsic.h"
 #include "vm/invoke/link.h"
 #include "vm/jni/native.h"
@@ -86,16 +87,16 @@
     } while (0)
 
 /* The generator supplies the first two arguments. One compare is both the stack check and the poll. */
-#define ENTER(size, copy_arguments, entry)                   \
-    do {                                                     \
-        Value *destination = fp + frame_slots;               \
-        if (unlikely((uintptr_t)destination > POLL_LIMIT())) \
-            RETRY_AFTER(call_check_stack(t, destination));   \
-        const uint8_t *callee = method_area_at(entry);       \
-        copy_arguments;                                      \
-        destination[-1].bits = (uintptr_t)(pc + (size));     \
-        fp = destination;                                    \
-        GO(callee);                                          \
+#define ENTER(size, copy_arguments, entry)                                                                  \
+    do {                                                                                                    \
+        Value *destination = fp + frame_slots;                                                              \
+        if (unlikely((uintptr_t)destination > POLL_LIMIT()))                                                \
+            RARE(if (!call_borrows_reserve(t, destination)) RETRY_AFTER(call_check_stack(t, destination))); \
+        const uint8_t *callee = method_area_at(entry);                                                      \
+        copy_arguments;                                                                                     \
+        destination[-1].bits = (uintptr_t)(pc + (size));                                                    \
+        fp = destination;                                                                                   \
+        GO(callee);                                                                                         \
     } while (0)
 
 #define POLL_LIMIT() atomic_load_explicit(&t->mutator.poll_limit, memory_order_relaxed)

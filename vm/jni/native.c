@@ -1,6 +1,7 @@
 /* The crossing from Java into a native method. */
 #include "vm/jni/native.h"
 
+#include "runtime/thread_control.h"
 #include "vm/jni/binding.h"
 #include "vm/jni/env.h"
 #include "vm/jni/frame.h"
@@ -90,6 +91,25 @@ static Value java_result(Thread *t, BasicType type, Value returned)
     }
 }
 
+static COLD NOINLINE bool obey_after_call(Thread *t, const Method *method, Value *result)
+{
+    HANDLE_SCOPE(t);
+    Handle kept = method->return_type == TYPE_REF && !t->exception ? handle_new(t, result->ref) : NULL;
+    if (!thread_obey(t))
+        return false;
+    if (kept)
+        result->ref = *kept;
+    return !t->exception;
+}
+
+/* A thread that was stopped or suspended meanwhile does not go back to its caller first. */
+static ALWAYS_INLINE bool finish_call(Thread *t, const Method *method, Value *result)
+{
+    return likely(atomic_load_explicit(&t->mutator.poll_limit, memory_order_relaxed))
+               ? !t->exception
+               : obey_after_call(t, method, result);
+}
+
 static NOINLINE bool call_jni(Thread *t, Method *method, NativeBinding *binding, Value *args, Value *result)
 {
     if (unlikely((uintptr_t)__builtin_frame_address(0) < t->native_stack.limit) &&
@@ -111,22 +131,22 @@ static NOINLINE bool call_jni(Thread *t, Method *method, NativeBinding *binding,
     if (likely(!t->exception))
         *result = java_result(t, method->return_type, returned);
     native_frame_end(t, &frame);
-    return !t->exception;
+    return finish_call(t, method, result);
 }
 
-static NOINLINE bool call_builtin(Thread *t, Builtin builtin, Value *args, Value *result)
+static NOINLINE bool call_builtin(Thread *t, Method *method, Builtin builtin, Value *args, Value *result)
 {
     HANDLE_SCOPE(t);
     bool returned = builtin(t, args, result);
     if (returned) /* Else it may have yielded, and taken frames away. */
         profiler_checkpoint(t);
-    return returned;
+    return finish_call(t, method, result) && returned;
 }
 
 static ALWAYS_INLINE bool call_bound(Thread *t, Method *method, NativeBinding *binding, Value *args,
                                      Value *result)
 {
-    return binding->builtin ? call_builtin(t, binding->builtin, args, result)
+    return binding->builtin ? call_builtin(t, method, binding->builtin, args, result)
                             : call_jni(t, method, binding, args, result);
 }
 

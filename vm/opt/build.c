@@ -504,8 +504,25 @@ static void run_block(Builder *b, const OutlineBlock *block)
     builder_flow(b, block->end_site);
 }
 
+/* Thread.stop can reach a handler only from first-level code, so every loop needs a way back to that. */
+static void add_loop_exit(Builder *b, const OutlineBlock *header)
+{
+    b->site = header->first_site;
+    Node *assume = builder_node(b, OP_assume, NULL, 0);
+    assume->state = builder_state_before(b);
+    VECTOR_PUSH(&b->loop_exits, builder_append(b, assume));
+}
+
+/* Each is the first node of its block. */
+static void remove_loop_exits(Builder *b)
+{
+    for (uint32_t i = 0; i < b->loop_exits.count; i++)
+        b->loop_exits.items[i]->block->first = b->loop_exits.items[i]->next;
+}
+
 static void run_frame(Builder *b, Frame *frame, uint32_t entry_site)
 {
+    b->graph->has_handlers |= frame->code->catches != NULL;
     frame->liveness = engine_liveness(frame->code);
     Outline outline = outline_code(b->graph, frame->code, entry_site);
     frame->outline = outline;
@@ -518,6 +535,8 @@ static void run_frame(Builder *b, Frame *frame, uint32_t entry_site)
             continue;
         thread_poll(b->graph->thread);
         builder_select(b, merge(b, block));
+        if (block->is_header)
+            add_loop_exit(b, block);
         run_block(b, block);
     }
 }
@@ -614,5 +633,8 @@ void build_graph(Graph *g, uint32_t attempts)
     builder_select(&b, path);
     add_parameters(&b);
     run_frame(&b, &frame, g->entry_site);
+    if (!g->has_handlers)
+        remove_loop_exits(&b);
+    free((void *)b.loop_exits.items);
     free((void *)b.dominators.items);
 }

@@ -43,6 +43,7 @@ typedef struct {
     Path *path;                 /* The one being extended. */
     uint32_t site;              /* Where it is, in its frame's code. */
     VECTOR(Block *) dominators; /* Of its block, by depth. */
+    VECTOR(Node *) loop_exits;
     uint32_t memory_version;
     uint32_t size;      /* Of the graph, in instructions. */
     uint32_t inlined;   /* Calls, which take time even if nothing is left of them. */

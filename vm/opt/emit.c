@@ -144,9 +144,11 @@ static Block *destination(Block *block)
 static bool is_worth_copying(const Block *block)
 {
     unsigned count = 0;
-    FOR_EACH_NODE (node, block->first)
-        if (++count > MAX_COPIED_NODES || node_has(node, OP_CALL | OP_SWITCHES))
+    FOR_EACH_NODE (node, block->first) {
+        count += node->op != OP_assume;
+        if (count > MAX_COPIED_NODES || node_has(node, OP_CALL | OP_SWITCHES))
             return false;
+    }
     return passes.on[PASS_LOOPS];
 }
 
@@ -273,6 +275,7 @@ static Code *finish(Emitter *e)
     code->constants = g->kept;
     optimized->source = g->root;
     optimized->entry_site = g->entry_site;
+    optimized->has_handlers = g->has_handlers;
     VECTOR_MOVE(&optimized->assumptions, &g->assumptions);
     optimized->records = g->lasting;
     g->lasting = NULL;

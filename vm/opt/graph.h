@@ -104,6 +104,7 @@ typedef struct {
     uint32_t block_count, node_count, frame_slots;
     VECTOR(Node *) constants, parameters;
     VECTOR(Method *) assumptions; /* Taken not to be overridden. */
+    bool has_handlers;            /* One of its methods has. Each loop then starts with an `assume`. */
     Chunk *lasting;               /* Records that the code will own. */
     Ref kept;                     /* Becomes Code.constants. */
 } Graph;

@@ -13,6 +13,7 @@ typedef struct Optimized {
     VECTOR(Method *) assumptions;
     Chunk *records; /* Its scopes and states. */
     _Atomic uint32_t exits;
+    bool has_handlers;    /* As in Graph. */
     bool dropped;         /* An assumption has failed. Set with the world stopped. */
     bool in_use, retired; /* Found in the pause that unloads classes: a frame is in it; it is to be freed. */
 } Optimized;

@@ -403,6 +403,15 @@ static void drop_locked(Code *code)
         cell_publish(code->instructions, op_cell(OP_forward));
 }
 
+void tier_drop(Thread *t, Code *code)
+{
+    gc_world_stop(&t->mutator);
+    pthread_mutex_lock(&lock);
+    drop_locked(code);
+    pthread_mutex_unlock(&lock);
+    gc_world_resume(&t->mutator);
+}
+
 static bool has_dependents(const Method *method)
 {
     pthread_mutex_lock(&lock);

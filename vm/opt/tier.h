@@ -17,6 +17,8 @@ bool tier_up_loop(Thread *t);
 void tier_forward(Thread *t);
 /* From optimised code to first-level frames. May collect. */
 void tier_exit(Thread *t);
+/* Makes every frame in the code exit at its next `assume`. Stops the world. */
+void tier_drop(Thread *t, Code *code);
 
 /* Frees what is kept here for the first-level code of a dead class. */
 void tier_free(Code *source);

@@ -8,6 +8,7 @@ vm_sources += files(
   'class_loader.c',
   'class_nesting.c',
   'constant_pool.c',
+  'live_frame.c',
   'member.c',
   'module.c',
   'null_message.c',

@@ -6,8 +6,10 @@
 #include "runtime/exception.h"
 #include "runtime/stack_walk.h"
 #include "vm/invoke/member_name.h"
+#include "vm/reflect/live_frame.h"
 #include "vm/reflect/support.h"
 #include "vm/reflect/tables.h"
+#include "vm/services/frame_locks.h"
 
 #define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"
 #define FRAME_INFO "java/lang/StackFrameInfo"
@@ -25,12 +27,18 @@ typedef struct {
     StackWalk walk; /* At the next frame to report. */
     bool ended;
     int32_t mode;
-    Handle continuation; /* The suspended one that is walked, if any. */
+    Handle continuation;             /* The suspended one that is walked, if any. */
+    uint32_t first_lock, lock_count; /* For live frames: that frame's part of the lock stack. */
 } Cursor;
 
 static void cursor_advance(Cursor *cursor)
 {
     cursor->ended = !stack_walk_next(&cursor->walk);
+    if (cursor->ended || !(cursor->mode & MODE_LIVE_FRAMES))
+        return;
+    uint32_t count = frame_lock_count(cursor->walk.method, cursor->walk.bci);
+    cursor->lock_count = count < cursor->first_lock ? count : cursor->first_lock;
+    cursor->first_lock -= cursor->lock_count;
 }
 
 const Method *frame_info_method(Ref frame_info)
@@ -68,6 +76,9 @@ static bool fill_frame(Thread *t, const Cursor *cursor, Handle frames, int32_t i
     Handle info = handle_new(t, array_get_ref(*frames, index));
     if (!class_only)
         OBJECT_FIELD(uint32_t, *info, KNOWN_OFFSET(FRAME_INFO, "bci")) = cursor->walk.bci;
+    if (cursor->mode & MODE_LIVE_FRAMES &&
+        !live_frame_fill(t, info, &cursor->walk, cursor->first_lock, cursor->lock_count))
+        return false;
     if (release_has(FEATURE_CLASS_FRAME_INFO))
         return fill_class_frame_info(t, info, method, class_only);
     if (class_only)
@@ -120,8 +131,7 @@ static bool start_walk(Thread *t, WalkRequest request, Value *result)
 {
     Cursor cursor = {.mode = request.mode, .continuation = handle_new(t, request.continuation)};
     cursor.walk = request.continuation ? stack_walk_begin_frozen(cursor.continuation) : stack_walk_begin(t);
-    if (cursor.mode & MODE_LIVE_FRAMES)
-        return throw_unimplemented(t, "LiveStackFrame");
+    cursor.first_lock = request.continuation ? 0 : (uint32_t)(t->locks.top - t->locks.base);
     Method *consume = KNOWN_METHOD(t, WALKER, "doStackWalk", "(JIIII)Ljava/lang/Object;");
     if (!consume)
         return false;

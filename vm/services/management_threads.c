@@ -14,6 +14,7 @@
 #define INFO "java/lang/management/ThreadInfo"
 #define OBJECTS "[Ljava/lang/Object;"
 
+#define STATE_SUSPENDED 0x00100000
 #define STATE_IN_NATIVE 0x00400000
 #define TIME_NOT_MONITORED (-1)
 
@@ -85,7 +86,8 @@ static Ref new_info(Thread *t, const ThreadSample *sample, bool with_monitors)
     Handle info = handle_new(t, *trace ? object_new(t, constructor->holder) : REF_NULL);
     Value arguments[] = {{.ref = *info},
                          {.ref = *sample->object},
-                         {.i = sample->view.status | (sample->in_native ? STATE_IN_NATIVE : 0)},
+                         {.i = sample->view.status | (sample->in_native ? STATE_IN_NATIVE : 0) |
+                               (sample->suspended ? STATE_SUSPENDED : 0)},
                          {.ref = *sample->awaited},
                          {.ref = *sample->owner_object},
                          {.bits = sample->view.blocked_count},

@@ -8,6 +8,7 @@
 #include "runtime/known.h"
 #include "runtime/monitor.h"
 #include "runtime/release.h"
+#include "runtime/thread_control.h"
 #include "runtime/threads.h"
 #include "vm/services/builtins.h"
 
@@ -68,28 +69,26 @@ BUILTIN(set_native_name)
     return true;
 }
 
-static bool is_alive(Ref thread)
-{
-    return OBJECT_FIELD(int64_t, thread, KNOWN_OFFSET(THREAD, "eetop")) != 0;
-}
-
-static bool has_ended(Ref thread)
-{
-    return THREAD_FIELD(int32_t, thread, STATUS) != 0 && !is_alive(thread);
-}
-
-/* Nothing can break into another thread's work, so a thread may stop only itself. */
 BUILTIN(stop)
 {
-    if (args[0].ref != t->object)
-        return has_ended(args[0].ref) || throw_unimplemented(t, "Thread.stop for another thread");
-    t->exception = args[1].ref;
-    return false;
+    if (args[0].ref == t->object) {
+        t->exception = args[1].ref;
+        return false;
+    }
+    thread_stop(t, &args[0].ref, &args[1].ref);
+    return true;
 }
 
 BUILTIN(suspend)
 {
-    return !is_alive(args[0].ref) || throw_unimplemented(t, "Thread.suspend");
+    thread_suspend(t, &args[0].ref);
+    return true;
+}
+
+BUILTIN(resume)
+{
+    thread_resume(t, &args[0].ref);
+    return true;
 }
 
 const BuiltinEntry thread_builtins[] = {
@@ -105,8 +104,7 @@ const BuiltinEntry thread_builtins[] = {
     {THREAD, "setNativeName", NULL, set_native_name},
     {THREAD, "stop0", NULL, stop},
     {THREAD, "suspend0", NULL, suspend},
-    /* No thread is ever suspended. */
-    {THREAD, "resume0", NULL, builtin_no_work},
+    {THREAD, "resume0", NULL, resume},
     /* Java keeps the number. The kernel schedules every thread alike. */
     {THREAD, "setPriority0", NULL, builtin_no_work},
     {0},

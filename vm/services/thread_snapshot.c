@@ -7,6 +7,7 @@
 #include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/stack_walk.h"
+#include "runtime/thread_control.h"
 #include "runtime/threads.h"
 #include "runtime/virtual_monitor.h"
 #include "vm/continuation/continuation.h"
@@ -132,6 +133,7 @@ static ThreadSample sample_running(Thread *reader, const Thread *other, bool vir
     sample.address = other;
     if (virtual || !mount) {
         sample.in_native = sample.view.activity == ACTIVITY_RUNNING && is_in_native_method(other);
+        sample.suspended = thread_is_suspended(other);
         sample_awaited(&sample, thread_awaited_monitor(other));
     }
     if (virtual)

@@ -30,7 +30,7 @@ typedef struct ThreadSample {
     Handle object;
     const void *address; /* Only a name: the thread may have ended. */
     ThreadView view;
-    bool in_native;
+    bool in_native, suspended;
 
     /* The monitor or the blocker of LockSupport.park that it waits for, and the owner of that. Either handle
      * may hold null. `owner` is null too if the owner has ended. */

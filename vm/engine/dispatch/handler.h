@@ -84,4 +84,4 @@
 
 #define RUN_COMPLETE(form) RUN_OUTSIDE(form(t, accumulator))
 #define RUN_SLOW(op) RUN_OUTSIDE(complete_op(t, accumulator, op))
-#define RUN_POLL() RUN_OUTSIDE((gc_poll_slow(&t->mutator), 0))
+#define RUN_POLL() RUN_OUTSIDE((poll_at_branch(t), 0))
