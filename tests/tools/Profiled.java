@@ -103,12 +103,12 @@ public class Profiled {
             case "threads" -> {
                 // Both take about as long by the wall clock.
                 Thread other = start(() -> {
-                    for (int i = 0; i < 100; i++) {
+                    for (int i = 0; i < 200; i++) {
                         thirty(MILLIS / 2);
                         LockSupport.parkNanos(2 * MILLIS);
                     }
                 });
-                seventy(50 * MILLIS);
+                seventy(100 * MILLIS);
                 other.join();
             }
             case "virtual" -> {
