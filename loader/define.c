@@ -16,6 +16,7 @@
 #include "runtime/mirror.h"
 #include "runtime/options.h"
 #include "runtime/release.h"
+#include "runtime/trace_log.h"
 
 #define CIRCULARITY_ERROR "java/lang/ClassCircularityError"
 
@@ -354,6 +355,11 @@ static Class *derive(Thread *t, const ClassDefinition *definition, ClassOrigin o
     atomic_fetch_add_explicit(&loaded_count, 1, memory_order_relaxed);
     if (options.log_class_load)
         log_load(class, definition->source);
+    if (options.trace) {
+        AUTO_FREE char *loader = describe_loader(class->loader),
+                       *detail = xasprintf(", by loader %s", loader);
+        trace_class("load", class, detail);
+    }
     return hand_over(t, class) ? class : NULL;
 }
 

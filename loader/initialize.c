@@ -11,6 +11,7 @@
 #include "runtime/options.h"
 #include "runtime/pool.h"
 #include "runtime/threads.h"
+#include "runtime/trace_log.h"
 
 #define INITIALIZER_ERROR "java/lang/ExceptionInInitializerError"
 #define THROWABLE "java/lang/Throwable"
@@ -46,7 +47,8 @@ bool class_link(Thread *t, Class *class)
     if (!constraints_check_overrides(t, class) || !engine_class_linked(t, class))
         return false;
     uint8_t loaded = CLASS_LOADED;
-    atomic_compare_exchange_strong(&class->state, &loaded, CLASS_LINKED);
+    if (atomic_compare_exchange_strong(&class->state, &loaded, CLASS_LINKED) && options.trace)
+        trace_class("link", class, "");
     return true;
 }
 
@@ -168,6 +170,8 @@ static bool run_initializer(Thread *t, const Class *class)
         log_line("class,init", "Initializing '%s'%s loader: %s", class->name->text,
                  initializer ? "" : "(no method)", loader);
     }
+    if (options.trace)
+        trace_class("initialise", class, "");
     return !initializer || !(initializer->access & ACC_STATIC) ||
            engine_invoke(t, initializer, &(Value){0}, NULL);
 }

@@ -37,6 +37,7 @@ runtime_sources = files(
   'thread_view.c',
   'threads.c',
   'tool_options.c',
+  'trace_log.c',
   'util.c',
   'virtual_monitor.c',
 )

@@ -7,6 +7,7 @@
 #include "runtime/known.h"
 #include "runtime/options.h"
 #include "runtime/thread_life.h"
+#include "runtime/trace_log.h"
 
 /* HotSpot's limit, which the class library's growth policies are written around. */
 #define MAX_ARRAY_LENGTH (INT32_MAX - 2)
@@ -58,6 +59,13 @@ void object_set(Thread *t, Ref object, size_t offset, BasicType type, Value valu
     }
 }
 
+static ALWAYS_INLINE Ref traced(Thread *t, Ref object)
+{
+    if (unlikely(options.trace) && object)
+        trace_allocation(t, object);
+    return object;
+}
+
 static ALWAYS_INLINE Ref allocate(Thread *t, Class *class, size_t size_bytes, uint32_t length)
 {
     Ref object = size_bytes <= MAX_BUFFERED_BYTES ? gc_try_allocate(&t->mutator, (uint32_t)(size_bytes / 8))
@@ -66,12 +74,12 @@ static ALWAYS_INLINE Ref allocate(Thread *t, Class *class, size_t size_bytes, ui
         object_header(object)->class_id = class_id(class);
         if (length)
             ((ArrayHeader *)gc_address(object))->length = length;
-        return object;
+        return traced(t, object);
     }
     object = gc_allocate(&t->mutator, class_id(class), size_bytes, length);
     if (!object)
         throw_out_of_memory(t, "Java heap space");
-    return object;
+    return traced(t, object);
 }
 
 Ref object_new(Thread *t, Class *class)

@@ -386,6 +386,9 @@ static const OptionRow rows[] = {
     {"-Xprint:code=*", parse_text, &options.print_code},
     {"-Xdispatch:*", parse_text, &options.dispatch},
     {"-Xprof:*", parse_text, &options.profile_path},
+    {"-Xstats", parse_text, &options.stats},
+    {"-Xstats:*", parse_text, &options.stats},
+    {"-Xtrace:*", parse_text, &options.trace},
     {"-Xopt:*", parse_text, &options.passes},
 
     {"-javaagent:*", tool_options_add_java_agent},

@@ -8,12 +8,12 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from runner import (comparing, crashes, engines, estimates, home, installation, jdks, process, profiling, programs,
-                    random_methods, servers, structure, tools, translate, units)
+from runner import (comparing, crashes, engines, estimates, home, installation, jdks, observe, process, profiling,
+                    programs, random_methods, servers, structure, tools, translate, units)
 from runner.core import ROOT, Context, Failure, Skipped, Test
 
-SUITES = [structure, engines, units, translate, process, crashes, home, installation, servers, estimates, comparing,
-          tools, profiling, programs, random_methods]
+SUITES = [structure, engines, observe, units, translate, process, crashes, home, installation, servers, estimates,
+          comparing, tools, profiling, programs, random_methods]
 # What depends on the class library runs on the other releases too.
 SUITES_OF_EACH_RELEASE = [translate, process, comparing, tools, profiling, programs]
 

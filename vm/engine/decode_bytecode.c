@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "runtime/bytecode.h"
+#include "runtime/options.h"
 #include "runtime/pool.h"
 #include "vm/engine/decode_state.h"
 #include "vm/engine/kinds.h"
@@ -297,7 +298,7 @@ bool decode_bytecode(Decoder *d, uint32_t *next)
     LocalAccess access;
     if (bytecode_local_access(bytecode, &access))
         return decode_local_access(d, bytecode, access);
-    if (opcode >= BC_LCMP && opcode <= BC_DCMPG && test_follows(d, *next)) {
+    if (opcode >= BC_LCMP && opcode <= BC_DCMPG && test_follows(d, *next) && !options.trace) {
         decode_compare_and_branch(d, opcode, *next);
         *next += bytecode_length(d->body.bytecode, *next, d->body.length);
         return true;

@@ -13,6 +13,8 @@
 #include "vm/engine/decode_state.h"
 #include "vm/engine/known.h"
 #include "vm/engine/link.h"
+#include "vm/engine/observe/decode_steps.h"
+#include "vm/engine/observe/stats.h"
 #include "vm/engine/passes.h"
 #include "vm/engine/print.h"
 #include "vm/intrinsics/intrinsic.h"
@@ -166,8 +168,10 @@ static void decode_run(Decoder *d, uint32_t bci)
             begin_loop(d);
         if (unlikely(marks & MARK_LAYOUT))
             d->layout = frame_layout_of(d);
+        decode_step_if_tracing(d, STEP_BEFORE);
         if (!(unlikely(d->window) ? window_decode_bytecode(d, &bci) : decode_bytecode(d, &bci)))
             return;
+        decode_step_if_tracing(d, STEP_AFTER);
     }
 }
 
@@ -253,6 +257,7 @@ static Label emit_method(Decoder *d, const Input *arguments)
     bool large = d->first_stack_slot + d->body.max_stack + SPARE_STACK_ENTRIES > MAX_UNCHECKED_FRAME_SLOTS;
     const Intrinsic *intrinsic = intrinsic_find(method);
     d->counting = passes.on[PASS_REDECODE] && method->code_attribute;
+    decode_step_if_tracing(d, STEP_ENTRY);
     if (!intrinsic)
         emit_counter(d, OP_count_entry);
     if (large)
@@ -357,6 +362,7 @@ bool decode_method_slow(Thread *t, Method *method)
     }
     if (!learn_class_library(t))
         return false;
+    int64_t start_nanos = options.stats ? stats_clock_nanos() : 0;
     Decoder d;
     Label fallback = attempt(&d, method, NULL, NULL);
     while (d.window ? !window_is_settled(d.window) : d.slot_count >= MAX_FRAME_SLOTS) {
@@ -368,6 +374,8 @@ bool decode_method_slow(Thread *t, Method *method)
     window_free(d.window);
     if (!code)
         return throw_out_of_memory(t, "Metaspace");
+    if (options.stats)
+        stats_count_code(code, start_nanos);
     publish(method, code);
     return true;
 }

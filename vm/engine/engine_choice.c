@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "runtime/options.h"
+#include "vm/engine/observe/stats.h"
+#include "vm/engine/observe/trace.h"
 #include "vm/engine/run.h"
 
 EngineRun *engine_run;
@@ -37,7 +39,9 @@ const char *engine_choose(void)
     if (!engine)
         return xasprintf("Unknown engine '%s' in -Xdispatch; -Xdispatch:help lists those of this build",
                          options.dispatch);
-    engine_run = engine->run;
+    if (options.stats && options.trace)
+        return "-Xstats and -Xtrace cannot be used together";
+    engine_run = options.stats ? stats_run : options.trace ? trace_run : engine->run;
     engine_run(NULL);
-    return NULL;
+    return options.stats ? stats_init() : options.trace ? trace_init() : NULL;
 }

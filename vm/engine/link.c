@@ -16,6 +16,7 @@
 #include "vm/engine/instruction.h"
 #include "vm/engine/kinds.h"
 #include "vm/engine/known.h"
+#include "vm/engine/observe/stats.h"
 #include "vm/engine/sequence.h"
 #include "vm/invoke/link.h"
 #include "vm/opt/select.h"
@@ -369,6 +370,8 @@ static uint32_t block_count(const Code *code, const Site *site)
 
 Op link_cache_miss(Thread *t)
 {
+    if (options.stats)
+        stats_count_cache_miss();
     Linking l = linking_begin(t);
     Op profiled = op_with_arguments(OP_call_profiled_0, l.instruction.input_count);
     pthread_mutex_lock(&patch_lock);

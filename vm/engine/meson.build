@@ -37,6 +37,8 @@ vm_sources += files(
   'unwind.c',
 )
 
+subdir('observe')
+
 # Each handler must keep its own indirect jump and stay whole: these stop GCC from sharing code between them.
 engine_flags = cc.get_supported_arguments(
   '-fno-gcse', '-fno-crossjumping', '-fno-tree-tail-merge', '-fno-tree-pre', '-fno-code-hoisting',

@@ -26,13 +26,13 @@ static void describe_pool_entry(Buffer *out, const Class *holder, uint32_t index
         buffer_printf(out, " #%u", index);
 }
 
-static void describe_bytecode(Buffer *out, const Method *method, uint32_t bci)
+void print_bytecode(Buffer *out, const Method *method, uint32_t bci)
 {
     const uint8_t *code = method_body(method).bytecode, *bytecode = code + bci;
     uint8_t opcode = *bytecode;
     LocalAccess access;
     bool local = bytecode_local_access(bytecode, &access);
-    buffer_printf(out, "%4u %s", bci, bytecode_name(local ? access.opcode : opcode));
+    buffer_printf(out, "%s", bytecode_name(local ? access.opcode : opcode));
     if (local)
         buffer_printf(out, " %u", access.index);
     if (local && access.opcode == BC_IINC)
@@ -95,7 +95,8 @@ static void list_first_level(Buffer *out, const Code *code)
         size_t line_start = out->length;
         while (has_bci && next < body.length && next < (uint32_t)site->bci + is_own) {
             bool beside = next == site->bci;
-            describe_bytecode(out, code->method, next);
+            buffer_printf(out, "%4u ", next);
+            print_bytecode(out, code->method, next);
             next += bytecode_length(body.bytecode, next, body.length);
             if (!beside) {
                 buffer_printf(out, "\n");

@@ -2,8 +2,10 @@
 #include <string.h>
 
 #include "runtime/mirror.h"
+#include "runtime/options.h"
 #include "vm/engine/link.h"
 #include "vm/engine/liveness.h"
+#include "vm/engine/observe/coverage.h"
 #include "vm/engine/passes.h"
 #include "vm/opt/builder.h"
 #include "vm/opt/optimizer.h"
@@ -465,6 +467,8 @@ static bool run_site(Builder *b)
 {
     const Code *code = b->path->frame->code;
     const Site *site = &code->sites[b->site];
+    if (options.stats && !op_has(site->op, OP_EMPTY))
+        b->path->block->bytecodes += coverage_at(code->instructions + site->offset).bytecodes;
     if (op_is_counter(site->op) || site->op == OP_nop)
         return true;
     Instruction instruction;

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/options.h"
 #include "vm/engine/assembler.h"
+#include "vm/engine/observe/coverage.h"
 #include "vm/engine/passes.h"
 #include "vm/opt/optimizer.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     Optimized *optimized;
     VECTOR(const Scope *) scopes;
     const Scope *scope;
+    VECTOR(CoverageShare) shares; /* For -Xstats. */
 } Emitter;
 
 static StateValue describe_value(const StateEntry *entry)
@@ -141,6 +144,23 @@ static Block *destination(Block *block)
     return block;
 }
 
+/* Of the skipped blocks on the way there. */
+static int32_t bytecodes_before_destination(const Block *block)
+{
+    int32_t bytecodes = 0;
+    for (; options.stats && block->skipped; block = block->successors[0])
+        bytecodes += block->bytecodes;
+    return bytecodes;
+}
+
+/* Counts bytecodes with the next instruction. */
+static void cover(Emitter *e, int32_t bytecodes, int32_t more_if_taken)
+{
+    if (options.stats)
+        VECTOR_PUSH(&e->shares,
+                    (CoverageShare){e->assembler.words.count * sizeof(uint32_t), {bytecodes, more_if_taken}});
+}
+
 static bool is_worth_copying(const Block *block)
 {
     unsigned count = 0;
@@ -175,6 +195,8 @@ static Block *emit_branch(Emitter *e, const Block *block, const Block *next)
         taken = block->successors[1];
     }
     instruction.target = destination(taken)->label;
+    int32_t if_not_taken = bytecodes_before_destination(other);
+    cover(e, if_not_taken, bytecodes_before_destination(taken) - if_not_taken);
     assembler_emit(&e->assembler, &instruction);
     return other;
 }
@@ -183,6 +205,10 @@ static void emit_block(Emitter *e, Block *block, const Block *next)
 {
     assembler_bind(&e->assembler, block->label);
     for (unsigned copies = 0;; copies++) {
+        cover(e,
+              block->bytecodes +
+                  (block->last->op == OP_jump ? bytecodes_before_destination(block->successors[0]) : 0),
+              0);
         const Node *node = block->first;
         for (; node != block->last; node = node->next)
             emit_node(e, node, node->slot);
@@ -263,6 +289,9 @@ static Code *finish(Emitter *e)
     account_for_sites(e);
     Code *code = assembler_finish(&e->assembler, g->root->method, g->frame_slots);
     assembler_release(&e->assembler);
+    if (code && options.stats)
+        coverage_note_optimized(code, e->shares.items, e->shares.count);
+    free(e->shares.items);
     Optimized *optimized = e->optimized;
     if (!code) {
         free((void *)e->scopes.items);

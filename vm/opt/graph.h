@@ -86,6 +86,7 @@ struct Block {
     uint32_t depth;     /* In the tree of dominators. */
     uint32_t order;     /* Its index in Graph.blocks. */
     float frequency;    /* In runs of first-level code. */
+    int32_t bytecodes;  /* That it stands for. Only -Xstats counts them. */
     bool visited, irreducible;
     bool placed, skipped; /* In the layout; left out of it because it only jumps on. */
     uint32_t label;

@@ -6,6 +6,7 @@
 #include "vm/engine/assembler.h"
 #include "vm/engine/catches.h"
 #include "vm/engine/decoder.h"
+#include "vm/engine/observe/stats.h"
 #include "vm/engine/passes.h"
 #include "vm/opt/builder.h"
 
@@ -24,6 +25,7 @@ bool optimizer_accepts(const Code *code)
 Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts)
 {
     HANDLE_SCOPE(t);
+    int64_t start_nanos = options.stats ? stats_clock_nanos() : 0;
     Graph g = {.thread = t, .root = source, .entry_site = entry_site};
     build_graph(&g, attempts);
     graph_order(&g);
@@ -34,6 +36,8 @@ Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts)
         escape_replace_objects(&g);
     Code *code = lower_graph(&g) && allocate_slots(&g) ? emit_code(&g) : NULL;
     graph_release(&g);
+    if (code && options.stats)
+        stats_count_code(code, start_nanos);
     return code;
 }
 
