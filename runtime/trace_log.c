@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/embedder.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
@@ -74,7 +75,7 @@ void trace_line(const char *format, ...)
     pthread_mutex_lock(&lock);
     announce_thread_locked(&out);
     buffer_printf(&out, "%*s%s\n", 2 * depth, "", text);
-    fputs(out.bytes, stderr);
+    embedder_print(stderr, "%s", out.bytes);
     pthread_mutex_unlock(&lock);
     free(out.bytes);
 }

@@ -3,8 +3,8 @@
 void decode_step(Decoder *d, StepKind kind)
 {
     uint32_t slot = 0;
-    if (kind == STEP_AFTER && d->depth)
-        slot = stack_slot(d, d->depth - (d->stack[d->depth - 1].kind == ENTRY_FILLER ? 2 : 1));
+    for (uint32_t below = 0; kind == STEP_AFTER && below < 2 && below < d->depth; below++)
+        slot |= (uint32_t)stack_slot(d, d->depth - 1 - below) << 16 * below;
     if (kind == STEP_ENTRY && trace_selects(d->method))
         kind = STEP_SELECTED_ENTRY;
     decoder_emit(d, &(Instruction){OP_step, .immediates = {kind, d->depth, slot}});

@@ -180,7 +180,8 @@ static void shuffle(uint8_t opcode, TraceValue *end)
     memcpy(start, end - copied, (size_t)copied * sizeof *start);
 }
 
-void shadow_frame_update_after(Thread *t, ShadowFrame *frame, uint32_t bci, uint32_t depth, Value top)
+void shadow_frame_update_after(Thread *t, ShadowFrame *frame, uint32_t bci, uint32_t depth,
+                               const uint16_t *top_slots)
 {
     const Method *method = frame->code->method;
     const uint8_t *bytecode = method_body(method).bytecode + bci;
@@ -192,7 +193,8 @@ void shadow_frame_update_after(Thread *t, ShadowFrame *frame, uint32_t bci, uint
         shuffle(*bytecode, end);
     } else {
         BasicType type = result_type(method->holder, bytecode);
-        if (type != TYPE_VOID)
-            put(end - type_width(type), trace_value(t, type, top), type_width(type));
+        unsigned width = type_width(type);
+        if (width)
+            put(end - width, trace_value(t, type, frame->fp[top_slots[width - 1]]), width);
     }
 }

@@ -20,7 +20,8 @@ void shadow_frame_free(ShadowFrame *frame);
 
 /* `depth` is the height of the operand stack, before or after the bytecode as the name says. */
 void shadow_frame_show_before(ShadowFrame *frame, uint32_t bci, uint32_t depth);
-void shadow_frame_update_after(Thread *t, ShadowFrame *frame, uint32_t bci, uint32_t depth, Value top);
+void shadow_frame_update_after(Thread *t, ShadowFrame *frame, uint32_t bci, uint32_t depth,
+                               const uint16_t *top_slots);
 
 /* As "0=x, 2=y". The caller frees it. */
 char *shadow_frame_locals(const ShadowFrame *frame);

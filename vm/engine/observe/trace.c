@@ -101,10 +101,11 @@ static void run_step(Tracer *tracer)
     const Site *site = code_site_at(code, t->pc);
     Instruction step = instruction_read(code, site);
     uint32_t depth = (uint32_t)step.immediates[1];
+    const uint16_t top_slots[] = {(uint16_t)step.immediates[2], (uint16_t)(step.immediates[2] >> 16)};
     if (kind == STEP_BEFORE)
         shadow_frame_show_before(frame, site->bci, depth);
     else
-        shadow_frame_update_after(t, frame, site->bci, depth, t->java_stack.fp[step.immediates[2]]);
+        shadow_frame_update_after(t, frame, site->bci, depth, top_slots);
 }
 
 static TraceValue pending_exception(Thread *t)
@@ -134,7 +135,7 @@ static void run_followed(Tracer *tracer, ShadowFrame *frame, Op op)
         return;
     }
     /* The handler that unlocks a synchronized method has no bytecode. */
-    if (op == OP_catch && op_in_cell(t->pc + op_infos[op].size) == OP_step) {
+    if (op == OP_catch && op_in_cell(t->pc + op_infos[op].size) != OP_monitor_exit) {
         frame->stack[0] = pending_exception(t);
         trace_line("catch %s", frame->stack[0].text);
     }

@@ -11,7 +11,8 @@ typedef enum {
     STEP_ENTRY,          /* A method's first instruction. */
     STEP_SELECTED_ENTRY, /* The same, in a method that the option names. */
     STEP_BEFORE,         /* `depth` is the height of the operand stack. */
-    STEP_AFTER,          /* Likewise, if the bytecode falls through. `slot` holds the value on top. */
+    STEP_AFTER, /* Likewise, if the bytecode falls through. `slot` names the top two entries: the topmost in
+                   its low half. */
 } StepKind;
 
 /* Returns null, or what is wrong with the option. */
