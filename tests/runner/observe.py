@@ -1,4 +1,4 @@
-"""-Xstats, -Xtrace, and the output that docs/tour.md quotes."""
+"""-Xstats, -Xtrace, and what docs/tour.md and docs/dispatch.md quote."""
 import json
 import re
 import shlex
@@ -112,6 +112,11 @@ def tour_is_current(context: Context) -> None:
     result.require(not actual, "the tour stops before the output does")
 
 
+def shows_a_real_engine() -> None:
+    if (ROOT / "vm/engine/dispatch/token.c").read_text() not in (ROOT / "docs/dispatch.md").read_text("utf-8"):
+        raise Failure("docs/dispatch.md does not quote token.c as it is")
+
+
 def tests(context: Context) -> Iterator[Test]:
     if context.on_hotspot:
         return
@@ -122,3 +127,4 @@ def tests(context: Context) -> Iterator[Test]:
     for mode in ("default", "stress"):
         yield Test(f"observe/trace:{mode}", partial(traces, context, mode))
     yield Test("observe/tour", partial(tour_is_current, context))
+    yield Test("observe/engine-example", shows_a_real_engine)
