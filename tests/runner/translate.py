@@ -16,8 +16,15 @@ def print_code(context: Context, method: str, *options: str) -> Result:
 
 
 def first_level(context: Context) -> None:
-    result = print_code(context, "Samples.[a-z]*", "-Xopt:none", "-Xdecode:eager")
+    result = print_code(context, "Samples.[a-z]*", "-Xopt:none,forward", "-Xdecode:eager")
     result.require_text(result.stdout, (FOLDER / "Samples.out").read_text())
+
+
+def one_for_each_bytecode(context: Context) -> None:
+    result = print_code(context, "Samples.arithmetic", "-Xopt:none", "-Xdecode:eager")
+    instructions = [re.search(r"\d  (?:s\d+ = )?([a-z_]+)", line) for line in result.stdout.strip().splitlines()[1:]]
+    result.require_text(" ".join(found[1] if found else "-" for found in instructions),
+                        "move move imul constant iadd move constant move imul move constant ishr isub return_value")
 
 
 def optimised(context: Context, name: str, has: str, lacks: str, method: str) -> None:
@@ -34,5 +41,6 @@ def tests(context: Context) -> Iterator[Test]:
     if not context.on_hotspot:
         if context.primary:
             yield Test("translate/first-level", partial(first_level, context))
+            yield Test("translate/one-for-each-bytecode", partial(one_for_each_bytecode, context))
         for claim in CLAIM.findall((FOLDER / "Passes.java").read_text()):
             yield Test(f"translate/{claim[0]}/{claim[3]}", partial(optimised, context, *claim))

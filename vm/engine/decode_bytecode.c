@@ -7,6 +7,7 @@
 #include "vm/engine/decode_state.h"
 #include "vm/engine/kinds.h"
 #include "vm/engine/link.h"
+#include "vm/engine/passes.h"
 #include "vm/engine/sequence.h"
 
 /* The bytecodes that are one instruction with the same inputs. */
@@ -298,7 +299,8 @@ bool decode_bytecode(Decoder *d, uint32_t *next)
     LocalAccess access;
     if (bytecode_local_access(bytecode, &access))
         return decode_local_access(d, bytecode, access);
-    if (opcode >= BC_LCMP && opcode <= BC_DCMPG && test_follows(d, *next) && !options.trace) {
+    if (opcode >= BC_LCMP && opcode <= BC_DCMPG && test_follows(d, *next) && passes.on[PASS_FORWARD] &&
+        !options.trace) {
         decode_compare_and_branch(d, opcode, *next);
         *next += bytecode_length(d->body.bytecode, *next, d->body.length);
         return true;

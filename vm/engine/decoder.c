@@ -171,6 +171,10 @@ static void decode_run(Decoder *d, uint32_t bci)
         decode_step_if_tracing(d, STEP_BEFORE);
         if (!(unlikely(d->window) ? window_decode_bytecode(d, &bci) : decode_bytecode(d, &bci)))
             return;
+        if (unlikely(!passes.on[PASS_FORWARD])) {
+            stack_flush(d);
+            d->result_is_last = false;
+        }
         decode_step_if_tracing(d, STEP_AFTER);
     }
 }

@@ -4,18 +4,19 @@
 #include <stdbool.h>
 
 /* X(NAME, name, what it does) */
-#define PASSES(X)                                                                              \
-    X(REDECODE, "redecode", "decode hot methods again; the passes down to `fuse` need it")     \
-    X(INLINE, "inline", "inline calls, behind guards where needed")                            \
-    X(FOLD, "fold", "fold constants, and drop checks and loads that repeat")                   \
-    X(PRUNE, "prune", "leave out paths that have never run")                                   \
-    X(ESCAPE, "escape", "allocate no object that stays inside hot code")                       \
-    X(HOIST, "hoist", "move what does not change out of loops")                                \
-    X(LOOPS, "loops", "invert loops, and copy short blocks to save jumps")                     \
-    X(OSR, "osr", "enter hot code from a running loop")                                        \
-    X(ACCUMULATE, "accumulate", "pass results to the next instruction in a CPU register")      \
-    X(FUSE, "fuse", "run sequences of instructions in one handler")                            \
-    X(INTRINSICS, "intrinsics", "replace leaves of the class library with instructions and C") \
+#define PASSES(X)                                                                                  \
+    X(FORWARD, "forward", "merge loads, constants and stores into the instructions that use them") \
+    X(REDECODE, "redecode", "decode hot methods again; the passes down to `fuse` need it")         \
+    X(INLINE, "inline", "inline calls, behind guards where needed")                                \
+    X(FOLD, "fold", "fold constants, and drop checks and loads that repeat")                       \
+    X(PRUNE, "prune", "leave out paths that have never run")                                       \
+    X(ESCAPE, "escape", "allocate no object that stays inside hot code")                           \
+    X(HOIST, "hoist", "move what does not change out of loops")                                    \
+    X(LOOPS, "loops", "invert loops, and copy short blocks to save jumps")                         \
+    X(OSR, "osr", "enter hot code from a running loop")                                            \
+    X(ACCUMULATE, "accumulate", "pass results to the next instruction in a CPU register")          \
+    X(FUSE, "fuse", "run sequences of instructions in one handler")                                \
+    X(INTRINSICS, "intrinsics", "replace leaves of the class library with instructions and C")     \
     X(INDY, "indy", "link lambdas, concatenation and record methods without method handles")
 
 typedef enum {
