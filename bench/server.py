@@ -35,6 +35,8 @@ PAGES = {  # The scheme, the path, and how the answer ends.
     "HTTPS": ("https", SERVLET, "Hello, Ada, over https\n"),
 }
 MILLISECONDS = {"us": 0.001, "ms": 1, "s": 1000}
+# Each run shakes hands anew, and more of that would fill java -Xint's whole run.
+MAX_HTTPS_CONNECTIONS = 4
 MAX_GROWTH = 1.05
 
 
@@ -81,6 +83,8 @@ def serving(machine: Machine, on_hotspot: bool, options: list[str]) -> Iterator[
 def run_wrk(machine: Machine, tomcat: Tomcat, page: str, connections: int, seconds: int) -> list[float]:
     """Requests a second, the 99th percentile in ms, and the server's user and kernel microseconds a request."""
     scheme, path, _ = PAGES[page]
+    if scheme == "https":
+        connections = min(connections, MAX_HTTPS_CONNECTIONS)
     before = tomcat.cpu_s()
     report = machine.output(["wrk", "--threads", "1", "--connections", str(connections), "--duration", str(seconds),
                              "--timeout", "30", "--latency", f"{scheme}://{HOST}:{tomcat.port(scheme)}{path}"])
@@ -94,7 +98,8 @@ def run_wrk(machine: Machine, tomcat: Tomcat, page: str, connections: int, secon
 
 def load(machine: Machine, arguments: argparse.Namespace) -> Table:
     connections, seconds = arguments.connections or 16, arguments.seconds or 10
-    table = Table("server-load", f"wrk with one thread and {connections} connections on the same machine, median of "
+    table = Table("server-load", f"wrk with one thread and {connections} connections (at most "
+                  f"{MAX_HTTPS_CONNECTIONS} for HTTPS) on the same machine, median of "
                   f"{arguments.runs} runs of {seconds} s after one to warm up.",
                   ["Page", "Requests/s", "99% ms", "User µs/request", "Kernel µs/request"])
     ratios = []
