@@ -12,8 +12,7 @@
 static const char tuning_options[] =
     "-client -server -Xbatch -Xcomp -Xdebug -Xint -Xmixed -Xnoagent -Xshare:auto -Xshare:off -Xshare:on ";
 
-static const char unsupported_options[] =
-    "-verbose:jni -verbose:module -Xinternalversion -Xshare:dump ";
+static const char unsupported_options[] = "-verbose:jni -verbose:module -Xinternalversion -Xshare:dump ";
 
 /* Flags that promise behaviour, each written with the one setting that Weft keeps. "Name=" has none. */
 static const char fixed_flags[] =
