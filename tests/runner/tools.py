@@ -1,5 +1,6 @@
 """The JDK's tools against a running Weft, heap dumps, and agents that differ from HotSpot's or are not ours."""
 import gzip
+import json
 import os
 import pwd
 import re
@@ -386,10 +387,25 @@ def in_new_folder(context: Context, check: Callable[[Context, Path], None]) -> N
         check(context, Path(folder).resolve())
 
 
+def threads_to_file(context: Context, folder: Path) -> None:
+    with serving(context, folder) as server:
+        file = folder / f"all é {server.pid}.json"
+        command = f'Thread.dump_to_file -format=json "{folder}/all é %p.json"'
+        first = server.jcmd(command)
+        if context.release < 21:
+            require_lines(first, "needs JDK 21")
+            return
+        require_lines(first, "^Created ")
+        containers = json.loads(file.read_text())["threadDump"]["threadContainers"]
+        require("worker" in [thread["name"] for each in containers for thread in each["threads"]], "no worker")
+        require("exists, use -overwrite" in server.ask("jcmd", command), "the file was overwritten")
+        require("Unknown format 'xml'" in server.ask("jcmd", "Thread.dump_to_file -format=xml x"), "xml was taken")
+
+
 def tests(context: Context) -> Iterator[Test]:
     if context.on_hotspot:
         return
-    checks = [attach, beans, jacoco, modest_agent, stale_file]
+    checks = [attach, beans, jacoco, modest_agent, stale_file, threads_to_file]
     if context.primary:
         checks += [moving_heap, bad_requests, early_request, other_user, switched_off, unsafe_folder, out_of_memory,
                    native_agent]

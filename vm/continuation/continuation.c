@@ -15,9 +15,9 @@
 
 /* Each later batch is twice as large. */
 #define FIRST_THAWED_FRAMES 4
-/* Frames may be thawed this far beyond the limit, since they may have been frozen at the limit of a stack
- * that had a little less beneath them. */
-#define THAW_TOLERANCE_SLOTS (2 * JAVA_STACK_SLACK_SLOTS)
+/* Frames may be thawed this far beyond the limit. They may have been frozen there, under a method that
+ * borrows from the reserve, on a stack that had a little less beneath them. */
+#define THAW_TOLERANCE_SLOTS (JAVA_STACK_RESERVE_SLOTS / 2)
 
 typedef enum {
     RUN_RETURNED,

@@ -9,6 +9,7 @@
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/options.h"
+#include "runtime/release.h"
 #include "runtime/threads.h"
 #include "runtime/tool_options.h"
 #include "vm/jvmti/agents.h"
@@ -31,17 +32,23 @@ static bool prepare_java(Thread *t)
     return t->object || thread_create_object(t, "Attach Listener", NULL, true);
 }
 
-bool command_describe_properties(Thread *t, const char *method_name, Buffer *text)
+/* Appends the byte[] that a static method returns. A null one has failed to be found. */
+static bool append_answer(Thread *t, Method *method, const Value *arguments, Buffer *text)
 {
-    if (!prepare_java(t))
-        return false;
-    Method *serialize =
-        known_method_initialized(t, known_method(t, "jdk/internal/vm/VMSupport", method_name, "()[B"));
     Value bytes;
-    if (!serialize || !engine_invoke(t, serialize, NULL, &bytes))
+    if (!method || !engine_invoke(t, method, arguments, &bytes))
         return false;
     buffer_append(text, array_data(bytes.ref), (size_t)array_length(bytes.ref));
     return true;
+}
+
+bool command_describe_properties(Thread *t, const char *method_name, Buffer *text)
+{
+    return prepare_java(t) &&
+           append_answer(
+               t,
+               known_method_initialized(t, known_method(t, "jdk/internal/vm/VMSupport", method_name, "()[B")),
+               NULL, text);
 }
 
 bool command_load_agent(Thread *t, const AgentOption *agent, Buffer *text)
@@ -132,6 +139,25 @@ COMMAND(print_threads)
     return true;
 }
 
+/* -format, -overwrite, filepath */
+COMMAND(dump_threads_to_file)
+{
+    const char *format = arguments[0].text ?: "plain";
+    bool json = strcmp(format, "json") == 0;
+    if (!release_has(FEATURE_VIRTUAL_THREADS))
+        return command_fail(text, "Thread.dump_to_file needs JDK 21 or later; use Thread.print");
+    if (!json && strcmp(format, "plain") != 0)
+        return command_fail(text, "Unknown format '%s': give plain or json", format);
+    if (!prepare_java(t))
+        return false;
+    Method *dump = known_method_initialized(t, known_method(t, "jdk/internal/vm/ThreadDumper",
+                                                            json ? "dumpThreadsToJson" : "dumpThreads",
+                                                            "(Ljava/lang/String;Z)[B"));
+    AUTO_FREE char *path = heap_dump_expand_path(arguments[2].text);
+    Ref file = dump ? string_from_utf8(t, path) : REF_NULL;
+    return file && append_answer(t, dump, (Value[]){{.ref = file}, {.i = arguments[1].number}}, text);
+}
+
 COMMAND(command_line)
 {
     AUTO_FREE char *vm_arguments = tool_options_join_arguments();
@@ -177,10 +203,10 @@ COMMAND(uptime)
 COMMAND(version)
 {
     const Class *versions = KNOWN_LOADED_CLASS("java/lang/VersionProps");
-    AUTO_FREE char *release = string_to_utf8(
+    AUTO_FREE char *number = string_to_utf8(
         object_get_ref(versions->mirror, KNOWN_OFFSET("java/lang/VersionProps", "VERSION_NUMBER")));
     buffer_printf(text, "%s version %s\nJDK %s\n", options_property("java.vm.name"),
-                  options_property("java.vm.version"), release);
+                  options_property("java.vm.version"), number);
     return true;
 }
 
@@ -218,6 +244,11 @@ const Command commands[] = {
          {"option", PARAMETER_STRING, "What to pass to the agent"}}},
     {"ManagementAgent.start_local", "Start the JMX connector for tools on this machine.", "Low",
      start_local_agent, .attach_only = true},
+    {"Thread.dump_to_file", "Write the stacks of all threads, virtual ones too, to a file.",
+     "Medium: depends on the number of threads", dump_threads_to_file, .attach_only = true, .parameters = {
+         {"-format", PARAMETER_STRING, "plain, or json"},
+         {"-overwrite", PARAMETER_BOOLEAN, "Replace a file that exists"},
+         {"filepath", PARAMETER_STRING, "The file to create; %p stands for the process's id", true}}},
     {"Thread.print", "Print each thread's stack and locks, and any deadlocks.",
      "Medium: depends on the number of threads", print_threads, &monitor, .parameters = {
          {"-e", PARAMETER_BOOLEAN, "Has no effect"},

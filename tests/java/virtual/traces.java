@@ -8,6 +8,7 @@ import java.nio.file.*;
 import java.util.*;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.*;
+import javax.management.ObjectName;
 
 class Main {
     static volatile boolean spinning, released;
@@ -56,6 +57,10 @@ class Main {
         show("running", summary(Arrays.stream(busy.getStackTrace())));
         show("carriers show their own frames", Thread.getAllStackTraces().values().stream().flatMap(Arrays::stream)
                 .noneMatch(frame -> frame.getMethodName().equals("nest")));
+
+        String printed = (String) ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                "threadPrint", new Object[] {null}, new String[] {String[].class.getName()});
+        show("carried", printed.contains("Carrying virtual thread #" + busy.threadId()));
 
         Path folder = Files.createTempDirectory("dump"), file = folder.resolve("threads.txt");
         ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
