@@ -45,12 +45,18 @@ def counts_in_a_round(context: Context, passes: str) -> dict:
 def counts_plain_code(context: Context) -> None:
     """A round is get_field, if, call, get_field, return, xor, add, add and jump. The two get_fields share a handler,
     and are followed by different ones, so only history predicts that handler's jump."""
-    counts = counts_in_a_round(context, "none")
+    counts = counts_in_a_round(context, "none,forward")
     expected = {"dispatches": 9, "instructions": 9, "bytecodes": BYTECODES_IN_A_ROUND, "inline_caches.hits": 1,
                 "last_target_mispredictions.shared_jump": 9, "last_target_mispredictions.own_jumps": 2,
                 "get_field_i32": 2, "ixor iadd": 1}
     if any(counts.get(key) != count for key, count in expected.items()) or any("history" in key for key in counts):
         raise Failure(f"expected {expected}\nbut found {counts}")
+
+
+def counts_bytecodes_alone(context: Context) -> None:
+    counts = counts_in_a_round(context, "none")
+    if not counts["dispatches"] == counts["bytecodes"] == BYTECODES_IN_A_ROUND:
+        raise Failure(f"expected a dispatch for each bytecode, but found {counts}")
 
 
 def counts_optimised_code(context: Context) -> None:
@@ -121,6 +127,7 @@ def tests(context: Context) -> Iterator[Test]:
     if context.on_hotspot:
         return
     yield Test("observe/stats-plain", partial(counts_plain_code, context))
+    yield Test("observe/stats-bytecodes", partial(counts_bytecodes_alone, context))
     yield Test("observe/stats-optimised", partial(counts_optimised_code, context))
     yield Test("observe/stats-text", partial(reports_as_text, context))
     yield Test("observe/mistakes", partial(explains_mistakes, context))

@@ -34,9 +34,9 @@ static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 static struct sigaction host_actions[NSIG];
 
 static struct {
-    _Atomic pid_t reporter; /* The one thread that writes a report, and owns the rest. */
-    Thread *thread;         /* Null if it is not attached. */
-    const void *fault_address;
+    _Atomic pid_t reporter;    /* The one thread that writes a report, and owns the rest. */
+    Thread *thread;            /* Null if it is not attached. */
+    const void *fault_address; /* Of a SIGSEGV: no other signal means an overflow. */
     const void *signal_return; /* The C frame between the handler's and the one that faulted. */
     int file;                  /* Of -XX:ErrorFile, or -1. */
     sigjmp_buf next_section;
@@ -190,7 +190,7 @@ static void print_report(int number, const siginfo_t *info)
     }
     print_line("#\n# A fatal error has been detected by Weft %s:\n#", WEFT_VERSION);
     if (info->si_code > 0) {
-        report.fault_address = info->si_addr;
+        report.fault_address = number == SIGSEGV ? info->si_addr : NULL;
         print_line("# SIG%s at address %#tx, pid=%d, tid=%d", sigabbrev_np(number), (intptr_t)info->si_addr,
                    getpid(), gettid());
     } else {
