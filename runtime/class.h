@@ -83,6 +83,7 @@ enum {
     METHOD_POLYMORPHIC = 32,     /* Signature polymorphic (JVMS 2.9.3). */
     METHOD_SCOPED = 64,          /* @ScopedMemoryAccess.Scoped */
     METHOD_RESERVED_STACK = 128, /* @ReservedStackAccess */
+    METHOD_INHERITED = 256,      /* The engine's stand-in for a method of a superinterface. It never runs. */
 };
 
 #define NO_VTABLE_INDEX (-1)

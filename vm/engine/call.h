@@ -44,6 +44,15 @@ static ALWAYS_INLINE Method *call_select_quickly(const Class *class, const Metho
                : interface_table_find(class, method_area_offset(resolved));
 }
 
+/* What a call through the interface `named` looks up, given the method of a superinterface that it resolves
+ * to. Its holder is `named`, so only receivers that implement that have it in their tables. Throws
+ * OutOfMemoryError. */
+MUST_USE Method *call_inherited(Thread *t, Class *named, Method *declared);
+/* The way back; any other method itself. */
+Method *call_declared(const Method *resolved);
+/* Frees a dead class's table, and for an interface those methods. */
+void call_free_table(Class *class);
+
 /* Selects and decodes the method for a receiver of `class`, so that call_select_quickly finds it. Can throw.
  */
 MUST_USE Method *call_prepare(Thread *t, Class *class, Method *resolved);

@@ -257,6 +257,12 @@ static bool link_dispatched_call(Thread *t, Linking *l, Method *resolved)
     if (!receiver)
         return throw_null_pointer(t);
     Class *class = object_class(receiver);
+    if (l->bytecode == BC_INVOKEINTERFACE && class_is_interface(resolved->holder) &&
+        !(resolved->access & ACC_PRIVATE)) {
+        Class *named = resolve_class(t, l->holder, pool_member(l->holder, l->index).owner);
+        if (!named || (named != resolved->holder && !(resolved = call_inherited(t, named, resolved))))
+            return false;
+    }
     Method *selected = select_checked(t, l, class, resolved);
     if (selected)
         set_call(l, OP_call_cached_0, class_id(class), resolved, selected);

@@ -84,10 +84,7 @@ void engine_free_class(Class *class)
             c_call_release(&method->native->call);
         free(method->native);
     }
-    for (InterfaceTable *table = class->interface_table, *replaced; table; table = replaced) {
-        replaced = table->replaced;
-        free(table);
-    }
+    call_free_table(class);
     if (class->pool)
         link_free_call_sites(class);
 }

@@ -109,7 +109,7 @@ static void emit_call(Builder *b, const Call *call, Op op, uint32_t count, uint3
     for (result++; *result != ')';)
         result = descriptor_skip(result);
     if (!(method->flags & METHOD_POLYMORPHIC))
-        declare_type(node, method->holder, result + 1);
+        declare_type(node, call_declared(method)->holder, result + 1);
     b->path->slots[call->instruction->out] = builder_append(b, node);
     builder_flow(b, call->site + 1);
 }
