@@ -18,14 +18,24 @@ const Mount *thread_virtual_mount(const Thread *thread)
     return mount;
 }
 
+/* Continuation.enterSpecial belongs to the entry frame above it, and no program expects to see it. */
+static void pass_enter_frame(StackWalk *walk)
+{
+    const Code *code = code_at(walk->pc);
+    assert(code->method->name == SYMBOL("enterSpecial"));
+    frame_pop(code, &walk->pc, &walk->fp);
+}
+
 StackWalk stack_walk_begin_carrier(const Thread *thread)
 {
     const Mount *mount = thread_virtual_mount(thread);
     if (!mount)
         return stack_walk_begin(thread);
-    /* At the entry frame, which is passed like any other. */
-    return (StackWalk){
+    StackWalk walk = {
         .pc = frame_return_pc(mount->entry + ENTRY_FRAME_SLOTS), .fp = mount->entry, .mount = mount->outer};
+    frame_pop(code_at(walk.pc), &walk.pc, &walk.fp);
+    pass_enter_frame(&walk);
+    return walk;
 }
 
 StackWalk stack_walk_begin_frozen(Handle continuation)
@@ -55,6 +65,8 @@ static void pass_entry_frame(StackWalk *walk, const Code *code)
     walk->mount = mount->outer;
     if (mount->is_virtual)
         walk->pc = NULL;
+    else
+        pass_enter_frame(walk);
 }
 
 bool stack_walk_is_inlined(const StackWalk *walk)

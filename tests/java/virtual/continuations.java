@@ -68,6 +68,9 @@ class Main {
         call(outer, "run");
         show("nested", steps, call(outer, "isDone"));
 
+        call(continuation(a, () -> show("entered through", Arrays.stream(new Throwable().getStackTrace())
+                .filter(StackTraceElement::isNativeMethod).map(StackTraceElement::getMethodName).toList())), "run");
+
         Object pinner = continuation(a, () -> {
             synchronized (steps) {
                 show("lock", why(() -> suspend(a)));
