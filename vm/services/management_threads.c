@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "gc/monitoring.h"
+#include "runtime/thread_life.h"
 #include "runtime/threads.h"
 #include "vm/jni/env.h"
 #include "vm/reflect/support.h"
@@ -84,20 +85,23 @@ static Ref new_info(Thread *t, const ThreadSample *sample, bool with_monitors)
     Handle synchronizers = handle_new(t, list_synchronizers(t, sample));
     Handle trace = handle_new(t, *synchronizers ? thread_sample_trace(t, sample) : REF_NULL);
     Handle info = handle_new(t, *trace ? object_new(t, constructor->holder) : REF_NULL);
-    Value arguments[] = {{.ref = *info},
-                         {.ref = *sample->object},
-                         {.i = sample->view.status | (sample->in_native ? STATE_IN_NATIVE : 0) |
-                               (sample->suspended ? STATE_SUSPENDED : 0)},
-                         {.ref = *sample->awaited},
-                         {.ref = *sample->owner_object},
-                         {.bits = sample->view.blocked_count},
-                         {.j = wait_millis(sample->view.blocked_nanos)},
-                         {.bits = sample->view.waited_count},
-                         {.j = wait_millis(sample->view.waited_nanos)},
-                         {.ref = *trace},
-                         {.ref = *monitors},
-                         {.ref = *depths},
-                         {.ref = *synchronizers}};
+    /* A carrier is described as waiting for its virtual thread, which owns itself. */
+    const ThreadSample *carried = sample->carried;
+    int32_t status = carried ? STATUS_WAITING : sample->view.status;
+    Value arguments[] = {
+        {.ref = *info},
+        {.ref = *sample->object},
+        {.i = status | (sample->in_native ? STATE_IN_NATIVE : 0) | (sample->suspended ? STATE_SUSPENDED : 0)},
+        {.ref = carried ? *carried->object : *sample->awaited},
+        {.ref = carried ? *carried->object : *sample->owner_object},
+        {.bits = sample->view.blocked_count},
+        {.j = wait_millis(sample->view.blocked_nanos)},
+        {.bits = sample->view.waited_count},
+        {.j = wait_millis(sample->view.waited_nanos)},
+        {.ref = *trace},
+        {.ref = *monitors},
+        {.ref = *depths},
+        {.ref = *synchronizers}};
     return *info && engine_invoke(t, constructor, arguments, NULL) ? *info : REF_NULL;
 }
 

@@ -230,13 +230,15 @@ typedef struct {
     ThreadSample *holder;
 } Holding;
 
+/* A carrier counts as the holder of its virtual thread's monitors. */
 static void find_owners(const ThreadSnapshot *snapshot)
 {
     VECTOR(Holding) holdings = {0};
     for (uint32_t i = 0; i < snapshot->count; i++) {
         ThreadSample *sample = &snapshot->items[i];
-        for (uint32_t j = 0; j < sample->monitors.count; j++)
-            VECTOR_PUSH(&holdings, (Holding){*sample->monitors.items[j].object, sample});
+        for (const ThreadSample *part = sample; part; part = part->carried)
+            for (uint32_t j = 0; j < part->monitors.count; j++)
+                VECTOR_PUSH(&holdings, (Holding){*part->monitors.items[j].object, sample});
     }
     if (holdings.count)
         qsort(holdings.items, holdings.count, sizeof(Holding), compare_keys);
