@@ -49,7 +49,8 @@ def check(context: Context, program: Path, mode: list[str], wrapper: Sequence[Pa
         if program.with_suffix(".c").exists():
             flags.append(f"-Djava.library.path={libraries}")
         command = [*vm, *flags, "-cp", f"{classes}:{ASM}", "Main"]
-    result = context.run_vm(command, {"CLASSES": str(classes), "ASM": str(ASM), "LIBRARIES": str(libraries)})
+    result = context.run_vm(command, {"CLASSES": str(classes), "ASM": str(ASM), "LIBRARIES": str(libraries),
+                                      "ASAN_OPTIONS": setting(program, "asan")})
     compare(context, program, result)
 
 

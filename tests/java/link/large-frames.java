@@ -1,4 +1,5 @@
 // flags: -Xmx64m -Xss4m
+// asan: quarantine_size_mb=1
 // Methods with thousands of slots, blocks, handlers and subroutine calls keep their references across a
 // collection, and take little memory. With an argument it prints the time and the memory that each takes.
 import static lib.Check.*;
