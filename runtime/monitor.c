@@ -20,7 +20,9 @@
 #include "runtime/thread_control.h"
 #include "runtime/thread_life.h"
 
-#define SPIN_LOADS 1000 /* Well under the cost of sleeping and being woken. */
+/* In rounds of an empty loop. Together they cost less than sleeping and being woken. */
+#define FIRST_SPIN_DELAY 512
+#define LAST_SPIN_DELAY 8192
 
 static uint32_t status_word(Ref object)
 {
@@ -44,13 +46,22 @@ static bool raise_state(Ref object, LockState state)
     }
 }
 
+static bool try_acquire(Ref object, LockState state)
+{
+    return lock_state(object) == LOCK_FREE &&
+           monitor_try_change(object, LOCK_FREE, state, memory_order_acquire);
+}
+
+/* Each look takes the cache line from the owner, so looks are rare. */
 static bool spin_to_acquire(Ref object, LockState state)
 {
-    for (unsigned loads = options.processors > 1 ? SPIN_LOADS : 1; loads > 0; loads--)
-        if (lock_state(object) == LOCK_FREE &&
-            monitor_try_change(object, LOCK_FREE, state, memory_order_acquire))
-            return true;
-    return false;
+    for (unsigned delay = FIRST_SPIN_DELAY; !try_acquire(object, state); delay *= 2) {
+        if (delay > LAST_SPIN_DELAY || options.processors == 1)
+            return false;
+        for (unsigned i = 0; i < delay; i++)
+            atomic_signal_fence(memory_order_seq_cst);
+    }
+    return true;
 }
 
 bool monitor_acquire_or_queue(Waiter *waiter, LockState state, QueueState woken)
