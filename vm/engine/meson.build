@@ -47,9 +47,12 @@ engine_flags = cc.get_supported_arguments(
   # Analyses that gain nothing here, and whose time grows with the square of the number of handlers.
   '-fno-tree-pta', '-g1')
 
+# A shared dispatch that straddles two cache lines costs its engine a sixth of its speed.
+align_loop = cc.get_supported_arguments('-falign-loops=32')
 own_flags = {
-  'call': cc.get_supported_arguments(host_machine.cpu_family() == 'aarch64' ? ['-ffixed-v30', '-ffixed-v31']
-                                                                            : ['-ffixed-xmm14', '-ffixed-xmm15']),
+  'switch': align_loop,
+  'call': [align_loop, cc.get_supported_arguments(
+    host_machine.cpu_family() == 'aarch64' ? ['-ffixed-v30', '-ffixed-v31'] : ['-ffixed-xmm14', '-ffixed-xmm15'])],
   # GCC 12 cannot be told to make tail calls. It makes them only when it optimises, and no sanitizer is at work.
   'tail': ['-O2', '-fno-sanitize=all'],
 }

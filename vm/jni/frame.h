@@ -14,8 +14,10 @@ typedef enum {
 typedef struct NativeFrame {
     struct NativeFrame *previous;
     Method *method; /* The innermost native method, or null. */
+    /* Null entries of this frame, to be used again. It is cleared with one store, which must not straddle
+     * lines. */
+    _Alignas(16) VECTOR(Ref *) deleted;
     Ref *base;
-    VECTOR(Ref *) deleted; /* Null entries of this frame, to be used again. */
     NativeFrameKind kind;
     bool owes_inquiry; /* check.c's. */
 } NativeFrame;
