@@ -14,15 +14,23 @@
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
+/* The class library counts on every block having this alignment. jemalloc gives a smaller block less. */
+#define BLOCK_ALIGNMENT 16
+
+static size_t block_size(Value bytes)
+{
+    return bytes.bits < BLOCK_ALIGNMENT ? BLOCK_ALIGNMENT : bytes.bits;
+}
+
 BUILTIN(allocate_memory)
 {
-    result->bits = (uintptr_t)malloc(args[1].bits);
+    result->bits = (uintptr_t)malloc(block_size(args[1]));
     return true;
 }
 
 BUILTIN(reallocate_memory)
 {
-    result->bits = (uintptr_t)realloc((void *)(uintptr_t)args[1].bits, args[2].bits);
+    result->bits = (uintptr_t)realloc((void *)(uintptr_t)args[1].bits, block_size(args[2]));
     return true;
 }
 
