@@ -61,6 +61,8 @@ class Main {
         Class<?> type = loader.loadClass(NAME);
         exercise(type.getConstructor(int.class).newInstance(salt), salt, calls);
         pending.add(new PhantomReference<>(loader, freed));
+        // Or the other thread could take the reference from the queue before it is in the set.
+        Reference.reachabilityFence(loader);
         allFreed();
     }
 
