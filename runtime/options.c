@@ -431,7 +431,7 @@ static const char *parse_option(const char *option, bool lenient)
         [HOTSPOT_NEEDS_TEXT] = "expected a value, and no + or -",
     };
     HotSpotFlag kind = hotspot_flag_classify(option);
-    bool may_skip = (lenient || inputs.ignore_unrecognized) && (text_after(option, "-X") || *option == '_');
+    bool may_skip = lenient || inputs.ignore_unrecognized;
     if (kind == HOTSPOT_HARMLESS || (may_skip && kind != HOTSPOT_UNSUPPORTED))
         return NULL;
     if (may_skip) {
