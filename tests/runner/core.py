@@ -20,10 +20,10 @@ ROOT = TESTS.parent
 ASM = Path("/usr/share/java/asm.jar")
 MODES = {
     "default": [],
-    "stress": ["-Xgc:stress", "-Xgc:verify"],
-    "eager": ["-Xdecode:eager"],
+    "stress": ["-Xgc:stress", "-Xgc:verify", "-Xopt:verify"],
+    "eager": ["-Xdecode:eager", "-Xopt:verify"],
     "plain": ["-Xopt:none"],
-    "hot": ["-Xopt:hot"],
+    "hot": ["-Xopt:hot,verify"],
 }
 HIDDEN_VARIABLES = ("CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "JDK_ALTERNATE_VM")
 

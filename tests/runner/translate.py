@@ -29,7 +29,7 @@ def one_for_each_bytecode(context: Context) -> None:
 
 def optimised(context: Context, name: str, has: str, lacks: str, method: str) -> None:
     """The claim holds with the pass, and fails without it."""
-    for options, expected in [("-Xopt:hot", True), (f"-Xopt:hot,-{name}", False)]:
+    for options, expected in [("-Xopt:hot,verify", True), (f"-Xopt:hot,verify,-{name}", False)]:
         result = print_code(context, f"Passes.{method}", options)
         listings = [text.partition("\n")[2] for text in result.stdout.split("\n\n") if "optimised code, " in text]
         result.require(listings, "no optimised code for calls was printed")

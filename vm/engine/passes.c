@@ -45,6 +45,8 @@ static bool apply(const char *word)
         memset(passes.on, false, sizeof passes.on);
     } else if (strcmp(word, "hot") == 0) {
         passes.hot = true;
+    } else if (strcmp(word, "verify") == 0) {
+        passes.verify = true;
     } else if (strncmp(word, CENSUS_PREFIX, strlen(CENSUS_PREFIX)) == 0) {
         passes.census = xstrdup(word + strlen(CENSUS_PREFIX));
     } else {

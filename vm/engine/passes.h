@@ -29,6 +29,7 @@ typedef enum {
 typedef struct {
     bool on[PASS_COUNT];
     bool hot;           /* Treat every method as hot almost at once, and optimise in the calling thread. */
+    bool verify;        /* Check the graph after each pass. */
     const char *census; /* The file that a census goes to, or null. */
 } Passes;
 

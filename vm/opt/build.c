@@ -294,7 +294,7 @@ static Path *merge(Builder *b, OutlineBlock *target)
     if (target->is_header && !target->irreducible) {
         b->path = merged;
         b->site = target->first_site;
-        if (!merged->next && !optimizer_distrusts(merged->frame->code, b->site))
+        if (!merged->next && passes.on[PASS_HOIST] && !optimizer_distrusts(merged->frame->code, b->site))
             block->entry_state = builder_state_before(b);
     }
     add_phis(b, target, block);
@@ -495,7 +495,10 @@ static bool run_site(Builder *b)
         Node *value = value_of(b, &instruction);
         if (info->out_offset)
             b->path->slots[instruction.out] = value;
-        return true;
+        /* The code behind such a cast would take a constant for an object of another class, and read it. */
+        if (value != b->path->block->last || !cast_must_fail(b, value))
+            return true;
+        builder_exit(b);
     }
     return false;
 }

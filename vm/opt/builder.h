@@ -84,6 +84,9 @@ void build_call(Builder *b, const Instruction *instruction, Node **arguments);
 Node *simplify(Builder *b, Node *node);
 /* Returns 1 or 0 if the branch is always or never taken; otherwise -1, perhaps after rewriting it. */
 int simplify_branch(Builder *b, Node *branch);
+bool node_is_type_test(const Node *node);
+/* Whether it is a cast of an object that cannot pass. */
+bool cast_must_fail(Builder *b, const Node *node);
 
 /* constants.c */
 

@@ -112,7 +112,11 @@ Node *fold_load(Builder *b, Node *load)
     load->field_holder = field->holder;
     declare_type(load, field->holder, field->descriptor->text);
     bool is_static = field->access & ACC_STATIC, fixed = never_changes(field);
-    if (!(fixed || field->flags & FIELD_STABLE) || !(is_static || load->inputs[0]->object))
+    if (!(fixed || field->flags & FIELD_STABLE))
+        return NULL;
+    /* A guard that can never pass may stand between a constant and the field of another class. */
+    if (!is_static &&
+        !(load->inputs[0]->object && class_is_subtype(load->inputs[0]->type.class, field->holder)))
         return NULL;
     Ref holder = is_static ? field->holder->mirror : *load->inputs[0]->object;
     Node *value = constant_at(b, holder, field->offset, field->type,

@@ -109,7 +109,7 @@ static void emit_phi_moves(Emitter *e, const Block *from)
     FOR_EACH_NODE (phi, phis)
         if (!node_is_constant(phi->inputs[edge]))
             moves[count++] = (Move){phi->slot, phi->inputs[edge]->slot};
-    count = moves_order(moves, count, (uint16_t)(e->graph->frame_slots - 2), ordered);
+    count = moves_order(moves, count, (uint16_t)(e->graph->frame_slots - RESERVED_SLOTS), ordered);
     for (uint32_t i = 0; i < count; i++)
         assembler_emit_move(&e->assembler, ordered[i].to, ordered[i].from);
     FOR_EACH_NODE (phi, phis)

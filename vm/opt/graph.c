@@ -268,6 +268,9 @@ void graph_clean(Graph *g)
                 VECTOR_PUSH(&stack, node);
         }
     }
+    FOR_EACH_BLOCK (block, g)
+        FOR_EACH_ENTRY (use, block->entry_state)
+            need(&stack, &use->value);
     while (stack.count) {
         Node *node = stack.items[--stack.count];
         for (unsigned i = 0; i < node->input_count; i++)

@@ -20,6 +20,8 @@ enum {
 };
 
 #define NO_SLOT UINT16_MAX
+/* A frame's last slots hold no value: one breaks cycles of moves, and one is for the return pc. */
+#define RESERVED_SLOTS 2
 
 /* What is certain of a value. */
 typedef struct {
@@ -80,13 +82,15 @@ struct Block {
     uint32_t predecessor_count, successor_count;
     const int32_t *keys; /* Of a lookup switch. A branch lists its label's block first. */
     Block *dominator;
-    Block *loop;        /* The header of the innermost loop that holds it. */
-    Block *outer_loop;  /* Of a header. */
-    State *entry_state; /* Of a header with one way in, if its loop may be guarded. */
-    uint32_t depth;     /* In the tree of dominators. */
-    uint32_t order;     /* Its index in Graph.blocks. */
-    float frequency;    /* In runs of first-level code. */
-    int32_t bytecodes;  /* That it stands for. Only -Xstats counts them. */
+    Block *loop;       /* The header of the innermost loop that holds it. */
+    Block *outer_loop; /* Of a header. */
+    /* Of a header with one way in, if its loop may be guarded. Its values count as used at the end of the
+     * dominator, until hoist_invariants has placed its guards and cleared this. */
+    State *entry_state;
+    uint32_t depth;    /* In the tree of dominators. */
+    uint32_t order;    /* Its index in Graph.blocks. */
+    float frequency;   /* In runs of first-level code. */
+    int32_t bytecodes; /* That it stands for. Only -Xstats counts them. */
     bool visited, irreducible;
     bool placed, skipped; /* In the layout; left out of it because it only jumps on. */
     uint32_t label;
@@ -168,10 +172,11 @@ static inline Node *node_resolve(Node *node)
     return node;
 }
 
-/* Runs the following statement with `use` at each value in a node's state. */
-#define FOR_EACH_STATE_USE(use, node)                                    \
-    for (State *state_ = (node)->state; state_; state_ = state_->caller) \
+/* Runs the following statement with `use` at each value in a state and its callers. */
+#define FOR_EACH_ENTRY(use, first)                                 \
+    for (State *state_ = (first); state_; state_ = state_->caller) \
         for (StateEntry *use = state_->entries; (use) < state_->entries + state_->count; (use)++)
+#define FOR_EACH_STATE_USE(use, node) FOR_EACH_ENTRY (use, (node)->state)
 
 #define FOR_EACH_BLOCK(block, g) for (Block **at_ = (g)->blocks, *block; ((block) = *at_); at_++)
 #define FOR_EACH_NODE(node, first) for (Node *node = (first); (node); (node) = (node)->next)

@@ -71,8 +71,18 @@ static bool guard(const Loop *loop, const Node *node, Class *class)
     return true;
 }
 
-/* A load may rest on a cast inside the loop, so its object must be known to have the field without it. A
- * length read from something else is harmless, and unused. */
+/* Whether the loop may learn something of the object's class that is not known before it. */
+static bool tests_class_of(const Loop *loop, const Node *object)
+{
+    for (Block **at = loop->graph->blocks + loop->header->order; *at; at++)
+        FOR_EACH_NODE (node, loop_contains(loop->header, *at) ? (*at)->first : NULL)
+            if (node->input_count && node->inputs[0] == object && node_is_type_test(node))
+                return true;
+    return false;
+}
+
+/* A load may rest on a cast inside the loop, so its object must be known to have the field, or to be an
+ * array, without it. */
 static bool may_run_early(const Loop *loop, const Node *node)
 {
     if (node_has(node, OP_FOLDS))
@@ -85,7 +95,11 @@ static bool may_run_early(const Loop *loop, const Node *node)
         const Class *holder = node->op == OP_string_length ? node->scope->method->holder : node->field_holder;
         return class && holder && class_is_subtype(class, holder) && guard(loop, node, NULL);
     }
-    return node->op == OP_array_length && guard(loop, node, NULL);
+    if (node->op != OP_array_length)
+        return false;
+    const Class *class = type_in_block(node->inputs[0], loop->entry).class;
+    return ((class && class_is_array(class)) || !tests_class_of(loop, node->inputs[0])) &&
+           guard(loop, node, NULL);
 }
 
 static bool is_now_needless(const Loop *loop, const Node *node)
@@ -131,20 +145,25 @@ static void hoist_from_block(const Loop *loop, Block *block)
     hoist_class_test(loop, block);
 }
 
+static void hoist_from_loop(Graph *g, Block *header)
+{
+    Loop loop = {g, header, header->dominator, memory_written(g, header)};
+    for (Block **at = g->blocks + header->order; *at; at++)
+        if ((*at)->loop == header && loop_entry(header, (*at)->frequency))
+            hoist_from_block(&loop, *at);
+}
+
 void hoist_invariants(Graph *g)
 {
-    bool has_loops = false;
+    bool changed = false;
     for (uint32_t i = g->block_count; i-- > 0;) {
         Block *header = g->blocks[i];
-        if (header->loop != header)
-            continue;
-        has_loops = true;
-        Loop loop = {g, header, header->dominator, memory_written(g, header)};
-        for (Block **at = g->blocks + i; *at; at++)
-            if ((*at)->loop == header && loop_entry(header, (*at)->frequency))
-                hoist_from_block(&loop, *at);
+        changed |= header->loop == header || header->entry_state;
+        if (header->loop == header)
+            hoist_from_loop(g, header);
+        header->entry_state = NULL;
     }
-    if (has_loops) {
+    if (changed) {
         graph_order(g);
         graph_clean(g);
     }

@@ -16,4 +16,5 @@ vm_sources += files(
   'simplify.c',
   'slots.c',
   'tier.c',
+  'verify.c',
 )

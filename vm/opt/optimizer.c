@@ -9,6 +9,7 @@
 #include "vm/engine/observe/stats.h"
 #include "vm/engine/passes.h"
 #include "vm/opt/builder.h"
+#include "vm/opt/verify.h"
 
 /* Keeps the optimiser's time and memory, which grow faster than the code, within bounds. */
 #define MAX_SITES 12000
@@ -22,19 +23,45 @@ bool optimizer_accepts(const Code *code)
            !stack_walk_reads_arguments(code->method);
 }
 
+static void finish_pass(Graph *g, const char *pass)
+{
+    if (passes.verify)
+        verify_graph(g, pass);
+}
+
+static Code *run_passes(Graph *g, uint32_t attempts)
+{
+    build_graph(g, attempts);
+    graph_order(g);
+    graph_clean(g);
+    finish_pass(g, "build");
+    if (passes.on[PASS_HOIST]) {
+        hoist_invariants(g);
+        finish_pass(g, "hoist");
+    }
+    if (passes.on[PASS_ESCAPE]) {
+        escape_replace_objects(g);
+        finish_pass(g, "escape");
+    }
+    if (!lower_graph(g))
+        return NULL;
+    finish_pass(g, "lower");
+    if (!allocate_slots(g))
+        return NULL;
+    if (passes.verify)
+        verify_slots(g);
+    Code *code = emit_code(g);
+    if (code && passes.verify)
+        verify_code(g, code);
+    return code;
+}
+
 Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts)
 {
     HANDLE_SCOPE(t);
     int64_t start_nanos = options.stats ? stats_clock_nanos() : 0;
     Graph g = {.thread = t, .root = source, .entry_site = entry_site};
-    build_graph(&g, attempts);
-    graph_order(&g);
-    graph_clean(&g);
-    if (passes.on[PASS_HOIST])
-        hoist_invariants(&g);
-    if (passes.on[PASS_ESCAPE])
-        escape_replace_objects(&g);
-    Code *code = lower_graph(&g) && allocate_slots(&g) ? emit_code(&g) : NULL;
+    Code *code = run_passes(&g, attempts);
     graph_release(&g);
     if (code && options.stats)
         stats_count_code(code, start_nanos);

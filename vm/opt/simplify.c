@@ -29,6 +29,19 @@ static int passes_test(Type type, const Node *test)
     return class_is_subtype(type.class, wanted) ? 1 : type.exact ? 0 : -1;
 }
 
+bool node_is_type_test(const Node *node)
+{
+    return type_test_family(node->op) != OP_NONE;
+}
+
+bool cast_must_fail(Builder *b, const Node *node)
+{
+    if (type_test_family(node->op) != OP_check_cast_exact)
+        return false;
+    Type type = type_of(b, node->inputs[0]);
+    return type.non_null && type.exact && !passes_test(type, node);
+}
+
 static bool fold_numbers(const Node *node, int64_t *result)
 {
     int64_t inputs[MAX_FIXED_ARGUMENTS];

@@ -6,8 +6,7 @@
 #include "vm/engine/liveness.h"
 #include "vm/opt/optimizer.h"
 
-/* Leaves room for the slot that breaks cycles of moves, and for the return pc. */
-#define MAX_SLOTS (MAX_UNCHECKED_FRAME_SLOTS - 2)
+#define MAX_SLOTS (MAX_UNCHECKED_FRAME_SLOTS - RESERVED_SLOTS)
 #define SLOT_WORDS ((MAX_SLOTS + 63) / 64)
 /* Below this many slots, those that phis use are kept from other values. */
 #define SLOTS_FOR_RESERVING 48
@@ -195,6 +194,6 @@ bool allocate_slots(Graph *g)
     FOR_EACH_BLOCK (block, g)
         if (!allocate_block(&a, block))
             return false;
-    g->frame_slots = a.slot_count + 2;
+    g->frame_slots = a.slot_count + RESERVED_SLOTS;
     return true;
 }
