@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from runner import (comparing, crashes, engines, estimates, home, installation, jdks, observe, process, profiling,
-                    programs, random_methods, servers, structure, tools, translate, units)
+                    programs, random_methods, random_source, servers, structure, tools, translate, units)
 from runner.core import ROOT, Context, Failure, Skipped, Test
 
 SUITES = [structure, engines, observe, units, translate, process, crashes, home, installation, servers, estimates,
-          comparing, tools, profiling, programs, random_methods]
+          comparing, tools, profiling, programs, random_methods, random_source]
 # What depends on the class library runs on the other releases too.
 SUITES_OF_EACH_RELEASE = [translate, process, comparing, tools, profiling, programs]
 
@@ -33,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--sanitize", action="store_true", help="test a build with ASan, UBSan and assertions, in build-sanitize/")
     add("--hotspot", action="store_true", help="check the tests themselves, by running them on `java -Xint`")
     add("--record", action="store_true", help="like --hotspot, and write the .out files of the Java programs")
-    add("--seeds", type=seed_range, default="1-16", metavar="A-B", help="of random methods (default: %(default)s)")
+    add("--seeds", type=seed_range, metavar="A-B", help="of random methods and programs (default: a few of each)")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="tests to run at once")
     add("--timeout", type=float, metavar="S", help="for one process (default: 180, or 900 with --sanitize)")
     add("--build", type=Path, default=ROOT / "build", metavar="FOLDER", help="test this build as it is")

@@ -38,6 +38,14 @@ class Skipped(Exception):
     """Says what this system lacks."""
 
 
+class TimedOut(Failure):
+    """Has what a process printed before it was killed."""
+
+    def __init__(self, result: "Result", problem: str) -> None:
+        super().__init__(result.describe(problem))
+        self.result = result
+
+
 @dataclass
 class Test:
     name: str
@@ -52,10 +60,13 @@ class Result:
     stderr: str
     libraries: set[Path]  # Every libjvm.so that the process or its children loaded.
 
+    def describe(self, problem: str) -> str:
+        return "\n".join([problem, f"command: {shlex.join(map(str, self.command))}", f"status: {self.status}",
+                          *shorten(self.stderr.splitlines(), "stderr: ")])
+
     def require(self, holds: object, problem: str) -> None:
         if not holds:
-            raise Failure("\n".join([problem, f"command: {shlex.join(map(str, self.command))}",
-                                     f"status: {self.status}", *shorten(self.stderr.splitlines(), "stderr: ")]))
+            raise Failure(self.describe(problem))
 
     def require_success(self) -> "Result":
         self.require(self.status == 0, "\n".join(shorten(self.stdout.splitlines(), "stdout: ")))
@@ -87,7 +98,8 @@ def release_of(jdk: Path) -> int:
 class Context:
     """The tests' view of one build on one JDK."""
 
-    def __init__(self, jdk: Path, build: Path, on_hotspot: bool, record: bool, seeds: range, timeout_s: float) -> None:
+    def __init__(self, jdk: Path, build: Path, on_hotspot: bool, record: bool, seeds: Optional[range],
+                 timeout_s: float) -> None:
         self.build, self.on_hotspot, self.record, self.seeds, self.timeout_s = \
             build, on_hotspot, record, seeds, timeout_s
         self.jdk, self.release = jdk, release_of(jdk)
@@ -104,6 +116,11 @@ class Context:
         self._cache.mkdir(parents=True, exist_ok=True)
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._running: set[int] = set()
+
+    def seed_batches(self, default: range, size: int) -> list[range]:
+        """The seeds that were asked for, or else a suite's own, in shares for one test each."""
+        seeds = self.seeds or default
+        return [seeds[start:start + size] for start in range(0, len(seeds), size)]
 
     def run(self, command: Command, variables: Optional[dict[str, str]] = None, cwd: Optional[str] = None) -> Result:
         """Runs the command to its end, by default in an empty folder."""
@@ -123,7 +140,8 @@ class Context:
             libraries = {Path(path).resolve() for path in re.findall(r"calling init: (.*/libjvm\.so)$", log, re.M)}
             result = Result(command, process.returncode, read_start(scratch / "out"), read_start(scratch / "err"),
                             libraries)
-        result.require(finished, f"timed out after {self.timeout_s:g} s; its output ends {result.stdout[-200:]!r}")
+        if not finished:
+            raise TimedOut(result, f"timed out after {self.timeout_s:g} s; its output ends {result.stdout[-200:]!r}")
         return result
 
     def _wait(self, process: subprocess.Popen) -> bool:

@@ -6,6 +6,7 @@ from typing import Iterator
 from .core import ASM, TESTS, Context, Test
 
 SOURCES = sorted(TESTS.glob("random/*/*.java"))
+DEFAULT_SEEDS = range(1, 17)
 SEEDS_IN_A_TEST = 4
 ROUNDS = 3000
 # Each collection moves and verifies the whole heap, so this mode gets a shorter run through the same phases.
@@ -31,7 +32,6 @@ def check(context: Context, seeds: range, rounds: int, mode: list[str]) -> None:
 
 def tests(context: Context) -> Iterator[Test]:
     for mode, options in context.modes.items():
-        for start in range(0, len(context.seeds), SEEDS_IN_A_TEST):
-            seeds = context.seeds[start:start + SEEDS_IN_A_TEST]
+        for seeds in context.seed_batches(DEFAULT_SEEDS, SEEDS_IN_A_TEST):
             yield Test(f"random/{seeds[0]}-{seeds[-1]}:{mode}",
                        partial(check, context, seeds, STRESS_ROUNDS if mode == "stress" else ROUNDS, options))

@@ -1,7 +1,5 @@
 package driver;
 
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
@@ -19,7 +17,7 @@ public final class Driver {
     private final Program program;
     private final String[] methods;
     private final boolean recording;
-    private ByteBuffer hashes;
+    private Hashes hashes;
 
     private Driver(long seed, boolean recording) throws ReflectiveOperationException {
         this.seed = seed;
@@ -40,8 +38,7 @@ public final class Driver {
     }
 
     private void run(Path file, int rounds) throws Exception {
-        hashes = recording ? ByteBuffer.allocate(rounds * (methods.length + 1) * Integer.BYTES)
-                           : ByteBuffer.wrap(Files.readAllBytes(file));
+        hashes = new Hashes(file, recording, rounds * (methods.length + 1));
         State.start(program, seed);
         for (int round = 0; round < rounds; round++) {
             State.round = round;
@@ -56,7 +53,7 @@ public final class Driver {
             Statics.observe();
             check("the static fields after all methods", null);
         }
-        if (recording) Files.write(file, hashes.array());
+        hashes.finish();
     }
 
     private void call(int method) {
@@ -73,10 +70,7 @@ public final class Driver {
     }
 
     private void check(String subject, Throwable thrown) {
-        int hash = Long.hashCode(State.hash);
-        State.hash = 0;
-        if (recording) hashes.putInt(hash);
-        else if (hashes.getInt() != hash) fail(subject, "differs from HotSpot", thrown);
+        if (!hashes.endStep()) fail(subject, "differs from HotSpot", thrown);
     }
 
     private void fail(String subject, String problem, Throwable thrown) {

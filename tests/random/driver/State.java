@@ -28,6 +28,11 @@ public final class State {
 
     static void start(Program started, long seed) {
         program = started;
+        restart(seed);
+    }
+
+    public static void restart(long seed) {
+        hash = 0;
         random = seed * 0x9e3779b97f4a7c15L | 1;
     }
 
@@ -70,7 +75,7 @@ public final class State {
         return random ^= random << 17;
     }
 
-    static int below(int limit) { return (int) (bits() >>> 33) % limit; }
+    public static int below(int limit) { return (int) (bits() >>> 33) % limit; }
 
     public static int nextInt() {
         int choice = below(4);
