@@ -25,8 +25,11 @@ add_project_arguments(
 
 root = include_directories('.')
 system_libraries = [dependency('threads'), dependency('dl'), cc.find_library('m'), dependency('libffi')]
-# libzip is opened at its first use, so only its header is needed here.
-system_libraries += dependency('libzip').partial_dependency(compile_args: true)
+# libzip is opened at its first use, so only its header and the name of its version are needed here.
+libzip = dependency('libzip', method: 'pkg-config')
+system_libraries += libzip.partial_dependency(compile_args: true)
+libzip_headers = run_command('objdump', '-p', libzip.get_variable('libdir') / 'libzip.so', check: true).stdout()
+libzip_soname = libzip_headers.split('SONAME')[1].split()[0]
 
 subdir('gc')
 subdir('runtime')

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <zip.h>
 
+#include "loader/jar_extent.h"
+
 #define ZIP_FUNCTIONS(X)      \
     X(zip_source_file_create) \
     X(zip_source_free)        \
@@ -17,8 +19,9 @@
     X(zip_fopen_index)        \
     X(zip_fread)              \
     X(zip_fclose)             \
-    X(zip_strerror)           \
-    X(zip_file_strerror)      \
+    X(zip_get_error)          \
+    X(zip_file_get_error)     \
+    X(zip_error_code_zip)     \
     X(zip_error_init)         \
     X(zip_error_strerror)     \
     X(zip_error_fini)
@@ -44,7 +47,7 @@ struct ClassPath {
 static void load_libzip(void)
 {
     /* Without its version, the name would find the JDK's unrelated library. */
-    void *library = dlopen("libzip.so.4", RTLD_NOW);
+    void *library = dlopen(LIBZIP_SONAME, RTLD_NOW);
     if (!library)
         fatal("cannot read jars on the boot class path: %s", dlerror());
 #define BIND(name) libzip.name = dlsym(library, #name);
@@ -89,42 +92,31 @@ static void warn_unreadable(const char *path, const char *reason)
     (void)fprintf(stderr, "Warning: cannot read %s: %s\n", path, reason);
 }
 
-/* Where the first local header lies: past the launch script of an executable jar. */
-static uint64_t find_archive_start(const char *path)
+/* libzip records no error for some faults, such as an entry that is shorter than the directory says. */
+static const char *reason_of(zip_error_t *error)
 {
-    const uint32_t signature = 0x504b0304;
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return 0;
-    uint64_t position = 0;
-    uint32_t window = 0;
-    for (int byte = 0; window != signature && (byte = getc(file)) != EOF; position++)
-        window = window << 8 | (uint32_t)byte;
-    (void)fclose(file);
-    return window == signature ? position - sizeof(signature) : 0;
-}
-
-static zip_t *open_jar_at(const char *path, uint64_t start, zip_error_t *error)
-{
-    zip_source_t *source = libzip.zip_source_file_create(path, start, -1, error);
-    zip_t *jar = source ? libzip.zip_open_from_source(source, ZIP_RDONLY, error) : NULL;
-    if (!jar)
-        libzip.zip_source_free(source);
-    return jar;
+    return libzip.zip_error_code_zip(error) == ZIP_ER_OK ? "it is damaged" : libzip.zip_error_strerror(error);
 }
 
 static zip_t *open_jar(const char *path)
 {
+    JarExtent extent;
+    const char *failure = jar_find_extent(path, &extent);
+    if (failure) {
+        warn_unreadable(path, failure);
+        return NULL;
+    }
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_libzip);
     zip_error_t error;
     libzip.zip_error_init(&error);
-    /* With a script in front, offsets count either from the file's start or from the archive's. */
-    zip_t *jar = open_jar_at(path, 0, &error);
-    if (!jar)
-        jar = open_jar_at(path, find_archive_start(path), &error);
-    if (!jar)
-        warn_unreadable(path, libzip.zip_error_strerror(&error));
+    zip_source_t *source =
+        libzip.zip_source_file_create(path, extent.start, (int64_t)extent.size_bytes, &error);
+    zip_t *jar = source ? libzip.zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
+    if (!jar) {
+        libzip.zip_source_free(source);
+        warn_unreadable(path, reason_of(&error));
+    }
     libzip.zip_error_fini(&error);
     return jar;
 }
@@ -151,14 +143,14 @@ static Span read_from_jar(const PathEntry *entry, const char *resource)
     }
     zip_file_t *file = libzip.zip_fopen_index(entry->jar, status.index, 0);
     if (!file) {
-        warn_unreadable(entry->path, libzip.zip_strerror(entry->jar));
+        warn_unreadable(entry->path, reason_of(libzip.zip_get_error(entry->jar)));
         return (Span){0};
     }
     /* The checksum is compared by the read that finds the end. */
     uint8_t *bytes = xmalloc(status.size + 1);
     if (libzip.zip_fread(file, bytes, status.size) != (zip_int64_t)status.size ||
         libzip.zip_fread(file, bytes + status.size, 1) != 0) {
-        warn_unreadable(entry->path, libzip.zip_file_strerror(file));
+        warn_unreadable(entry->path, reason_of(libzip.zip_file_get_error(file)));
         free(bytes);
         bytes = NULL;
     }

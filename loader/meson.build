@@ -16,6 +16,7 @@ loader_sources = files(
   'initialize.c',
   'inner_classes.c',
   'inventory.c',
+  'jar_extent.c',
   'layout.c',
   'loader.c',
   'lookup.c',
@@ -35,4 +36,5 @@ loader_sources = files(
   'verify/types.c',
   'verify/verify.c',
 )
-loader_library = static_library('loader', loader_sources, include_directories: root, dependencies: system_libraries)
+loader_library = static_library('loader', loader_sources, include_directories: root, dependencies: system_libraries,
+                                c_args: '-DLIBZIP_SONAME="@0@"'.format(libzip_soname))

@@ -37,11 +37,11 @@ class Main {
         return bytes.toByteArray();
     }
 
-    static void pack(String form, String prefix, int method, String comment, int lostBytes) throws IOException {
+    static void pack(String form, String prefix, int method, String comment, int addedBytes) throws IOException {
         byte[] jar = jar(form, method, comment);
         try (var out = new FileOutputStream(form + ".jar")) {
             out.write(prefix.getBytes(ISO_8859_1));
-            out.write(jar, 0, jar.length - lostBytes);
+            out.write(java.util.Arrays.copyOf(jar, jar.length + addedBytes));
         }
     }
 
@@ -62,6 +62,9 @@ class Main {
         pack("zip64", "", ZipEntry.DEFLATED, null, 0);
         pack("comment", "", ZipEntry.DEFLATED, "words ".repeat(10000), 0);
         pack("script", SCRIPT, ZipEntry.DEFLATED, null, 0);
-        pack("truncated", "", ZipEntry.DEFLATED, null, 30);
+        pack("truncated", "", ZipEntry.DEFLATED, null, -30);
+        pack("padded", "", ZipEntry.DEFLATED, "a comment", 1000);
+        pack("launcher", "\177ELF PK\3\4 PK\1\2 PK\5\6" + "code".repeat(100), ZipEntry.DEFLATED, null, 1);
+        pack("mimic", SCRIPT, ZipEntry.STORED, "PK\5\6 is how the end record begins, but this is none", 0);
     }
 }

@@ -74,5 +74,41 @@ Test(class_path, names_a_damaged_jar_once_and_goes_on)
     write_file("A.class", "contents", NULL);
     expect_class("a.jar:.", "A", "contents", ".");
     fflush(stderr);
-    cr_expect_stderr_eq_str("Warning: cannot read a.jar: Not a zip archive\n");
+    cr_expect_stderr_eq_str(
+        "Warning: cannot read a.jar: it has no directory of entries, so it is damaged or is not a jar\n");
+}
+
+/* The jar has one stored entry, A.class, which holds "contents". Each test spoils one byte of it. */
+static void expect_damage(size_t at, char byte, const char *warning)
+{
+    char jar[] = "PK\3\4\12\0\0\0\0\0\0\0\0\0"
+                 "\167\21\372\264"
+                 "\10\0\0\0\10\0\0\0\7\0\0\0A.classcontents"
+                 "PK\1\2\12\0\12\0\0\0\0\0\0\0\0\0"
+                 "\167\21\372\264"
+                 "\10\0\0\0\10\0\0\0\7\0\0\0\0\0\0\0\0\0\0\0\0\0"
+                 "\0\0\0\0A.class"
+                 "PK\5\6\0\0\0\0\1\0\1\0\65\0\0\0\55\0\0\0\0\0";
+    jar[at] = byte;
+    FILE *file = fopen("a.jar", "wbe");
+    cr_assert(file && fwrite(jar, sizeof jar - 1, 1, file) == 1 && fclose(file) == 0);
+    write_file("A.class", "elsewhere", NULL);
+    expect_class("a.jar:.", "A", "elsewhere", ".");
+    fflush(stderr);
+    cr_expect_stderr_eq_str(warning);
+}
+
+Test(class_path, names_a_wrong_checksum)
+{
+    expect_damage(37, 'C', "Warning: cannot read a.jar: CRC error\n");
+}
+
+Test(class_path, names_an_entry_shorter_than_it_claims)
+{
+    expect_damage(69, 9, "Warning: cannot read a.jar: it is damaged\n");
+}
+
+Test(class_path, names_a_lost_comment)
+{
+    expect_damage(118, 1, "Warning: cannot read a.jar: its end is cut off\n");
 }
