@@ -11,8 +11,8 @@
 
 #define UNLIMITED UINT64_MAX
 
-/* The limit that one control group sets. */
-typedef uint64_t (*LimitReader)(const char *directory, bool unified);
+/* The limit that one control group sets. `own` is false for an ancestor of the process's group. */
+typedef uint64_t (*LimitReader)(const char *directory, bool unified, bool own);
 
 /* The process's place in the hierarchy that has some controller. */
 typedef struct {
@@ -28,15 +28,18 @@ void machine_set_root(const char *folder)
     root = folder;
 }
 
-/* The positive number that is word `index` of a file; otherwise, as for "max" and -1, UNLIMITED. */
-static uint64_t read_number(const char *directory, const char *name, int index)
+/* The positive number that is word `index` of a file's first line that starts with `prefix`; otherwise, as
+ * for "max" and -1, UNLIMITED. */
+static uint64_t read_number(const char *directory, const char *name, const char *prefix, int index)
 {
     AUTO_FREE char *path = xasprintf("%s/%s", directory, name);
     FILE *file = fopen(path, "re");
     if (!file)
         return UNLIMITED;
-    char line[64];
-    char *word = fgets(line, sizeof line, file);
+    char line[128];
+    const char *word = fgets(line, sizeof line, file);
+    while (word && !text_after(word, prefix))
+        word = fgets(line, sizeof line, file);
     fclose(file);
     for (; word && index > 0; index--)
         word = strchr(word + 1, ' ');
@@ -44,17 +47,22 @@ static uint64_t read_number(const char *directory, const char *name, int index)
     return number > 0 ? (uint64_t)number : UNLIMITED;
 }
 
-static uint64_t read_memory_limit(const char *directory, bool unified)
+static uint64_t read_memory_limit(const char *directory, bool unified, bool own)
 {
-    return read_number(directory, unified ? "memory.max" : "memory.limit_in_bytes", 0);
+    uint64_t limit = read_number(directory, unified ? "memory.max" : "memory.limit_in_bytes", "", 0);
+    if (unified || !own)
+        return limit;
+    /* Version 1 also tells the lowest limit of all ancestors, those above the mount included. */
+    uint64_t inherited = read_number(directory, "memory.stat", "hierarchical_memory_limit ", 1);
+    return inherited < limit ? inherited : limit;
 }
 
-static uint64_t read_processor_limit(const char *directory, bool unified)
+static uint64_t read_processor_limit(const char *directory, bool unified, __attribute__((unused)) bool own)
 {
-    uint64_t quota = read_number(directory, unified ? "cpu.max" : "cpu.cfs_quota_us", 0);
+    uint64_t quota = read_number(directory, unified ? "cpu.max" : "cpu.cfs_quota_us", "", 0);
     if (quota == UNLIMITED)
         return UNLIMITED;
-    uint64_t period = read_number(directory, unified ? "cpu.max" : "cpu.cfs_period_us", unified);
+    uint64_t period = read_number(directory, unified ? "cpu.max" : "cpu.cfs_period_us", "", unified);
     return period == UNLIMITED ? UNLIMITED : (quota + period - 1) / period;
 }
 
@@ -126,9 +134,10 @@ static uint64_t apply_mount(uint64_t limit, const Group *group, const char *top,
     if (!below || *below != '/' || text_after(below, "/.."))
         below = "";
     AUTO_FREE char *directory = xasprintf("%s%s%s", root, mount_point, strcmp(below, "/") == 0 ? "" : below);
-    for (char *start = directory + strlen(root) + strlen(mount_point);; *strrchr(start, '/') = '\0') {
-        uint64_t own = read(directory, group->unified);
-        limit = own < limit ? own : limit;
+    char *start = directory + strlen(root) + strlen(mount_point);
+    for (bool own = true;; own = false, *strrchr(start, '/') = '\0') {
+        uint64_t found = read(directory, group->unified, own);
+        limit = found < limit ? found : limit;
         if (!*start)
             return limit;
     }

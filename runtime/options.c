@@ -553,7 +553,8 @@ const char *options_parse(const char *const *arguments, size_t count, bool lenie
         return problem;
 
     properties_describe_vm();
-    if (!options.processors)
+    options.processors_given = options.processors;
+    if (!options.processors_given)
         options.processors = machine_processors(options.in_container);
     problem = configure_old_gc_log() ?: size_heap();
     if (!problem && (inputs.print_given_flags || inputs.print_each_flag))

@@ -35,7 +35,8 @@ typedef struct {
     uint32_t max_trace_depth;
     bool in_container, unload_classes, raise_file_limit, check_jni, print_flags, output_to_stderr;
     size_t min_heap_bytes, max_heap_bytes, stack_bytes;
-    unsigned processors;
+    unsigned processors;   /* At start-up. */
+    bool processors_given; /* By a flag, so that the machine is never asked. */
     VerifyMode verify;
     bool enable_preview, helpful_npe_messages, reduce_signals, disable_explicit_gc, disable_finalization;
     bool log_gc, log_class_load, log_class_init, log_class_unload;

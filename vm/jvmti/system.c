@@ -6,6 +6,7 @@
 #include "runtime/properties.h"
 #include "vm/jvmti/environment.h"
 #include "vm/services/reachable.h"
+#include "vm/services/runtime.h"
 
 JVMTI_FUNCTION(GetSystemProperties, jint *count, char ***keys)
 {
@@ -47,7 +48,7 @@ JVMTI_FUNCTION(GetTime, jlong *nanos)
 JVMTI_FUNCTION(GetAvailableProcessors, jint *count)
 {
     JVMTI_REQUIRE(count, NULL_POINTER);
-    *count = (jint)options.processors;
+    *count = (jint)runtime_available_processors();
     return JVMTI_ERROR_NONE;
 }
 

@@ -1,8 +1,14 @@
 /* java.lang.Runtime */
+#include "vm/services/runtime.h"
+
 #include "gc/gc.h"
+#include "runtime/machine.h"
 #include "runtime/options.h"
 #include "vm/jni/env.h"
 #include "vm/services/clock.h"
+
+/* Counting processors reads several files, so a count is used for this long. */
+#define PROCESSOR_COUNT_NANOS (INT64_C(20) * NANOS_PER_MILLI)
 
 /* The uptime at which the last collection that a program asked for began. */
 static _Atomic int64_t last_request_nanos;
@@ -39,7 +45,19 @@ EXPORT jlong JVM_MaxMemory(void)
     return (jlong)gc_stats().max_bytes;
 }
 
+unsigned runtime_available_processors(void)
+{
+    static _Atomic unsigned recounted; /* 0 while the count of start-up holds. */
+    static _Atomic int64_t counted_nanos;
+    int64_t now_nanos = clock_uptime_nanos();
+    if (!options.processors_given && now_nanos - counted_nanos > PROCESSOR_COUNT_NANOS) {
+        recounted = machine_processors(options.in_container);
+        counted_nanos = now_nanos;
+    }
+    return recounted ?: options.processors;
+}
+
 EXPORT jint JVM_ActiveProcessorCount(void)
 {
-    return (jint)options.processors;
+    return (jint)runtime_available_processors();
 }

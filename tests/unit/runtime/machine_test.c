@@ -116,3 +116,18 @@ Test(machine, a_group_outside_the_namespace_has_the_limits_of_the_mount)
     put("sys/fs/outside/memory.max", "4096\n");
     assert_limits(64 * MB, 0);
 }
+
+Test(machine, version_1_with_a_limit_above_the_mount)
+{
+    put("proc/self/cgroup", "4:memory:/ecs/task/container\n");
+    put("proc/self/mountinfo",
+        "32 20 0:28 /ecs/task/container /sys/fs/cgroup/memory ro - cgroup cgroup rw,memory\n");
+    put("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+    put("sys/fs/cgroup/memory/memory.stat", "cache 4096\nhierarchical_memory_limit 9223372036854771712\n");
+    assert_limits(0, 0);
+    put("sys/fs/cgroup/memory/memory.stat",
+        "cache 4096\nhierarchical_memory_limit 134217728\nhierarchical_memsw_limit 8192\n");
+    assert_limits(128 * MB, 0);
+    put("sys/fs/cgroup/memory/memory.limit_in_bytes", "67108864\n");
+    assert_limits(64 * MB, 0);
+}
