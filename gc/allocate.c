@@ -2,7 +2,6 @@
 #include "gc/collector.h"
 #include "gc/large.h"
 #include "gc/layout.h"
-#include "gc/monitoring.h"
 #include "gc/pacer.h"
 #include "gc/pages.h"
 #include "gc/pinned.h"
@@ -147,12 +146,10 @@ static Ref allocate_young(Mutator *m, size_t size_bytes)
         pages_populate(span);
     else
         memset(gc_address(span.start), 0, span.words * WORD_BYTES);
-    m->state->allocated_words += span.words;
-    if (refill) {
-        m->state->allocated_words -= m->buffer_end - m->cursor;
-        m->cursor = span.start + words;
-        m->buffer_end = span.start + span.words;
-    }
+    if (refill)
+        world_replace_buffer(m, span, words);
+    else
+        m->state->allocated_words += span.words;
     return span.start;
 }
 
@@ -200,9 +197,4 @@ Ref gc_allocate_pinned(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_
         return REF_NULL;
     m->state->allocated_words += size_bytes / WORD_BYTES;
     return request.memory.span.start;
-}
-
-uint64_t gc_allocated_bytes(const Mutator *m)
-{
-    return (m->state->allocated_words - (m->buffer_end - m->cursor)) * WORD_BYTES;
 }

@@ -3,7 +3,7 @@
 
 #include "gc/mutator.h"
 
-/* The size of all the objects that `m` has allocated. It is the caller, or the world is stopped. */
+/* The size of all the objects that `m` has allocated. From any thread, while `m` stays attached. */
 uint64_t gc_allocated_bytes(const Mutator *m);
 
 /* Changes GcConfig.log. From any thread. */

@@ -90,3 +90,11 @@ static inline void gc_poll(Mutator *m)
  * take a lock that a stopped thread may hold. */
 void gc_world_stop(Mutator *m);
 void gc_world_resume(Mutator *m);
+
+/* The same for at most one other mutator, while the rest run on. It has three steps, so that the caller can
+ * make the request under whatever lock keeps `other` attached, and wait without that lock. Only gc_hold_begin
+ * may collect. When gc_hold_await returns, `other` is stopped or has detached. gc_world_resume ends the hold.
+ */
+void gc_hold_begin(Mutator *m);
+void gc_hold_request(Mutator *other);
+void gc_hold_await(void);

@@ -7,10 +7,12 @@
 #include "gc/collector.h"
 #include "gc/forward.h"
 #include "gc/host.h"
+#include "gc/monitoring.h"
 #include "gc/stress.h"
 #include "gc/unloading.h"
 
 #include <assert.h>
+#include <sched.h>
 #include <stdlib.h>
 
 typedef LIST_HEAD(, MutatorState) MutatorList;
@@ -29,7 +31,9 @@ static struct {
     const Stop *stop; /* For the last mutator to arrive to carry out. */
     bool stop_result;
     uint64_t resumed_nanos;
-    Mutator *stopper; /* Between gc_world_stop and gc_world_resume. */
+    Mutator *stopper; /* Between gc_world_stop or gc_hold_begin, and gc_world_resume. */
+    /* The one mutator that is stopped while the others run. Only its address counts: it may have detached. */
+    const Mutator *singled_out;
     Phase phase;
     RootsTask roots_task;
     uint64_t roots_epoch;
@@ -46,6 +50,35 @@ static struct {
     MutatorList all;
     MutatorState *cursor; /* The next to be visited. */
 } registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Allocation buffers */
+
+/* The count of changes is odd during one, and a reader that overlaps one reads again. */
+void world_replace_buffer(Mutator *m, Span buffer, uint32_t used_words)
+{
+    MutatorState *state = m->state;
+    uint32_t changes = atomic_load_explicit(&state->buffer_changes, memory_order_relaxed);
+    atomic_store_explicit(&state->buffer_changes, changes + 1, memory_order_relaxed);
+    atomic_thread_fence(memory_order_release);
+    state->allocated_words += (uint64_t)buffer.words - (m->buffer_end - m->cursor);
+    m->cursor = buffer.start + used_words;
+    m->buffer_end = buffer.start + buffer.words;
+    atomic_store_explicit(&state->buffer_changes, changes + 2, memory_order_release);
+}
+
+/* It races with the owner on purpose. Outside a change of buffer, each allocation writes just one of the
+ * words. */
+__attribute__((no_sanitize_thread)) uint64_t gc_allocated_bytes(const Mutator *m)
+{
+    const MutatorState *state = m->state;
+    for (;; sched_yield()) {
+        uint32_t changes = atomic_load_explicit(&state->buffer_changes, memory_order_acquire);
+        uint64_t words = state->allocated_words - (m->buffer_end - m->cursor);
+        atomic_thread_fence(memory_order_acquire);
+        if (changes % 2 == 0 && changes == atomic_load_explicit(&state->buffer_changes, memory_order_relaxed))
+            return words * WORD_BYTES;
+    }
+}
 
 /* Roots tasks */
 
@@ -83,8 +116,7 @@ static void catch_up_locked(MutatorState *state, Packet **log)
         return;
     }
     /* The buffer is in a region that is now being collected. */
-    state->allocated_words -= m->buffer_end - m->cursor;
-    m->cursor = m->buffer_end = REF_NULL;
+    world_replace_buffer(m, (Span){0}, 0);
     state->buffer_words /= 4;
     RootMarking marking = {log, true};
     gc_host_visit_roots(m, mark_root, &marking);
@@ -117,6 +149,7 @@ static void catch_up_for(MutatorState *state, void *log)
 static void resume_locked(void)
 {
     world.stopped = false;
+    world.singled_out = NULL;
     pthread_cond_broadcast(&world.resumed);
 }
 
@@ -139,7 +172,7 @@ static void carry_out_stop_locked(void)
 /* The gatherer wakes only when the mutators that it held are running, so it never takes their core first. */
 static bool is_gathered_locked(void)
 {
-    return world.awaited == 0 && (world.stopped || world.held == 0);
+    return world.awaited == 0 && (world.stopped || world.singled_out || world.held == 0);
 }
 
 static void unlock_and_notify(void)
@@ -172,13 +205,18 @@ static void restore_poll_limit_locked(Mutator *m)
                           memory_order_relaxed);
 }
 
+static bool must_wait_locked(const Mutator *m)
+{
+    return world.stopped ? world.stopper != m : world.singled_out == m;
+}
+
 static void join_locked(Mutator *m)
 {
-    if (world.stopped && world.stopper != m) {
+    if (must_wait_locked(m)) {
         if (is_gathered_locked())
             pthread_cond_signal(&world.gathered);
         world.held++;
-        while (world.stopped)
+        while (must_wait_locked(m))
             pthread_cond_wait(&world.resumed, &world.lock);
         world.held--;
         world.resumed_nanos = gc_nanos();
@@ -336,6 +374,34 @@ void gc_world_stop(Mutator *m)
     gc_enter_native(m);
     hold_world(m);
     world_leave_native(m);
+}
+
+/* With the gathering lock, every mutator's roots are current and nobody waits for the caller to poll. */
+void gc_hold_begin(Mutator *m)
+{
+    gc_enter_native(m);
+    pthread_mutex_lock(&world.gathering_lock);
+    pthread_mutex_lock(&world.lock);
+    world.stopper = m;
+    pthread_mutex_unlock(&world.lock);
+    world_leave_native(m);
+}
+
+void gc_hold_request(Mutator *other)
+{
+    pthread_mutex_lock(&world.lock);
+    assert(world.stopper && world.stopper != other && !world.singled_out);
+    world.singled_out = other;
+    if (other->status != MUTATOR_DORMANT)
+        evict_locked(other->state, true);
+    pthread_mutex_unlock(&world.lock);
+}
+
+void gc_hold_await(void)
+{
+    pthread_mutex_lock(&world.lock);
+    await_gathered_locked();
+    pthread_mutex_unlock(&world.lock);
 }
 
 void gc_world_resume(Mutator *m)

@@ -29,6 +29,7 @@ typedef struct MutatorState {
     uint32_t buffer_words;    /* Of the last refill. */
     Packet *log;              /* What this mutator has marked. Flushed when it leaves the active set. */
     uint64_t allocated_words; /* What is left of its buffer counts too. */
+    _Atomic uint32_t buffer_changes; /* Lets other threads read that sum while the mutator runs. */
     Mutator *mutator;
     LIST_ENTRY(MutatorState) active_link, all_link;
 
@@ -53,6 +54,10 @@ void world_handshake(Phase phase);
 /* Calls `inspect` while no mutator runs. Only it may call world_visit_roots. */
 void world_inspect(void (*inspect)(void *context), void *context);
 void world_visit_roots(void (*visit)(Ref *root, void *context), void *context);
+
+/* Gives up the rest of the allocation buffer for another, whose first `used_words` are taken. By the owner,
+ * or in its roots task. */
+void world_replace_buffer(Mutator *m, Span buffer, uint32_t used_words);
 
 /* How many mutators have run since the last stop or handshake. */
 unsigned world_active_count(void);

@@ -34,6 +34,7 @@ runtime_sources = files(
   'symbol.c',
   'thread.c',
   'thread_control.c',
+  'thread_index.c',
   'thread_view.c',
   'threads.c',
   'tool_options.c',

@@ -11,6 +11,7 @@
  * has had its turn, so it must not be the only one. */
 #include "runtime/monitor.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "gc/gc.h"
@@ -168,13 +169,34 @@ bool monitor_is_held(Thread *t, Ref object)
     return lock_state(object) != LOCK_FREE && find_entry(t, object);
 }
 
+bool monitor_is_free(Ref object)
+{
+    return lock_state(object) == LOCK_FREE;
+}
+
+/* Held to move a lock stack, and to read that of a thread that may be running. */
+static pthread_mutex_t growth_lock = PTHREAD_MUTEX_INITIALIZER;
+
+bool monitor_seems_owned_by(Thread *other, Ref object)
+{
+    if (other->locks.top == other->locks.base)
+        return false;
+    pthread_mutex_lock(&growth_lock);
+    bool listed = find_entry(other, object);
+    pthread_mutex_unlock(&growth_lock);
+    /* A thread in Object.wait keeps its entries. */
+    return listed && gc_load(other->life->monitor_root) != object;
+}
+
 static void grow_lock_stack(LockStack *locks)
 {
+    pthread_mutex_lock(&growth_lock);
     size_t count = (size_t)(locks->top - locks->base);
     Ref *floor = xrealloc(locks->base - LOCK_STACK_FLOOR, (LOCK_STACK_FLOOR + 2 * count) * sizeof(Ref));
     locks->base = floor + LOCK_STACK_FLOOR;
     locks->top = locks->base + count;
     locks->end = locks->top + count;
+    pthread_mutex_unlock(&growth_lock);
 }
 
 void monitor_adopt(Thread *t, Ref object)

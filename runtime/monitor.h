@@ -62,6 +62,10 @@ MUST_USE bool monitor_exit(Thread *t, Ref object);
 /* Releases every lock that the thread holds. Does not collect. */
 void monitor_exit_all(Thread *t);
 bool monitor_is_held(Thread *t, Ref object);
+bool monitor_is_free(Ref object);
+/* For monitoring. `other` may be running, so the answer may be out of date. Its roots must be current, as
+ * they are during gc_hold_begin's hold. */
+bool monitor_seems_owned_by(Thread *other, Ref object);
 
 /* Object.wait; 0 means no time limit. */
 MUST_USE bool monitor_wait(Thread *t, Ref object, int64_t millis);

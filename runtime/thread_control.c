@@ -8,6 +8,7 @@
 #include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/stack_walk.h"
+#include "runtime/thread_index.h"
 #include "runtime/thread_view.h"
 #include "runtime/threads.h"
 
@@ -26,7 +27,7 @@ typedef struct Request {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static Request *requests;
-/* Lets every other program pass the lock by. It rises with the world stopped, which orders it. */
+/* Lets every other program pass the lock by. It rises while the receiver is stopped, which orders it. */
 static _Atomic uint32_t request_count;
 static _Atomic bool any_stillborn; /* Releases without Thread.stop have no such field. */
 
@@ -77,14 +78,6 @@ static void remove_locked(Thread *t, Request **link)
     pthread_cond_broadcast(&changed);
 }
 
-typedef struct {
-    Thread *sender;
-    Handle object;
-    Handle exception; /* Null to suspend. */
-    Thread *receiver; /* Set if it is alive. */
-    bool in_java;     /* It was stopped where it could run on for a few instructions. */
-} Delivery;
-
 static bool is_in_java(const Thread *thread)
 {
     StackWalk walk = stack_walk_begin(thread);
@@ -92,34 +85,22 @@ static bool is_in_java(const Thread *thread)
            thread_view(thread).activity == ACTIVITY_RUNNING;
 }
 
-static void deliver(Thread *thread, void *context)
-{
-    Delivery *delivery = context;
-    if (thread->object != *delivery->object)
-        return;
-    delivery->receiver = thread;
-    delivery->in_java = is_in_java(thread);
-    pthread_mutex_lock(&lock);
-    Request *request = request_locked(thread);
-    if (!delivery->exception)
-        request->suspended = true;
-    else if (!request->exception)
-        request->exception = gc_root_new(&delivery->sender->mutator, *delivery->exception);
-    pthread_mutex_unlock(&lock);
-    if (delivery->exception) {
-        OBJECT_FIELD(uint8_t, thread->object, KNOWN_OFFSET(THREAD_CLASS, "interrupted")) = true;
-        thread_interrupt(delivery->sender, thread->object);
-    }
-}
-
 void thread_stop(Thread *t, Handle object, Handle exception)
 {
-    Delivery delivery = {t, object, exception};
-    thread_visit_all(t, deliver, &delivery);
-    if (!delivery.receiver) {
+    Thread *receiver = thread_hold(t, thread_id_of(*object));
+    if (receiver) {
+        pthread_mutex_lock(&lock);
+        Request *request = request_locked(receiver);
+        if (!request->exception)
+            request->exception = gc_root_new(&t->mutator, *exception);
+        pthread_mutex_unlock(&lock);
+        OBJECT_FIELD(uint8_t, *object, KNOWN_OFFSET(THREAD_CLASS, "interrupted")) = true;
+        thread_interrupt(t, *object);
+    } else {
         OBJECT_FIELD(bool, *object, KNOWN_OFFSET(THREAD_CLASS, "stillborn")) = true;
         any_stillborn = true;
     }
+    gc_world_resume(&t->mutator);
 }
 
 static bool has_yet_to_pause_locked(const Thread *thread)
@@ -130,37 +111,40 @@ static bool has_yet_to_pause_locked(const Thread *thread)
 
 void thread_suspend(Thread *t, Handle object)
 {
-    Delivery delivery = {t, object};
-    thread_visit_all(t, deliver, &delivery);
-    if (!delivery.in_java)
+    Thread *receiver = thread_hold(t, thread_id_of(*object));
+    /* There it can run on for a few instructions. */
+    bool in_java = receiver && is_in_java(receiver);
+    if (receiver) {
+        pthread_mutex_lock(&lock);
+        request_locked(receiver)->suspended = true;
+        pthread_mutex_unlock(&lock);
+    }
+    gc_world_resume(&t->mutator);
+    if (!in_java)
         return;
     struct timespec deadline;
     clock_gettime(CLOCK_MONOTONIC, &deadline);
     deadline.tv_sec += PAUSE_PATIENCE_SECONDS;
     thread_enter_native(t);
     pthread_mutex_lock(&lock);
-    for (int error = 0; !error && has_yet_to_pause_locked(delivery.receiver);)
+    for (int error = 0; !error && has_yet_to_pause_locked(receiver);)
         error = pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &deadline);
     pthread_mutex_unlock(&lock);
     thread_leave_native(t);
 }
 
-static void lift_suspension(Thread *thread, void *object)
+void thread_resume(Thread *t, Handle object)
 {
-    if (thread->object != *(Handle)object)
+    if (!any_requests())
         return;
+    const Thread *receiver = thread_hold(t, thread_id_of(*object));
     pthread_mutex_lock(&lock);
-    Request *request = *link_to_locked(thread);
+    Request *request = *link_to_locked(receiver);
     if (request)
         request->suspended = request->paused = false;
     pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&lock);
-}
-
-void thread_resume(Thread *t, Handle object)
-{
-    if (any_requests())
-        thread_visit_all(t, lift_suspension, object);
+    gc_world_resume(&t->mutator);
 }
 
 bool thread_is_stillborn(const Thread *t)
@@ -223,7 +207,7 @@ bool thread_obey(Thread *t)
 {
     if (!thread_pause(t))
         return true;
-    /* Only a stop of the world could have suspended it again. */
+    /* It has not polled since, so nobody has suspended it again. */
     pthread_mutex_lock(&lock);
     Request **link = link_to_locked(t);
     Ref exception = take_exception_locked(t, *link);

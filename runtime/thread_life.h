@@ -55,6 +55,8 @@ typedef struct ThreadLife {
     ThreadLinks all;
     bool counted, daemon;
 
+    int64_t id; /* thread_index.c's. */
+
     /* The owner's, once it runs. */
     void (*body)(Thread *);
     char name[16]; /* For the operating system. */

@@ -11,6 +11,7 @@
 #include "runtime/monitor.h"
 #include "runtime/release.h"
 #include "runtime/thread_control.h"
+#include "runtime/thread_index.h"
 #include "runtime/thread_life.h"
 
 #define THREAD_CLASS "java/lang/Thread"
@@ -31,6 +32,7 @@ static RefSlot *system_group, *main_group;
 static void enlist(Thread *thread, bool daemon, bool starting)
 {
     ThreadLife *life = thread->life;
+    thread_index_add(thread, !starting);
     pthread_mutex_lock(&threads.lock);
     life->counted = true;
     life->daemon = daemon;
@@ -59,6 +61,7 @@ static void delist(Thread *thread)
     ThreadLife *life = thread->life;
     if (!life->counted)
         return;
+    thread_index_remove(thread);
     pthread_mutex_lock(&threads.lock);
     life->counted = false;
     *(life->all.previous ? &life->all.previous->life->all.next : &threads.first) = life->all.next;
@@ -126,6 +129,17 @@ void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), vo
     threads_stop(t);
     threads_visit_stopped(visit, context);
     gc_world_resume(&t->mutator);
+}
+
+void thread_list_objects(Thread *t)
+{
+    pthread_mutex_lock(&threads.lock);
+    for (uint64_t i = 0; i < threads.counts.live; i++)
+        handle_new(t, REF_NULL);
+    Handle newest = t->handles.top;
+    for (const Thread *other = threads.first; other; other = other->life->all.next)
+        *--newest = gc_load(other->life->object_root);
+    pthread_mutex_unlock(&threads.lock);
 }
 
 static void create_roots(Thread *t, Thread *thread, Ref object)
@@ -283,8 +297,10 @@ static void *thread_main(void *argument)
     pthread_setname_np(pthread_self(), t->life->name);
     thread_bind(t);
     t->object = gc_load(t->life->object_root);
-    if (t->object)
+    if (t->object) {
+        thread_index_note_begun(t);
         finish_starting();
+    }
     t->life->body(t);
     thread_detach(t);
     return NULL;

@@ -166,66 +166,44 @@ jobjectArray management_monitor_deadlocked_threads(JNIEnv *env)
     return management_deadlocked_threads(env, JNI_TRUE);
 }
 
-typedef enum {
-    MEASURE_USER_TIME,
-    MEASURE_CPU_TIME,
-    MEASURE_ALLOCATION,
-} Measure;
-
-/* Replaces each id by that thread's figure. */
-static void measure_threads(Thread *t, int64_t *ids, size_t count, Measure measure)
+/* The id 0 stands for the caller. */
+static jlong measure_one(JNIEnv *env, jlong id, ThreadMeasure measure)
 {
-    HANDLE_SCOPE(t);
-    AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot = thread_snapshot_take(t, (SnapshotRequest){0});
-    for (size_t i = 0; i < count; i++) {
-        const ThreadSample *sample = thread_snapshot_find(&snapshot, ids[i]);
-        if (!sample)
-            ids[i] = -1;
-        else if (measure == MEASURE_ALLOCATION)
-            ids[i] = (int64_t)sample->view.allocated_bytes;
-        else
-            ids[i] = thread_cpu_time(sample->view.kernel_id, measure == MEASURE_CPU_TIME);
+    JNI_ENTER(env);
+    if (id != 0)
+        return thread_measure(id, measure);
+    return measure == MEASURE_ALLOCATED_BYTES ? (jlong)gc_allocated_bytes(&t->mutator)
+                                              : thread_cpu_time(gettid(), measure == MEASURE_CPU_NANOS);
+}
+
+static void measure_many(JNIEnv *env, jlongArray ids, jlongArray figures, ThreadMeasure measure)
+{
+    JNI_ENTER(env);
+    for (int32_t i = 0; i < array_length(jni_ref(t, ids)); i++) {
+        int64_t figure = thread_measure(((const int64_t *)array_data(jni_ref(t, ids)))[i], measure);
+        ((int64_t *)array_data(jni_ref(t, figures)))[i] = figure;
+        thread_poll(t);
     }
-}
-
-/* A thread measures itself without stopping the others. */
-static jlong measure_one(JNIEnv *env, jlong id, Measure measure)
-{
-    JNI_ENTER(env);
-    if (id == 0 || id == thread_id_of(t->object))
-        return measure == MEASURE_ALLOCATION ? (jlong)gc_allocated_bytes(&t->mutator)
-                                             : thread_cpu_time(gettid(), measure == MEASURE_CPU_TIME);
-    measure_threads(t, &id, 1, measure);
-    return id;
-}
-
-static void measure_many(JNIEnv *env, jlongArray ids, jlongArray figures, Measure measure)
-{
-    JNI_ENTER(env);
-    size_t count = (size_t)array_length(jni_ref(t, ids));
-    AUTO_FREE int64_t *values = copy_ids(jni_ref(t, ids));
-    measure_threads(t, values, count, measure);
-    memcpy(array_data(jni_ref(t, figures)), values, count * sizeof(int64_t));
 }
 
 jlong management_thread_cpu_time(JNIEnv *env, jlong id, jboolean with_system_time)
 {
-    return measure_one(env, id, with_system_time ? MEASURE_CPU_TIME : MEASURE_USER_TIME);
+    return measure_one(env, id, with_system_time ? MEASURE_CPU_NANOS : MEASURE_USER_NANOS);
 }
 
 void management_thread_cpu_times(JNIEnv *env, jlongArray ids, jlongArray times, jboolean with_system_time)
 {
-    measure_many(env, ids, times, with_system_time ? MEASURE_CPU_TIME : MEASURE_USER_TIME);
+    measure_many(env, ids, times, with_system_time ? MEASURE_CPU_NANOS : MEASURE_USER_NANOS);
 }
 
 jlong management_thread_allocation(JNIEnv *env, jlong id)
 {
-    return measure_one(env, id, MEASURE_ALLOCATION);
+    return measure_one(env, id, MEASURE_ALLOCATED_BYTES);
 }
 
 void management_thread_allocations(JNIEnv *env, jlongArray ids, jlongArray sizes)
 {
-    measure_many(env, ids, sizes, MEASURE_ALLOCATION);
+    measure_many(env, ids, sizes, MEASURE_ALLOCATED_BYTES);
 }
 
 static void reset_wait_times(Thread *other, __attribute__((unused)) void *context)

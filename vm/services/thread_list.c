@@ -7,18 +7,13 @@
 
 #define THREAD "java/lang/Thread"
 
-static void keep_thread_object(Thread *other, void *reader)
-{
-    handle_new(reader, other->object);
-}
-
 BUILTIN(get_threads)
 {
     Class *array_class = KNOWN_CLASS(t, "[Ljava/lang/Thread;");
     if (!array_class)
         return false;
     Handle threads = t->handles.top;
-    thread_visit_all(t, keep_thread_object, t);
+    thread_list_objects(t);
     int32_t count = (int32_t)(t->handles.top - threads);
     Ref array = array_new(t, array_class, count);
     for (int32_t i = 0; array && i < count; i++)

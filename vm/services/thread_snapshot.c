@@ -17,6 +17,7 @@
 
 #define THREAD "java/lang/Thread"
 #define OWNABLE "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+#define FEW_THREADS_FRACTION 16
 
 typedef struct {
     Handle lock;
@@ -30,11 +31,6 @@ typedef struct {
     ReachableWalk *search;
     VECTOR(OwnedSynchronizer) synchronizers;
 } Sampling;
-
-int64_t thread_id_of(Ref thread)
-{
-    return OBJECT_FIELD(int64_t, thread, KNOWN_OFFSET(THREAD, "tid"));
-}
 
 /* For anything that starts with an int64_t. */
 static int compare_keys(const void *first, const void *second)
@@ -164,21 +160,32 @@ static bool carries_frames(const Thread *thread)
     return thread->virtual_thread && thread_virtual_mount(thread);
 }
 
+static ThreadSample sample_platform_thread(Thread *reader, const Thread *other, uint32_t max_depth)
+{
+    ThreadSample sample = sample_running(reader, other, false, max_depth);
+    if (carries_frames(other)) {
+        sample.carried = xmalloc(sizeof *sample.carried);
+        *sample.carried = sample_running(reader, other, true, max_depth);
+    }
+    return sample;
+}
+
+/* Finding the frame of each lock takes all frames. */
+static uint32_t depth_to_sample(const SnapshotRequest *request)
+{
+    return request->lock_depths ? ALL_FRAMES : request->max_depth;
+}
+
 static void sample_thread(Thread *other, void *context)
 {
     Sampling *sampling = context;
     const SnapshotRequest *request = &sampling->request;
     int64_t id = thread_id_of(other->object);
     bool wanted = !request->ids || bsearch(&id, request->ids, request->id_count, sizeof id, compare_keys);
-    uint32_t max_depth = !wanted ? 0 : request->lock_depths ? ALL_FRAMES : request->max_depth;
-    ThreadSample sample = sample_running(sampling->reader, other, false, max_depth);
-    if (carries_frames(other)) {
-        sample.carried = xmalloc(sizeof *sample.carried);
-        *sample.carried = sample_running(sampling->reader, other, true, max_depth);
-    }
+    VECTOR_PUSH(&sampling->samples,
+                sample_platform_thread(sampling->reader, other, wanted ? depth_to_sample(request) : 0));
     if (request->synchronizers && KNOWN_LOADED_CLASS(OWNABLE))
         search_synchronizers(sampling, other);
-    VECTOR_PUSH(&sampling->samples, sample);
 }
 
 /* Deals the lock stack out to the frames, outermost first. The top frame may not have its method's lock yet.
@@ -264,6 +271,34 @@ static void deal_synchronizers(const ThreadSnapshot *snapshot, const Sampling *s
     }
 }
 
+/* Samples only the threads that were asked for. Several are stopped together, so that their samples agree. */
+static ThreadSnapshot snapshot_of_few(Thread *t, const SnapshotRequest *request)
+{
+    ThreadSnapshot snapshot = {0};
+    if (request->id_count > 1)
+        threads_stop(t);
+    for (const int64_t *id = request->ids; id < request->ids + request->id_count; id++) {
+        const Thread *other = request->id_count > 1 ? thread_find_stopped(*id) : thread_hold(t, *id);
+        if (!other)
+            continue;
+        ThreadSample sample = sample_platform_thread(t, other, depth_to_sample(request));
+        if (*sample.awaited && sample.view.activity != ACTIVITY_PARKED)
+            *sample.owner_object = thread_find_monitor_owner(*sample.awaited);
+        VECTOR_PUSH(&snapshot, sample);
+    }
+    gc_world_resume(&t->mutator);
+    for (uint32_t i = 0; i < snapshot.count; i++)
+        finish_sample(&snapshot.items[i], request->lock_depths, request->max_depth);
+    return snapshot;
+}
+
+/* For a large share of the threads, it is cheaper to sample all than to search for each lock's owner. */
+static bool asks_for_few(const SnapshotRequest *request)
+{
+    return request->id_count > 0 && !request->synchronizers &&
+           request->id_count <= 1 + thread_counts().live / FEW_THREADS_FRACTION;
+}
+
 ThreadSnapshot thread_snapshot_take(Thread *t, SnapshotRequest request)
 {
     AUTO_FREE int64_t *sorted_ids = xcalloc(request.id_count + 1, sizeof(int64_t));
@@ -272,6 +307,8 @@ ThreadSnapshot thread_snapshot_take(Thread *t, SnapshotRequest request)
         qsort(sorted_ids, request.id_count, sizeof(int64_t), compare_keys);
         request.ids = sorted_ids;
     }
+    if (asks_for_few(&request))
+        return snapshot_of_few(t, &request);
     Sampling sampling = {.reader = t, .request = request};
     thread_visit_all(t, sample_thread, &sampling);
 
@@ -300,6 +337,38 @@ static void find_host(Thread *other, void *context)
         search->host = other;
 }
 
+/* Stops only the thread, or the carrier of a virtual one. Adds nothing if it is not running there. */
+static void sample_on_host(Thread *t, Handle thread, ThreadSnapshot *snapshot)
+{
+    bool virtual = virtual_thread_is_alive(*thread);
+    Ref host = virtual ? object_get_ref(*thread, KNOWN_OFFSET(VIRTUAL_THREAD_CLASS, "carrierThread"))
+                       : *thread;
+    if (!host)
+        return;
+    Search search = {thread};
+    Thread *other = thread_hold(t, thread_id_of(host));
+    if (other)
+        find_host(other, &search);
+    if (search.host)
+        VECTOR_PUSH(snapshot, sample_running(t, search.host, virtual, ALL_FRAMES));
+    gc_world_resume(&t->mutator);
+}
+
+/* Any carrier may take up a virtual thread at any time, so all must be stopped. */
+static void sample_virtual_anywhere(Thread *t, Handle thread, ThreadSnapshot *snapshot)
+{
+    Search search = {thread};
+    threads_stop(t);
+    bool alive = virtual_thread_is_alive(*thread);
+    if (alive && virtual_thread_view(*thread).activity == ACTIVITY_RUNNING)
+        threads_visit_stopped(find_host, &search);
+    if (search.host)
+        VECTOR_PUSH(snapshot, sample_running(t, search.host, true, ALL_FRAMES));
+    else if (alive)
+        VECTOR_PUSH(snapshot, sample_suspended(t, *thread));
+    gc_world_resume(&t->mutator);
+}
+
 /* A lock of a hidden frame goes to the next frame beneath it. */
 static void drop_hidden_frames(ThreadSample *sample)
 {
@@ -316,14 +385,9 @@ static void drop_hidden_frames(ThreadSample *sample)
 ThreadSnapshot thread_snapshot_of_one(Thread *t, Handle thread, bool lock_depths)
 {
     ThreadSnapshot snapshot = {0};
-    Search search = {thread};
-    threads_stop(t);
-    threads_visit_stopped(find_host, &search);
-    if (search.host)
-        VECTOR_PUSH(&snapshot, sample_running(t, search.host, search.host->object != *thread, ALL_FRAMES));
-    else if (virtual_thread_is_alive(*thread))
-        VECTOR_PUSH(&snapshot, sample_suspended(t, *thread));
-    gc_world_resume(&t->mutator);
+    sample_on_host(t, thread, &snapshot);
+    if (!snapshot.count && virtual_thread_is_alive(*thread))
+        sample_virtual_anywhere(t, thread, &snapshot);
     if (snapshot.count) {
         finish_sample(snapshot.items, lock_depths, ALL_FRAMES);
         drop_hidden_frames(snapshot.items);

@@ -1,16 +1,18 @@
 /* The live threads at one moment: their states, stacks and locks, and who waits for whom. They are read while
- * the world is stopped, into handles of the reader, whose handle scope must outlast the snapshot. */
+ * they are stopped, into handles of the reader, whose handle scope must outlast the snapshot. */
 #pragma once
 
 #include "runtime/backtrace.h"
 #include "runtime/handle.h"
+#include "runtime/thread_index.h"
 #include "runtime/thread_view.h"
 
 #define ALL_FRAMES UINT32_MAX
 #define UNKNOWN_DEPTH (-1)
 
 typedef struct {
-    /* The threads whose stacks are wanted; null for all. Every thread is sampled, as it may own a lock. */
+    /* The threads whose stacks are wanted; null for all. The snapshot may hold others too. If just one is
+     * wanted, without synchronizers, the others are not stopped. */
     const int64_t *ids;
     size_t id_count;
     uint32_t max_depth;
@@ -33,7 +35,7 @@ typedef struct ThreadSample {
     bool in_native, suspended;
 
     /* The monitor or the blocker of LockSupport.park that it waits for, and the owner of that. Either handle
-     * may hold null. `owner` is null too if the owner has ended. */
+     * may hold null. `owner` is null too if the owner is not in the snapshot. */
     Handle awaited, owner_object;
     struct ThreadSample *owner;
 
@@ -69,6 +71,3 @@ SampleList thread_snapshot_deadlocks(const ThreadSnapshot *snapshot, bool monito
 
 /* A StackTraceElement[]. */
 MUST_USE Ref thread_sample_trace(Thread *t, const ThreadSample *sample);
-
-/* Thread.getId */
-int64_t thread_id_of(Ref thread);

@@ -1,4 +1,5 @@
 /* The heap as its host sees it: limits, references, pinned objects, statistics and the log. */
+#include "gc/monitoring.h"
 #include "tests/unit/gc/toy.h"
 
 #include <criterion/criterion.h>
@@ -185,35 +186,99 @@ Test(heap, an_idle_program_gives_its_memory_back)
 
 static _Atomic bool counting = true;
 
-static void *count_up(void *counter)
-{
+typedef struct {
     ToyThread self;
-    toy_attach(&self);
+    _Atomic uint64_t count;
+} Counter;
+
+static void *count_up(void *argument)
+{
+    Counter *counter = argument;
+    toy_attach(&counter->self);
     while (counting) {
-        ++*(uint64_t *)counter;
-        gc_poll(&self.mutator);
+        counter->count++;
+        gc_poll(&counter->self.mutator);
     }
-    gc_mutator_detach(&self.mutator);
+    gc_mutator_detach(&counter->self.mutator);
     return NULL;
 }
 
 Test(heap, a_stopped_world_stands_still_and_then_goes_on)
 {
     start(8 * MB);
-    uint64_t counter = 0;
+    Counter counter = {0};
     pthread_t other;
     cr_assert_eq(pthread_create(&other, NULL, count_up, &counter), 0);
     for (uint64_t last = 0, advances = 0; advances < 10;) {
         gc_world_stop(m);
-        uint64_t seen = counter;
+        uint64_t seen = counter.count;
         sched_yield();
-        cr_assert_eq(counter, seen);
+        cr_assert_eq(counter.count, seen);
         gc_world_resume(m);
         advances += seen != last;
         last = seen;
     }
     counting = false;
     pthread_join(other, NULL);
+}
+
+static void await_advance(Counter *counter)
+{
+    for (uint64_t seen = counter->count; counter->count == seen;) /* The suite's timeout is the failure. */
+        sched_yield();
+}
+
+Test(heap, a_held_mutator_stands_still_while_another_runs)
+{
+    start(8 * MB);
+    Counter counters[2] = {0};
+    pthread_t threads[2];
+    for (int i = 0; i < 2; i++) {
+        cr_assert_eq(pthread_create(&threads[i], NULL, count_up, &counters[i]), 0);
+        while (!counters[i].count)
+            sched_yield();
+    }
+    for (int round = 0; round < 10; round++) {
+        Counter *held = &counters[round % 2];
+        gc_hold_begin(m);
+        gc_hold_request(&held->self.mutator);
+        gc_hold_await();
+        uint64_t seen = held->count;
+        await_advance(&counters[1 - round % 2]);
+        cr_assert_eq(held->count, seen);
+        gc_world_resume(m);
+    }
+    counting = false;
+    for (int i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static void *allocate_and_count(void *argument)
+{
+    Counter *counter = argument;
+    toy_attach(&counter->self);
+    for (; counting; counter->count++)
+        toy_new(&counter->self, TOY_BYTES, 1000);
+    gc_mutator_detach(&counter->self.mutator);
+    return NULL;
+}
+
+Test(heap, another_mutators_allocation_is_read_exactly_while_it_runs)
+{
+    start(8 * MB);
+    gc_enter_native(m);
+    Counter counter = {0};
+    pthread_t other;
+    cr_assert_eq(pthread_create(&other, NULL, allocate_and_count, &counter), 0);
+    const uint64_t each_bytes = sizeof(ArrayHeader) + 1000;
+    for (uint64_t before; (before = counter.count) < 50000;) {
+        uint64_t bytes = before ? gc_allocated_bytes(&counter.self.mutator) : 0;
+        if (bytes < before * each_bytes || bytes > (counter.count + 1) * each_bytes)
+            cr_assert_fail("%lu bytes after %lu arrays", bytes, before);
+    }
+    counting = false;
+    pthread_join(other, NULL);
+    gc_leave_native(m);
 }
 
 Test(heap, the_log_has_a_line_for_each_stop_stall_and_cycle)
