@@ -70,7 +70,7 @@ static void await_change_locked(Mutator *m)
 
 static bool attempt_during_cycle_locked(Mutator *m, Request *request, CycleKind kind)
 {
-    CycleTicket ticket = collector_request_locked(kind);
+    CycleTicket ticket = collector_request_locked(kind, GC_CAUSE_NO_ROOM);
     /* A later cycle that is compacting holds memory twice, so a failure then proves nothing. */
     while (!collector_has_served_locked(ticket) || collector_is_compacting_locked()) {
         await_change_locked(m);

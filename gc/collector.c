@@ -18,6 +18,7 @@
 #define IDLE_NANOS (5 * SECOND)
 #define IDLE_ALLOCATION_BYTES (1 * MB)
 #define REMEMBERED_CYCLES 64
+#define REMEMBERED_PAUSES 256
 
 /* Guarded by the heap's lock. */
 static struct {
@@ -25,12 +26,16 @@ static struct {
     bool running; /* It has been woken once. */
     bool compacting;
     CycleKind requested;
+    GcCause cause; /* Of the next cycle. */
     _Atomic uint64_t started;
     uint64_t
         finished[CYCLE_KINDS]; /* The number, from 1, of the last cycle that was at least of each kind. */
     uint64_t total_nanos;
     GcCycle history[REMEMBERED_CYCLES]; /* By number. */
-    uint64_t trimmed_nanos;             /* When idle memory was last returned. */
+    GcPause pause_history[REMEMBERED_PAUSES];
+    uint64_t pauses, pause_nanos;                   /* With those of the running cycle. */
+    uint64_t finished_pauses, finished_pause_nanos; /* Without. */
+    uint64_t trimmed_nanos;                         /* When idle memory was last returned. */
 } collector = {.wanted = PTHREAD_COND_INITIALIZER};
 
 static double milliseconds(uint64_t nanos)
@@ -60,6 +65,24 @@ void collector_log_duration(const char *what, uint64_t nanos)
     char line[128];
     (void)snprintf(line, sizeof line, "GC(%" PRIu64 ") %s %.3fms", cycle_number(), what, milliseconds(nanos));
     gc_host_log(line);
+}
+
+void collector_note_pause(const char *name, uint64_t start_nanos, uint64_t nanos)
+{
+    heap_lock();
+    uint64_t number = ++collector.pauses;
+    collector.pause_history[number % REMEMBERED_PAUSES] = (GcPause){number, start_nanos, start_nanos + nanos};
+    collector.pause_nanos += nanos;
+    heap_unlock();
+    collector_log_duration(name, nanos);
+}
+
+GcPause gc_pause_numbered(uint64_t number)
+{
+    heap_lock();
+    GcPause pause = collector.pause_history[number % REMEMBERED_PAUSES];
+    heap_unlock();
+    return pause.number == number ? pause : (GcPause){0};
 }
 
 static void log_cycle(CycleKind kind, size_t before_bytes, size_t live_bytes, uint64_t nanos)
@@ -101,7 +124,9 @@ static void collect_locked(CycleKind kind)
                      .used_before_bytes = before_bytes,
                      .committed_before_bytes = gc_heap.committed_bytes,
                      .major = kind != CYCLE_MINOR,
-                     .requested = collector.requested != CYCLE_NONE};
+                     .cause = collector.cause,
+                     .first_pause = collector.pauses + 1};
+    collector.cause = GC_CAUSE_PACER;
     collector.requested = CYCLE_NONE;
     pacer_start_cycle_locked();
     heap_unlock();
@@ -117,6 +142,9 @@ static void collect_locked(CycleKind kind)
     cycle.end_nanos = start_nanos + nanos;
     cycle.used_after_bytes = gc_heap.used_bytes - region_unused_bytes_locked();
     cycle.committed_after_bytes = gc_heap.committed_bytes;
+    cycle.pauses = collector.pauses + 1 - cycle.first_pause;
+    collector.finished_pauses = collector.pauses;
+    collector.finished_pause_nanos = collector.pause_nanos;
     collector.history[number % REMEMBERED_CYCLES] = cycle;
     for (CycleKind served = CYCLE_MINOR; served <= kind; served++)
         collector.finished[served] = number;
@@ -161,8 +189,10 @@ static void *serve(void *unused)
         } else if (gc_nanos() - collector.trimmed_nanos >= IDLE_NANOS) {
             return_idle_memory_locked(gc_heap.peak_used_bytes);
         } else if (sleep_until_idle_locked()) {
-            if (pacer_wants_idle_major_locked())
-                collect_locked((CycleKind)gc_max(collector.requested, CYCLE_MAJOR));
+            if (pacer_wants_idle_major_locked()) {
+                collector_request_locked(CYCLE_MAJOR, GC_CAUSE_IDLE);
+                collect_locked(collector.requested);
+            }
             return_idle_memory_locked(0);
             tidy = true;
         }
@@ -181,8 +211,9 @@ void collector_wake_locked(void)
     pthread_cond_signal(&collector.wanted);
 }
 
-CycleTicket collector_request_locked(CycleKind kind)
+CycleTicket collector_request_locked(CycleKind kind, GcCause cause)
 {
+    collector.cause = (GcCause)gc_max(collector.cause, cause);
     collector.requested = (CycleKind)gc_max(collector.requested, kind);
     collector_wake_locked();
     return (CycleTicket){kind, collector.started};
@@ -193,25 +224,30 @@ bool collector_has_served_locked(CycleTicket ticket)
     return collector.finished[ticket.kind] > ticket.started;
 }
 
-void collector_collect(Mutator *m, CycleKind kind)
+void collector_collect(Mutator *m, CycleKind kind, GcCause cause)
 {
     gc_enter_native(m);
     heap_lock();
-    CycleTicket ticket = collector_request_locked(kind);
+    CycleTicket ticket = collector_request_locked(kind, cause);
     while (!collector_has_served_locked(ticket))
         pthread_cond_wait(&gc_heap.changed, &gc_heap.lock);
     heap_unlock();
     world_leave_native(m);
 }
 
+void gc_collect_for(Mutator *m, GcCause cause)
+{
+    collector_collect(m, CYCLE_MAJOR, cause);
+}
+
 void gc_collect(Mutator *m)
 {
-    collector_collect(m, CYCLE_MAJOR);
+    gc_collect_for(m, GC_CAUSE_HOST);
 }
 
 void gc_collect_thoroughly(Mutator *m)
 {
-    collector_collect(m, CYCLE_LAST_RESORT);
+    collector_collect(m, CYCLE_LAST_RESORT, GC_CAUSE_HOST);
 }
 
 GcCycle gc_await_cycle(Mutator *m, uint64_t number)
@@ -236,4 +272,6 @@ void collector_add_stats_locked(GcStats *stats)
 {
     stats->cycles = collector.finished[CYCLE_MINOR];
     stats->cycle_nanos = collector.total_nanos;
+    stats->pauses = collector.finished_pauses;
+    stats->pause_nanos = collector.finished_pause_nanos;
 }

@@ -27,7 +27,18 @@ typedef struct {
     size_t used_bytes, committed_bytes, max_bytes;
     size_t highest_used_bytes; /* Since gc_reset_highest_use. It counts whole allocation buffers. */
     uint64_t cycles, cycle_nanos, allocated_bytes;
+    uint64_t pauses, pause_nanos; /* Of the finished cycles. */
 } GcStats;
+
+/* Why a cycle ran. If it had several causes, the last in this list counts. */
+typedef enum {
+    GC_CAUSE_PACER,
+    GC_CAUSE_IDLE,
+    GC_CAUSE_HOST,    /* The VM wants its own records freed. */
+    GC_CAUSE_NO_ROOM, /* An allocation waits for it. */
+    GC_CAUSE_TOOL,
+    GC_CAUSE_PROGRAM,
+} GcCause;
 
 /* A finished cycle. The times are those of the monotonic clock. */
 typedef struct {
@@ -35,7 +46,8 @@ typedef struct {
     uint64_t start_nanos, end_nanos;
     size_t used_before_bytes, committed_before_bytes, used_after_bytes, committed_after_bytes;
     bool major;
-    bool requested; /* By gc_collect or an allocation that found no room; else the pacer chose it. */
+    GcCause cause;
+    uint64_t first_pause, pauses; /* The number of its first GcPause, and how many it had. */
 } GcCycle;
 
 /* Once, before any mutator attaches. Returns null, or the reason for failing. */
@@ -81,8 +93,10 @@ RefSlot *gc_weak_root_new(Mutator *m, Ref ref);
 void gc_weak_root_free(Mutator *m, RefSlot *root);
 
 /* Returns after a full collection that began after the call. */
+void gc_collect_for(Mutator *m, GcCause cause);
+/* The same, for GC_CAUSE_HOST. */
 void gc_collect(Mutator *m);
-/* The same, and it clears every soft reference. */
+/* Like gc_collect, and it clears every soft reference. */
 void gc_collect_thoroughly(Mutator *m);
 
 /* The reference objects that were cleared or are to be finalized, chained through `discovered`. */

@@ -45,10 +45,10 @@ void stress_count_work(Mutator *m, size_t size_bytes)
     heap_lock();
     CycleKind kind = schedule_locked(done_bytes, &wait);
     if (kind != CYCLE_NONE && !wait)
-        collector_request_locked(kind);
+        collector_request_locked(kind, GC_CAUSE_PACER);
     heap_unlock();
     if (wait)
-        collector_collect(m, kind);
+        collector_collect(m, kind, GC_CAUSE_PACER);
 }
 
 uint32_t stress_buffer_words(void)

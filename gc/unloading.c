@@ -10,7 +10,7 @@ static_assert(GC_OLD_PINNED_BYTES <= SMALL_LIMIT_BYTES, "a large object is born 
 void gc_request_major(void)
 {
     heap_lock();
-    collector_request_locked(CYCLE_MAJOR);
+    collector_request_locked(CYCLE_MAJOR, GC_CAUSE_HOST);
     heap_unlock();
 }
 
@@ -23,5 +23,5 @@ void gc_pause_for_unloading(void (*action)(void *context), void *context)
 {
     uint64_t start_nanos = gc_nanos();
     world_inspect(action, context);
-    collector_log_duration("Pause Unload", gc_nanos() - start_nanos);
+    collector_note_pause("Pause Unload", start_nanos, gc_nanos() - start_nanos);
 }

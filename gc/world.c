@@ -294,7 +294,7 @@ bool world_stop(const Stop *stop)
         work_flush(&log);
     }
     pthread_mutex_unlock(&world.gathering_lock);
-    collector_log_duration(stop->name, pause_nanos);
+    collector_note_pause(stop->name, start_nanos, pause_nanos);
     return result;
 }
 

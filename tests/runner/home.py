@@ -41,7 +41,7 @@ def tools_and_children(context: Context, folder: Path) -> None:
     result = context.run_vm([folder / "java", "-jar", jar, "a b", "-server"], {
         "JAVA_HOME": "/absent", "WEFT_JDK": "/absent", "MALLOC_CONF": "stats_print:true,stats_print_opts:gmdablxeh"
     }).require_success()
-    line = f"Weft VM|{home}|{home}/bin/java|"
+    line = f"Weft 64-Bit Server VM|{home}|{home}/bin/java|"
     result.require_text(result.stdout, f"{line}a b,-server\n{line}\n")
     result.require(context.sanitized or result.stderr.count("Begin jemalloc statistics") == 2, "jemalloc is not used")
     expected = context.run([context.java, "--full-version"]).stdout
@@ -93,7 +93,7 @@ def build_project(context: Context, folder: Path, tool: Command) -> None:
     wrapper = [context.build / "tests/process/refuse_exec_gain"]
     if context.run([*wrapper, "/bin/true"]).status == KERNEL_TOO_OLD:
         wrapper = []
-    result = context.run_vm([*wrapper, *tool], {"JAVA_HOME": str(folder / "home"), "EXPECTED_VM": "Weft VM"})
+    result = context.run_vm([*wrapper, *tool], {"JAVA_HOME": str(folder / "home"), "EXPECTED_VM": "Weft 64-Bit Server VM"})
     result.require_success().require("Tests run: 2, Failures: 0, Errors: 0" in result.stdout, "the tests did not run")
 
 

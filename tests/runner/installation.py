@@ -29,7 +29,7 @@ def runs_jar(context: Context, folder: Path, prefix: Path) -> None:
         archive.write(classes(context) / "Hello.class", "Hello.class")
     jar.chmod(0o644)
     result = context.run([*UNPRIVILEGED, prefix / "bin/weft", "-jar", jar], {"LD_DEBUG": ""}, str(folder))
-    result.require_success().require_text(result.stdout, "Hello from Weft VM\n")
+    result.require_success().require_text(result.stdout, "Hello from Weft 64-Bit Server VM\n")
     result = context.run([prefix / "bin/weft", "-jar", jar]).require_success()
     result.require(result.libraries and all(prefix in path.parents for path in result.libraries),
                    f"loaded {result.libraries}")
@@ -86,7 +86,7 @@ def embedding_example(context: Context, folder: Path) -> None:
                 str(folder)).require_success()
     result = context.run_vm([folder / "embed", "java.vm.name", "java.home", "absent"], {"JAVA_HOME": ""})
     result.require_success().require_text(result.stdout,
-                                          f"java.vm.name = Weft VM\njava.home = {home}\nabsent is not set\n")
+                                          f"java.vm.name = Weft 64-Bit Server VM\njava.home = {home}\nabsent is not set\n")
 
 
 def service_example(context: Context, folder: Path) -> None:

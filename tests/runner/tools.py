@@ -174,7 +174,7 @@ def attach(context: Context, folder: Path) -> None:
         for path in (server.socket_path, server.perf_path):
             require(stat.S_IMODE(path.stat().st_mode) == 0o600, f"others can use {path}")
         require_lines(server.tool("jcmd", server.name, "VM.version").require_success(),
-                      rf"\A{server.pid}:\nWeft VM version \S+\nJDK {context.release}\S*\n\Z")
+                      rf"\A{server.pid}:\nWeft 64-Bit Server VM version \S+\nJDK {context.release}\S*\n\Z")
         result = server.jcmd("GC.heap_info", "GC.run", "GC.heap_info", "GC.class_histogram", "Thread.print", "VM.flags",
                              "VM.uptime", "VM.command_line", "help", "help GC.heap_dump",
                              f"GC.heap_dump -all '{folder}/é a.hprof'").require_success()

@@ -25,6 +25,7 @@
 #include "vm/services/management.h"
 #include "vm/services/management_agent.h"
 #include "vm/services/signals.h"
+#include "vm/services/version.h"
 #include "vm/tools/profiler.h"
 
 #define UNSAFE_CONSTANTS "jdk/internal/misc/UnsafeConstants"
@@ -131,8 +132,9 @@ Thread *boot_vm(void)
     }
     Thread *t = thread_current();
     if (initialize_core_classes(t) && initialize_linkage_errors(t) && keep_native_reflection() &&
-        run_phase(t, "initPhase1") && signals_start_dispatcher(t) && initialize_method_handles(t) &&
-        create_boot_layer(t) && run_phase(t, "initPhase3") && management_agent_start(t))
+        version_publish(t) && run_phase(t, "initPhase1") && signals_start_dispatcher(t) &&
+        initialize_method_handles(t) && create_boot_layer(t) && run_phase(t, "initPhase3") &&
+        management_agent_start(t))
         return t;
     if (t->exception) {
         embedder_print(stderr, "Error occurred during initialization of VM\n");

@@ -83,6 +83,6 @@ JVMTI_FUNCTION(GetObjectHashCode, jobject object, jint *hash)
 JVMTI_FUNCTION(ForceGarbageCollection)
 {
     JVMTI_ENTER();
-    gc_collect(&t->mutator);
+    gc_collect_for(&t->mutator, GC_CAUSE_TOOL);
     return JVMTI_ERROR_NONE;
 }

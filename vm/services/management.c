@@ -83,8 +83,7 @@ static intptr_t report_attribute(const char *verb, Attribute attribute)
     return unimplemented_report(name);
 }
 
-static jlong get_long_attribute(__attribute__((unused)) JNIEnv *env, __attribute__((unused)) jobject bean,
-                                Attribute attribute)
+static jlong get_long_attribute(JNIEnv *env, jobject bean, Attribute attribute)
 {
     switch (attribute) {
     case CLASSES_LOADED:
@@ -102,9 +101,9 @@ static jlong get_long_attribute(__attribute__((unused)) JNIEnv *env, __attribute
     case START_MILLIS:
         return clock_start_millis();
     case GC_MILLIS:
-        return (jlong)(gc_stats().cycle_nanos / NANOS_PER_MILLI);
+        return management_collection_millis(env, bean);
     case GC_COUNT:
-        return (jlong)gc_stats().cycles;
+        return management_collection_count(env, bean);
     case UPTIME_MILLIS:
         return clock_uptime_nanos() / NANOS_PER_MILLI;
     case FLAG_COUNT:

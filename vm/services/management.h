@@ -26,6 +26,9 @@ typedef struct {
 } CollectionAttribute;
 
 #define COLLECTION_ATTRIBUTE_COUNT 1
+/* What a GarbageCollectorMXBean has counted so far. */
+jlong management_collection_count(JNIEnv *env, jobject bean);
+jlong management_collection_millis(JNIEnv *env, jobject bean);
 /* Fills `attributes` and returns their number. */
 jint management_collection_attributes(JNIEnv *env, jobject bean, CollectionAttribute *attributes);
 

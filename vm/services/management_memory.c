@@ -22,19 +22,20 @@ typedef enum {
     POOL_HEAP,
     POOL_CLASSES,
     POOL_CODE,
-    MANAGER_COLLECTOR,
+    MANAGER_CYCLES,
+    MANAGER_PAUSES,
     MANAGER_METHOD_AREA,
     BEAN_COUNT,
 } Bean;
 
-static const char *const names[BEAN_COUNT] = {HEAP_POOL_NAME, "Weft Classes", "Weft Threaded Code",
-                                              COLLECTOR_NAME, "Weft Method Area"};
+static const char *const names[BEAN_COUNT] = {HEAP_POOL_NAME, "Metaspace", "Weft Threaded Code",
+                                              CYCLES_NAME,    PAUSES_NAME, "Weft Method Area"};
 static RefSlot *_Atomic beans[BEAN_COUNT]; /* Null until asked for. */
 
 /* The collector's richer bean is in the module jdk.management, which a program may run without. */
 static Method *factory_of(Thread *t, Bean bean)
 {
-    if (bean < MANAGER_COLLECTOR)
+    if (bean < MANAGER_CYCLES)
         return KNOWN_METHOD(t, HELPER, "createMemoryPool",
                             "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;");
     if (bean == MANAGER_METHOD_AREA)
@@ -76,9 +77,15 @@ static Ref bean_object(Thread *t, Bean bean)
     return gc_load(atomic_load(&beans[bean]));
 }
 
-Ref management_collector(Thread *t)
+Ref management_collector(Thread *t, CollectorBean which)
 {
-    return bean_object(t, MANAGER_COLLECTOR);
+    return bean_object(t, which == COLLECTOR_PAUSES ? MANAGER_PAUSES : MANAGER_CYCLES);
+}
+
+CollectorBean management_collector_of(Ref bean)
+{
+    RefSlot *pauses = atomic_load(&beans[MANAGER_PAUSES]);
+    return pauses && gc_load(pauses) == bean ? COLLECTOR_PAUSES : COLLECTOR_CYCLES;
 }
 
 /* BEAN_COUNT for null. */
@@ -109,7 +116,7 @@ jobjectArray management_memory_pools(JNIEnv *env, jobject manager)
     Bean of = bean_of(t, manager);
     Class *array_class = KNOWN_CLASS(t, "[Ljava/lang/management/MemoryPoolMXBean;");
     return jni_local(t, bean_array(t, array_class, of == MANAGER_METHOD_AREA ? POOL_CLASSES : POOL_HEAP,
-                                   of == MANAGER_COLLECTOR ? POOL_HEAP : POOL_CODE));
+                                   of == MANAGER_CYCLES || of == MANAGER_PAUSES ? POOL_HEAP : POOL_CODE));
 }
 
 jobjectArray management_memory_managers(JNIEnv *env, jobject pool)
@@ -118,11 +125,11 @@ jobjectArray management_memory_managers(JNIEnv *env, jobject pool)
     Bean of = bean_of(t, pool);
     Class *array_class = KNOWN_CLASS(t, "[Ljava/lang/management/MemoryManagerMXBean;");
     return jni_local(t, bean_array(t, array_class,
-                                   pool && of != POOL_HEAP ? MANAGER_METHOD_AREA : MANAGER_COLLECTOR,
-                                   of == POOL_HEAP ? MANAGER_COLLECTOR : MANAGER_METHOD_AREA));
+                                   pool && of != POOL_HEAP ? MANAGER_METHOD_AREA : MANAGER_CYCLES,
+                                   of == POOL_HEAP ? MANAGER_PAUSES : MANAGER_METHOD_AREA));
 }
 
-static_assert(POOL_COUNT == MANAGER_COLLECTOR, "the pools come first");
+static_assert(POOL_COUNT == MANAGER_CYCLES, "the pools come first");
 
 unsigned management_pool_number(Thread *t, jobject pool)
 {

@@ -19,7 +19,7 @@ EXPORT void JVM_GC(void)
         return;
     JNI_ENTER(jni_env(thread_current()));
     atomic_store_explicit(&last_request_nanos, clock_uptime_nanos(), memory_order_relaxed);
-    gc_collect(&t->mutator);
+    gc_collect_for(&t->mutator, GC_CAUSE_PROGRAM);
 }
 
 /* An upper bound, in milliseconds, on how long any object has gone without being examined. */

@@ -17,6 +17,7 @@
 #include "vm/services/management.h"
 #include "vm/services/management_agent.h"
 #include "vm/services/thread_dump.h"
+#include "vm/services/version.h"
 #include "vm/tools/census.h"
 #include "vm/tools/command.h"
 #include "vm/tools/heap_dump.h"
@@ -66,7 +67,7 @@ bool command_load_agent(Thread *t, const AgentOption *agent, Buffer *text)
 COMMAND(class_histogram)
 {
     if (!arguments[0].number)
-        gc_collect(&t->mutator);
+        gc_collect_for(&t->mutator, GC_CAUSE_TOOL);
     heap_census_describe(t, text);
     return true;
 }
@@ -107,7 +108,7 @@ COMMAND(heap_info)
 /* -XX:+DisableExplicitGC restrains programs, and not the people who run them. */
 COMMAND(collect)
 {
-    gc_collect(&t->mutator);
+    gc_collect_for(&t->mutator, GC_CAUSE_TOOL);
     return true;
 }
 
@@ -202,9 +203,7 @@ COMMAND(uptime)
 
 COMMAND(version)
 {
-    const Class *versions = KNOWN_LOADED_CLASS("java/lang/VersionProps");
-    AUTO_FREE char *number = string_to_utf8(
-        object_get_ref(versions->mirror, KNOWN_OFFSET("java/lang/VersionProps", "VERSION_NUMBER")));
+    AUTO_FREE char *number = version_of_jdk();
     buffer_printf(text, "%s version %s\nJDK %s\n", options_property("java.vm.name"),
                   options_property("java.vm.version"), number);
     return true;

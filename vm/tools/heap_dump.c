@@ -29,7 +29,7 @@ int heap_dump(Thread *t, HeapDumpRequest request, Buffer *report)
         return file.error;
     }
     if (request.collect_first)
-        gc_collect(&t->mutator);
+        gc_collect_for(&t->mutator, GC_CAUSE_TOOL);
     uint32_t cut_arrays = hprof_write(t, &file);
     thread_enter_native(t);
     bool complete = dump_file_close(&file);

@@ -31,7 +31,7 @@ class Main {
 
     public static void main(String[] args) throws Exception {
         for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans())
-            if (pool.getName().matches("Metaspace|Weft Classes"))
+            if (pool.getName().equals("Metaspace"))
                 System.out.println(pool.getUsage().getMax());
         byte[] file = Main.class.getResourceAsStream("/org/objectweb/asm/MethodVisitor.class").readAllBytes();
         List<Object> kept = new ArrayList<>();

@@ -1,3 +1,4 @@
+// flags: -XX:+UseZGC
 // A listener hears of each collection and what it freed, and the beans remember the last one.
 import static lib.Check.*;
 

@@ -141,5 +141,5 @@ Test(options, the_user_may_change_defaults_but_not_the_name)
 {
     cr_assert_null(PARSE("-Djava.class.path=here", "-Djava.vm.name=Other"));
     cr_assert_str_eq(options_property("java.class.path"), "here");
-    cr_assert_str_eq(options_property("java.vm.name"), "Weft VM");
+    cr_assert_str_eq(options_property("java.vm.name"), "Weft 64-Bit Server VM");
 }
