@@ -115,7 +115,7 @@ const char *loader_init(Thread *t)
 {
     unload_init();
     char *error = NULL;
-    image = image_open(options.java_home, &error);
+    image = image_open_shared(options.java_home, &error);
     if (!image)
         return error;
     const char *appended_paths = options_property("jdk.boot.class.path.append");

@@ -40,6 +40,11 @@ typedef struct {
     void (*close)(void *image);
 } Decompressor;
 
+/* "/module/name", and then a suffix that is empty or starts with a dot. */
+typedef struct {
+    const char *module, *name, *suffix;
+} ResourcePath;
+
 struct Image {
     char *java_home, *path;
     const ImageHeader *header;
@@ -108,6 +113,16 @@ Image *image_open(const char *java_home, char **error)
     return NULL;
 }
 
+Image *image_open_shared(const char *java_home, char **error)
+{
+    static Image *shared;
+    if (shared && strcmp(shared->java_home, java_home) == 0)
+        return shared;
+    if (shared)
+        image_close(shared);
+    return shared = image_open(java_home, error);
+}
+
 void image_close(Image *image)
 {
     if (image->decompressor.image)
@@ -120,10 +135,10 @@ void image_close(Image *image)
     free(image);
 }
 
-/* The table position that the path "/module/name.class" hashes to. */
-static uint32_t hash_path(const Image *image, uint32_t seed, const char *module, const char *name)
+/* The table position that the path of a resource hashes to. */
+static uint32_t hash_path(const Image *image, uint32_t seed, const ResourcePath *path)
 {
-    const char *parts[] = {"/", module, "/", name, ".class"};
+    const char *parts[] = {"/", path->module, "/", path->name, path->suffix};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         for (const uint8_t *p = (const uint8_t *)parts[i]; *p; p++)
             seed = (seed * HASH_MULTIPLIER) ^ *p;
@@ -149,9 +164,9 @@ static const char *string_at(const Image *image, uint64_t offset)
     return offset < image->header->strings_bytes ? image->strings + offset : "";
 }
 
-static bool location_is_class(const Image *image, const uint64_t *location, const char *module,
-                              const char *name)
+static bool location_is_of(const Image *image, const uint64_t *location, const ResourcePath *path)
 {
+    const char *name = path->name;
     const char *parent = string_at(image, location[LOCATION_PARENT]);
     size_t parent_length = strlen(parent);
     if (parent_length > 0) {
@@ -160,8 +175,8 @@ static bool location_is_class(const Image *image, const uint64_t *location, cons
         name += parent_length + 1;
     }
     return strcmp(string_at(image, location[LOCATION_BASE]), name) == 0 &&
-           strcmp(string_at(image, location[LOCATION_MODULE]), module) == 0 &&
-           strcmp(string_at(image, location[LOCATION_EXTENSION]), "class") == 0;
+           strcmp(string_at(image, location[LOCATION_MODULE]), path->module) == 0 &&
+           strcmp(string_at(image, location[LOCATION_EXTENSION]), text_after(path->suffix, ".") ?: "") == 0;
 }
 
 static void *open_jdk_library(const Image *image, const char *name)
@@ -190,7 +205,7 @@ static void open_decompressor_locked(Image *image)
         fatal("libjimage cannot open %s: error %d", image->path, error);
 }
 
-static Span decompress_class(Image *image, const char *module, const char *name, uint8_t **copy)
+static Span decompress(Image *image, const ResourcePath *path, uint8_t **copy)
 {
     pthread_mutex_lock(&image->decompressor_lock);
     if (!image->decompressor.image)
@@ -198,9 +213,9 @@ static Span decompress_class(Image *image, const char *module, const char *name,
     pthread_mutex_unlock(&image->decompressor_lock);
 
     const Decompressor *decompressor = &image->decompressor;
-    AUTO_FREE char *resource = xasprintf("%s.class", name);
+    AUTO_FREE char *resource = xasprintf("%s%s", path->name, path->suffix);
     int64_t size = 0;
-    int64_t location = decompressor->find(decompressor->image, module, "", resource, &size);
+    int64_t location = decompressor->find(decompressor->image, path->module, "", resource, &size);
     if (location == 0)
         return (Span){0};
     *copy = xmalloc((size_t)size);
@@ -208,23 +223,35 @@ static Span decompress_class(Image *image, const char *module, const char *name,
     return (Span){*copy, (uint32_t)size};
 }
 
-Span image_find_class(Image *image, const char *module, const char *name, uint8_t **copy)
+static Span find_resource(Image *image, const ResourcePath *path, uint8_t **copy)
 {
     /* A redirection is the complement of a position, or the seed of a second hash, or 0 for nothing. */
-    int32_t redirection = image->redirections[hash_path(image, HASH_MULTIPLIER, module, name)];
+    int32_t redirection = image->redirections[hash_path(image, HASH_MULTIPLIER, path)];
     uint32_t position =
-        redirection > 0 ? hash_path(image, (uint32_t)redirection, module, name) : ~(uint32_t)redirection;
+        redirection > 0 ? hash_path(image, (uint32_t)redirection, path) : ~(uint32_t)redirection;
     if (position >= image->header->table_length)
         return (Span){0};
 
     uint64_t location[LOCATION_PARTS] = {0};
     read_location(image, image->location_offsets[position], location);
-    if (!location_is_class(image, location, module, name))
+    if (!location_is_of(image, location, path))
         return (Span){0};
     if (location[LOCATION_COMPRESSED_BYTES] != 0)
-        return decompress_class(image, module, name, copy);
+        return decompress(image, path, copy);
     uint64_t offset = location[LOCATION_OFFSET];
     if (offset > image->resources.length || location[LOCATION_BYTES] > image->resources.length - offset)
         return (Span){0};
     return (Span){image->resources.bytes + offset, (uint32_t)location[LOCATION_BYTES]};
+}
+
+Span image_find_class(Image *image, const char *module, const char *name, uint8_t **copy)
+{
+    return find_resource(image, &(ResourcePath){module, name, ".class"}, copy);
+}
+
+char *image_read_options(Image *image)
+{
+    AUTO_FREE uint8_t *copy = NULL;
+    Span text = find_resource(image, &(ResourcePath){"java.base", "jdk/internal/vm/options", ""}, &copy);
+    return text.bytes ? xasprintf("%.*s", (int)text.length, (const char *)text.bytes) : NULL;
 }

@@ -8,6 +8,12 @@ typedef struct Image Image;
 /* Null on failure, with `*error` set to a message that the caller frees. */
 Image *image_open(const char *java_home, char **error);
 void image_close(Image *image);
+/* While the VM starts, so that its steps map the image once. The caller does not close it: a call for another
+ * JDK does. */
+Image *image_open_shared(const char *java_home, char **error);
+
+/* The text of `jlink --add-options`, which the caller frees, or null. */
+char *image_read_options(Image *image);
 
 /* The class file of `name` ("java/lang/Object") in `module`; absent if there is none. It lies in the mapping
  * unless the image is compressed: then `*copy` is set to it, and the caller frees it. From any thread. */

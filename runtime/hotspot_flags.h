@@ -6,9 +6,11 @@
 
 typedef enum {
     HOTSPOT_UNKNOWN,
-    HOTSPOT_HARMLESS,    /* It only tunes, or asks for what Weft does anyway. */
-    HOTSPOT_UNSUPPORTED, /* It promises something that Weft does not do. */
-    HOTSPOT_NEEDS_SIGN,  /* These three are tuning flags in the wrong form. */
+    HOTSPOT_HARMLESS, /* It only tunes, or asks for what Weft does anyway. */
+    HOTSPOT_IGNORED,  /* The program runs the same without it, but someone would notice: a diagnostic, say. */
+    HOTSPOT_ARCHIVE_JOB, /* It asks for work on a class archive in place of running the program. */
+    HOTSPOT_UNSUPPORTED, /* It changes what a program means, in a way that Weft does not. */
+    HOTSPOT_NEEDS_SIGN,  /* These three are flags in the wrong form. */
     HOTSPOT_NEEDS_NUMBER,
     HOTSPOT_NEEDS_TEXT,
 } HotSpotFlag;

@@ -2,6 +2,7 @@
  * `lock`. Every line is at the level "info". */
 #include "runtime/log.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
@@ -21,6 +22,8 @@
 #define MAX_FILE_COUNT 1000
 #define DEFAULT_FILE_BYTES ((size_t)20 << 20)
 
+#define LOG_NAMES "gc, class+load, class+init and class+unload"
+
 static const struct {
     const char *tags;
     bool *enabled; /* For any output. */
@@ -31,26 +34,24 @@ static const struct {
     {"class,unload", &options.log_class_unload},
 };
 
-/* HotSpot's tags for its compilers, collectors and class archive. Asking for them is like tuning those. */
-static const char machinery_tags[] =
-    "aot biasedlocking cds codecache compilation deoptimization dependencies gc handshake inlinecache "
-    "inlining jit jvmci metaspace nmethod oopmap oopstorage pagesize safepoint stringdedup stubs tlab "
-    "training vmoperation vmthread vtablestubs ";
-
-static const char other_tags[] =
-    "add age alloc annotation arguments array attach barrier blocks bot breakpoint bytecode cause census "
-    "class classhisto cleanup compaction condy constantpool constraints container continuations coops cpu "
-    "cset data datacreation dcmd decoder defaultmethods director dump dynamic ergo event exceptions exit "
-    "fastlock finalizer fingerprint free freelist hashtables heap heapdump humongous ihop iklass indy init "
-    "install interpreter itables jfr jmethod jni jvmti lambda library link liveness load loader logging "
-    "malloc map mark marking membername memops metadata methodcomparator methodhandles methodtrace mirror "
-    "mmu module monitorinflation monitormismatch monitortable native nestmates nmt normalize numa "
-    "objecttagging obsolete oldobject oom oops os owner page parser patch path perf periodic phases plab "
-    "placeholders preempt preorder preview promotion protectiondomain ptrqueue purge record redefine ref "
-    "refine region reloc remset resolve sampling scavenge sealed setting smr stackbarrier stackmap "
-    "stacktrace stackwalk start startup startuptime state stats streaming stringtable subclass survivor "
-    "suspend sweep symboltable system table task thread throttle time timer tracking trimnative unload "
-    "unmap unshareable update valuebasedclasses verification verify vmmutex vtables workgang ";
+/* The tags of JDK 17, 21 and 25. Any other is a mistake. */
+static const char known_tags[] =
+    "add age alloc annotation aot arguments array attach barrier biasedlocking blocks bot breakpoint "
+    "bytecode cause cds census class classhisto cleanup codecache compaction compilation condy constantpool "
+    "constraints container continuations coops cpu cset data datacreation dcmd decoder defaultmethods "
+    "deoptimization dependencies director dump dynamic ergo event exceptions exit fastlock finalizer "
+    "fingerprint free freelist gc handshake hashtables heap heapdump humongous ihop iklass indy init "
+    "inlinecache inlining install interpreter itables jfr jit jmethod jni jvmci jvmti lambda library link "
+    "liveness load loader logging malloc map mark marking membername memops metadata metaspace "
+    "methodcomparator methodhandles methodtrace mirror mmu module monitorinflation monitormismatch "
+    "monitortable native nestmates nmethod nmt normalize numa objecttagging obsolete oldobject oom oopmap "
+    "oops oopstorage os owner page pagesize parser patch path perf periodic phases plab placeholders preempt "
+    "preorder preview promotion protectiondomain ptrqueue purge record redefine ref refine region reloc "
+    "remset resolve safepoint sampling scavenge sealed setting smr stackbarrier stackmap stacktrace "
+    "stackwalk start startup startuptime state stats streaming stringdedup stringtable stubs subclass "
+    "survivor suspend sweep symboltable system table task thread throttle time timer tlab tracking training "
+    "trimnative unload unmap unshareable update valuebasedclasses verification verify vmmutex vmoperation "
+    "vmthread vtables vtablestubs workgang ";
 
 /* In the order in which they are printed. */
 typedef enum {
@@ -117,6 +118,8 @@ void log_reset(void)
 
 static Output *output_named(const char *text)
 {
+    /* HotSpot numbers its outputs, and these two come first. */
+    text = strcmp(text, "#0") == 0 ? "stdout" : strcmp(text, "#1") == 0 ? "stderr" : text;
     bool is_file = *text && strcmp(text, "stdout") != 0 && strcmp(text, "stderr") != 0;
     const char *name = *text ? text_after(text, "file=") ?: text : "stdout";
     size_t length = strlen(name);
@@ -143,7 +146,7 @@ static bool log_has_tag(size_t index, const char *tag)
 }
 
 /* Finds the logs that have just the tags in "a+b", or with a final '*' at least those. */
-static const char *match_tags(const char *selection, unsigned *matches, bool *is_machinery)
+static const char *match_tags(const char *selection, unsigned *matches)
 {
     AUTO_FREE char *copy = xstrdup(selection);
     size_t length = strlen(copy);
@@ -158,9 +161,7 @@ static const char *match_tags(const char *selection, unsigned *matches, bool *is
     }
     for (char *rest = copy; rest;) {
         const char *tag = strsep(&rest, "+");
-        if (hotspot_list_has(machinery_tags, tag))
-            *is_machinery = true;
-        else if (!hotspot_list_has(other_tags, tag))
+        if (!hotspot_list_has(known_tags, tag))
             return xasprintf("there is no log tag '%s'", tag);
         for (size_t i = 0; i < COUNT_OF(logs); i++) {
             if (!log_has_tag(i, tag))
@@ -170,8 +171,8 @@ static const char *match_tags(const char *selection, unsigned *matches, bool *is
     return NULL;
 }
 
-/* `selection` is tags[*][=level]. */
-static const char *select_logs(Output *output, char *selection)
+/* `selection` is tags[*][=level]. If it asks for logs that Weft lacks, its tags are added to `absent`. */
+static const char *select_logs(Output *output, char *selection, Buffer *absent)
 {
     const char *tags = strsep(&selection, "=");
     const char *level = selection ?: "info";
@@ -179,13 +180,12 @@ static const char *select_logs(Output *output, char *selection)
     if (!enabled && !hotspot_list_has("warning error off ", level))
         return xasprintf("there is no log level '%s'", level);
     unsigned matches;
-    bool is_machinery = false;
-    const char *problem = match_tags(tags, &matches, &is_machinery);
+    const char *problem = match_tags(tags, &matches);
     if (problem)
         return problem;
     /* A log that does not exist is as quiet as was asked. */
-    if (enabled && !matches && !is_machinery)
-        return xasprintf("Weft has no log '%s', only gc, class+load, class+init and class+unload", tags);
+    if (enabled && !matches)
+        buffer_printf(absent, "%s%s", absent->length ? "," : "", tags);
     output->logs = enabled ? output->logs | matches : output->logs & ~matches;
     return NULL;
 }
@@ -233,6 +233,13 @@ static char *next_field(char **rest)
     return field;
 }
 
+static char *to_lower_case(char *text)
+{
+    for (char *letter = text; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return text;
+}
+
 /* selections:output:decorators:output-options */
 const char *log_configure(const char *text)
 {
@@ -244,15 +251,33 @@ const char *log_configure(const char *text)
         return NULL;
     AUTO_FREE char *copy = xstrdup(text);
     char *rest = copy, all[] = "all";
-    char *selections = next_field(&rest);
+    char *selections = to_lower_case(next_field(&rest));
     Output *output = output_named(next_field(&rest));
-    const char *problem = select_decorators(output, next_field(&rest));
+    const char *problem = select_decorators(output, to_lower_case(next_field(&rest)));
+    Buffer absent = {0};
     for (selections = *selections ? selections : all; !problem && selections;)
-        problem = select_logs(output, strsep(&selections, ","));
+        problem = select_logs(output, strsep(&selections, ","), &absent);
     while (!problem && rest && *rest)
         problem = set_output_option(output, strsep(&rest, ","));
+    if (!problem && absent.length)
+        embedder_print(stderr, "Ignoring -Xlog:%s: Weft's logs are " LOG_NAMES "\n", absent.bytes);
+    free(absent.bytes);
     publish_logs();
     return problem;
+}
+
+void log_print_help(void)
+{
+    embedder_print(stdout,
+                   "Usage: -Xlog[:WHAT[:OUTPUT[:DECORATORS[:OPTIONS]]]], or -Xlog:disable\n"
+                   "WHAT: TAG[+TAG...][*][=LEVEL],... The logs are " LOG_NAMES ", at the level info.\n"
+                   "OUTPUT: stdout, stderr or file=NAME\n"
+                   "OPTIONS: filecount=N,filesize=SIZE\n"
+                   "DECORATORS: none, or any of");
+    for (Decorator decorator = 0; decorator < DECORATOR_COUNT; decorator++)
+        embedder_print(stdout, " %.*s", (int)strcspn(decorator_names[decorator], " "),
+                       decorator_names[decorator]);
+    embedder_print(stdout, "\n");
 }
 
 char *log_expand_file_name(const char *name)

@@ -12,6 +12,9 @@ void log_reset(void);
  */
 MUST_USE const char *log_configure(const char *text);
 
+/* For -Xlog:help. */
+void log_print_help(void);
+
 /* Starts the clock and opens the outputs. Returns null, or the reason for failing. */
 MUST_USE const char *log_init(void);
 

@@ -29,6 +29,7 @@ runtime_sources = files(
   'properties.c',
   'release.c',
   'release_members.c',
+  'shell_commands.c',
   'stack_guard.c',
   'stack_walk.c',
   'symbol.c',

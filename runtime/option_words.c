@@ -103,10 +103,12 @@ static const char *expand_flags_file(OptionWords *words, const OptionWords *give
     return problem;
 }
 
-const char *option_words_gather(OptionWords *words, const char *const *arguments, size_t count)
+const char *option_words_gather(OptionWords *words, const char *built_in, const char *const *arguments,
+                                size_t count)
 {
     OptionWords given = {0}, expanded = {0};
-    const char *problem = split_variable(&given, "JAVA_TOOL_OPTIONS");
+    const char *problem = split(&given, built_in ?: "", "the options of the JDK's image", false);
+    problem = problem ?: split_variable(&given, "JAVA_TOOL_OPTIONS");
     for (size_t i = 0; i < count; i++)
         VECTOR_PUSH(&given, xstrdup(arguments[i]));
     problem = problem ?: split_variable(&given, "_JAVA_OPTIONS");

@@ -30,7 +30,6 @@ Options options;
 /* Settings that only go into working out others. */
 static struct {
     size_t memory_bytes, default_heap_limit_bytes;
-    double max_heap_percent, small_heap_percent, min_heap_percent;
     bool ignore_unrecognized, print_gc, print_given_flags, print_each_flag;
     const char *gc_log_path;
 } inputs;
@@ -80,6 +79,12 @@ static const char *parse_size(const char *value, void *target)
     return options_parse_size(value, target);
 }
 
+/* HotSpot's default, which scripts copy, is the largest number there is. */
+static const char *parse_limit(const char *value, void *target)
+{
+    return parse_size(strcmp(value, "18446744073709551615") == 0 ? "0" : value, target);
+}
+
 static const char *parse_max_heap(const char *value, void *target)
 {
     const char *problem = parse_size(value, target);
@@ -108,7 +113,11 @@ static const char *parse_stack_size(const char *value, void *target)
 
 static const char *parse_stack_kilobytes(const char *value, void *target)
 {
-    AUTO_FREE char *size = xasprintf("%sk", value);
+    size_t kilobytes;
+    const char *problem = parse_size(value, &kilobytes);
+    if (problem)
+        return problem;
+    AUTO_FREE char *size = xasprintf("%zuk", kilobytes);
     return parse_stack_size(size, target);
 }
 
@@ -144,8 +153,7 @@ static const char *parse_trace_depth(const char *value, void *target)
 /* As on HotSpot, the commands of several such options all run. */
 static const char *add_commands(const char *value, void *target)
 {
-    const char **commands = target;
-    *commands = *commands ? xasprintf("%s;%s", *commands, value) : xstrdup(value);
+    shell_commands_add(target, value);
     return NULL;
 }
 
@@ -277,6 +285,29 @@ static const char *ignore_illegal_access(const char *value, __attribute__((unuse
     return NULL;
 }
 
+static const char *print_flags_only(__attribute__((unused)) const char *value,
+                                    __attribute__((unused)) void *target)
+{
+    options.print_flags = options.skip_program = true;
+    return NULL;
+}
+
+static const char *print_version_only(__attribute__((unused)) const char *value,
+                                      __attribute__((unused)) void *target)
+{
+    embedder_print(stdout, VM_NAME " (" WEFT_VERSION ") for linux-amd64, built with gcc " __VERSION__ "\n");
+    options.skip_program = true;
+    return NULL;
+}
+
+static const char *print_log_help_only(__attribute__((unused)) const char *value,
+                                       __attribute__((unused)) void *target)
+{
+    log_print_help();
+    options.skip_program = true;
+    return NULL;
+}
+
 typedef struct {
     const char *name; /* With a final '*', a value follows. */
     OptionParser parse;
@@ -302,16 +333,17 @@ static const OptionRow rows[] = {
     {"-XX:MaxHeapSize=*", parse_max_heap, &options.max_heap_bytes},
     {"-XX:ThreadStackSize=*", parse_stack_kilobytes, &options.stack_bytes},
     {"-XX:MaxRAM=*", parse_size, &inputs.memory_bytes},
-    {"-XX:InitialRAMPercentage=*", parse_percentage, &inputs.min_heap_percent},
-    {"-XX:MaxRAMPercentage=*", parse_percentage, &inputs.max_heap_percent},
-    {"-XX:MinRAMPercentage=*", parse_percentage, &inputs.small_heap_percent},
-    {"-XX:InitialRAMFraction=*", parse_fraction, &inputs.min_heap_percent},
-    {"-XX:MaxRAMFraction=*", parse_fraction, &inputs.max_heap_percent},
-    {"-XX:MinRAMFraction=*", parse_fraction, &inputs.small_heap_percent},
+    {"-XX:InitialRAMPercentage=*", parse_percentage, &options.min_heap_percent},
+    {"-XX:MaxRAMPercentage=*", parse_percentage, &options.max_heap_percent},
+    {"-XX:MinRAMPercentage=*", parse_percentage, &options.small_heap_percent},
+    {"-XX:InitialRAMFraction=*", parse_fraction, &options.min_heap_percent},
+    {"-XX:MaxRAMFraction=*", parse_fraction, &options.max_heap_percent},
+    {"-XX:DefaultMaxRAMFraction=*", parse_fraction, &options.max_heap_percent},
+    {"-XX:MinRAMFraction=*", parse_fraction, &options.small_heap_percent},
     {"-XX:ErgoHeapSizeLimit=*", parse_size, &inputs.default_heap_limit_bytes},
     {"-XX:AutoBoxCacheMax=*", set_size_property, "java.lang.Integer.IntegerCache.high"},
     {"-XX:MaxDirectMemorySize=*", set_size_property, "sun.nio.MaxDirectMemorySize"},
-    {"-XX:MaxMetaspaceSize=*", parse_size, &options.max_metaspace_bytes},
+    {"-XX:MaxMetaspaceSize=*", parse_limit, &options.max_metaspace_bytes},
     {"-XX:OnOutOfMemoryError=*", add_commands, &options.on_out_of_memory},
     SWITCH("ExitOnOutOfMemoryError", &options.exit_on_out_of_memory),
     SWITCH("CrashOnOutOfMemoryError", &options.crash_on_out_of_memory),
@@ -357,6 +389,9 @@ static const OptionRow rows[] = {
     {"-XX:+BytecodeVerificationLocal", set_verification, ":all"},
     {"-XX:-BytecodeVerificationRemote", set_verification, ":none"},
     {"-XX:ErrorFile=*", parse_text, &options.error_file},
+    {"-XX:OnError=*", add_commands, &options.on_error},
+    SWITCH("CreateCoredumpOnCrash", &options.dump_core),
+    SWITCH("CreateMinidumpOnCrash", &options.dump_core),
     {"-Xcheck:jni", turn_on, &options.check_jni},
     SWITCH("CheckJNICalls", &options.check_jni),
     {"-Xrs", turn_on, &options.reduce_signals},
@@ -367,10 +402,13 @@ static const OptionRow rows[] = {
     SWITCH("PrintCommandLineFlags", &inputs.print_given_flags),
     SWITCH("PrintVMOptions", &inputs.print_each_flag),
     SWITCH("PrintFlagsFinal", &options.print_flags),
+    {"-XX:+PrintFlagsInitial", print_flags_only},
+    {"-Xinternalversion", print_version_only},
     SWITCH("DisplayVMOutputToStderr", &options.output_to_stderr),
     SWITCH("IgnoreUnrecognizedVMOptions", &inputs.ignore_unrecognized),
 
     {"-Xlog", log_selection, "all"},
+    {"-Xlog:help", print_log_help_only},
     {"-Xlog:*", parse_log},
     {"-Xloggc:*", parse_text, &inputs.gc_log_path},
     SWITCH("PrintGC", &inputs.print_gc),
@@ -425,6 +463,8 @@ static const char *parse_option(const char *option, bool lenient)
         }
     }
     static const char *const problems[] = {
+        [HOTSPOT_IGNORED] = "Weft has no such feature",
+        [HOTSPOT_ARCHIVE_JOB] = "Weft uses no class archive, so there is nothing to do",
         [HOTSPOT_UNSUPPORTED] = "Weft does not do what this HotSpot option promises",
         [HOTSPOT_NEEDS_SIGN] = "expected + or - before the name, and no value",
         [HOTSPOT_NEEDS_NUMBER] = "expected a number as its value, and no + or -",
@@ -432,12 +472,13 @@ static const char *parse_option(const char *option, bool lenient)
     };
     HotSpotFlag kind = hotspot_flag_classify(option);
     bool may_skip = lenient || inputs.ignore_unrecognized;
-    if (kind == HOTSPOT_HARMLESS || (may_skip && kind != HOTSPOT_UNSUPPORTED))
-        return NULL;
-    if (may_skip) {
+    options.skip_program |= kind == HOTSPOT_ARCHIVE_JOB;
+    if (kind == HOTSPOT_IGNORED || kind == HOTSPOT_ARCHIVE_JOB || (may_skip && kind == HOTSPOT_UNSUPPORTED)) {
         embedder_print(stderr, "Ignoring option %s: %s\n", option, problems[kind]);
         return NULL;
     }
+    if (kind == HOTSPOT_HARMLESS || may_skip)
+        return NULL;
     return kind == HOTSPOT_UNKNOWN ? xasprintf("Unrecognized option: %s", option)
                                    : xasprintf("Invalid option %s: %s", option, problems[kind]);
 }
@@ -457,9 +498,9 @@ static size_t larger(size_t a, size_t b)
 
 static size_t default_max_heap(void)
 {
-    size_t bytes = share_of_memory(inputs.small_heap_percent);
+    size_t bytes = share_of_memory(options.small_heap_percent);
     if (bytes >= SMALL_HEAP_BYTES)
-        bytes = larger(share_of_memory(inputs.max_heap_percent), SMALL_HEAP_BYTES);
+        bytes = larger(share_of_memory(options.max_heap_percent), SMALL_HEAP_BYTES);
     if (inputs.default_heap_limit_bytes && inputs.default_heap_limit_bytes < bytes)
         bytes = inputs.default_heap_limit_bytes;
     /* Under `ulimit -v`. The heap reserves four times its size, and the method area nearly 2 GB. */
@@ -467,7 +508,7 @@ static size_t default_max_heap(void)
     if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur / 16 < bytes)
         bytes = addresses.rlim_cur / 16;
     if (!options.min_heap_bytes)
-        bytes = larger(bytes, share_of_memory(inputs.min_heap_percent));
+        bytes = larger(bytes, share_of_memory(options.min_heap_percent));
     return larger(bytes, larger(options.min_heap_bytes, MIN_HEAP_BYTES));
 }
 
@@ -479,8 +520,8 @@ static const char *size_heap(void)
         options.max_heap_bytes = default_max_heap();
     if (options.min_heap_bytes > options.max_heap_bytes)
         return "Initial heap size set to a larger value than the maximum heap size";
-    if (!options.min_heap_bytes && inputs.min_heap_percent > 0) {
-        size_t share = share_of_memory(inputs.min_heap_percent);
+    if (!options.min_heap_bytes && options.min_heap_percent > 0) {
+        size_t share = share_of_memory(options.min_heap_percent);
         options.min_heap_bytes = share < options.max_heap_bytes ? share : options.max_heap_bytes;
     }
     return NULL;
@@ -533,10 +574,14 @@ static const char *parse_words(const OptionWords *words, bool lenient)
     return NULL;
 }
 
-const char *options_parse(const char *const *arguments, size_t count, bool lenient)
+const char *options_parse_after(const char *built_in, const char *const *arguments, size_t count,
+                                bool lenient)
 {
     options = (Options){.stack_bytes = DEFAULT_STACK_BYTES,
+                        .max_heap_percent = 25,
+                        .small_heap_percent = 50,
                         .verify = VERIFY_REMOTE,
+                        .dump_core = true,
                         .helpful_npe_messages = true,
                         .max_trace_depth = DEFAULT_TRACE_DEPTH,
                         .in_container = true,
@@ -544,10 +589,11 @@ const char *options_parse(const char *const *arguments, size_t count, bool lenie
                         .raise_file_limit = true};
     log_reset();
     tool_options = TOOL_OPTIONS_DEFAULT;
-    inputs = (__typeof__(inputs)){.max_heap_percent = 25, .small_heap_percent = 50};
+    inputs = (__typeof__(inputs)){0};
 
     OptionWords words = {0};
-    const char *problem = option_words_gather(&words, arguments, count) ?: parse_words(&words, lenient);
+    const char *problem =
+        option_words_gather(&words, built_in, arguments, count) ?: parse_words(&words, lenient);
     option_words_free(&words);
     if (problem)
         return problem;
@@ -560,4 +606,9 @@ const char *options_parse(const char *const *arguments, size_t count, bool lenie
     if (!problem && (inputs.print_given_flags || inputs.print_each_flag))
         print_given_flags();
     return problem;
+}
+
+const char *options_parse(const char *const *arguments, size_t count, bool lenient)
+{
+    return options_parse_after(NULL, arguments, count, lenient);
 }

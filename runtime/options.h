@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "runtime/shell_commands.h"
 #include "runtime/util.h"
 
 #define DEFAULT_STACK_BYTES ((size_t)1 << 20)
@@ -28,8 +29,10 @@ typedef struct {
     VECTOR(char *) arguments;              /* As RuntimeMXBean.getInputArguments reports them. */
     VECTOR(AssertionRule) assertion_rules; /* In command-line order. */
     bool user_assertions, system_assertions;
-    const char *error_file;       /* -XX:ErrorFile as given, or null. */
-    const char *on_out_of_memory; /* Shell commands, or null. */
+    const char *error_file; /* -XX:ErrorFile as given, or null. */
+    ShellCommands on_error, on_out_of_memory;
+    bool dump_core;    /* Else a crash ends with status 1, and not by SIGABRT. */
+    bool skip_program; /* An option asked for a report, and for the VM to exit after it. */
     bool exit_on_out_of_memory, crash_on_out_of_memory;
     size_t max_metaspace_bytes; /* 0 sets no limit. */
     uint32_t max_trace_depth;
@@ -37,6 +40,7 @@ typedef struct {
     size_t min_heap_bytes, max_heap_bytes, stack_bytes;
     unsigned processors;   /* At start-up. */
     bool processors_given; /* By a flag, so that the machine is never asked. */
+    double max_heap_percent, small_heap_percent, min_heap_percent; /* Of memory, where no size is given. */
     VerifyMode verify;
     bool enable_preview, helpful_npe_messages, reduce_signals, disable_explicit_gc, disable_finalization;
     bool log_gc, log_class_load, log_class_init, log_class_unload;
@@ -55,6 +59,9 @@ extern Options options;
 /* Fills `options` from JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS. With `lenient`, unknown
  * options that start with -X or _ are skipped. Returns null, or what is wrong. */
 MUST_USE const char *options_parse(const char *const *arguments, size_t count, bool lenient);
+/* The same, after the options that the JDK's image holds, which may be null. */
+MUST_USE const char *options_parse_after(const char *built_in, const char *const *arguments, size_t count,
+                                         bool lenient);
 /* Reads a size such as "64m". Returns null, or what is wrong with it. */
 MUST_USE const char *options_parse_size(const char *text, size_t *bytes);
 /* Records the JDK's place, and the properties that follow from it. */

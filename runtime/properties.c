@@ -61,8 +61,7 @@ void properties_extend_path(const char *key, const char *path)
 
 void properties_describe_vm(void)
 {
-    /* Scripts and libraries take a VM whose name lacks "64-Bit" for a 32-bit one. */
-    properties_set("java.vm.name", "Weft 64-Bit Server VM");
+    properties_set("java.vm.name", VM_NAME);
     properties_set("java.vm.version", WEFT_VERSION);
     properties_set("java.vm.vendor", "Weft");
     properties_set("java.vm.info", "interpreted mode");

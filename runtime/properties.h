@@ -1,6 +1,9 @@
 /* Building the list of system properties in `options`. Keys and values are copied. */
 #pragma once
 
+/* Scripts and libraries take a VM whose name lacks "64-Bit" for a 32-bit one. */
+#define VM_NAME "Weft 64-Bit Server VM"
+
 void properties_set(const char *key, const char *value);
 /* Sets it unless it is set already. */
 void properties_default(const char *key, const char *value);

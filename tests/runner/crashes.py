@@ -48,6 +48,22 @@ def crash(context: Context, arguments: list[str], pattern: str) -> None:
         result.require(Path(folder, f"100%-{pid}.log").read_text() in result.stderr, "the file has another report")
 
 
+def commands(context: Context) -> None:
+    if context.sanitized:
+        raise Skipped("the sanitizer reports faults itself")
+    with tempfile.TemporaryDirectory() as folder:
+        result = context.run_vm([*context.vm, f"-XX:ErrorFile={folder}/log", "-XX:-CreateCoredumpOnCrash",
+                                 f"-XX:OnError=echo 100%% %p; ;grep -c '^C stack' {folder}/log",
+                                 "-XX:OnError=kill -0 %p && echo alive",
+                                 f"-Djava.library.path={context.build / 'tests/process'}", "-cp", classes(context),
+                                 "Crash", "0"])
+    result.require(result.status == 1, "expected status 1, which leaves no core")
+    pid = re.findall(r"pid=(\d+)", result.stderr)[0]
+    result.require_text(result.stdout, f"100% {pid}\n1\nalive\n")
+
+
 def tests(context: Context) -> Iterator[Test]:
     for name, (arguments, pattern) in {} if context.on_hotspot else CASES.items():
         yield Test(f"crash/{name}", partial(crash, context, arguments, pattern))
+    if not context.on_hotspot:
+        yield Test("crash/commands", partial(commands, context))

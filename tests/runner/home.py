@@ -93,7 +93,8 @@ def build_project(context: Context, folder: Path, tool: Command) -> None:
     wrapper = [context.build / "tests/process/refuse_exec_gain"]
     if context.run([*wrapper, "/bin/true"]).status == KERNEL_TOO_OLD:
         wrapper = []
-    result = context.run_vm([*wrapper, *tool], {"JAVA_HOME": str(folder / "home"), "EXPECTED_VM": "Weft 64-Bit Server VM"})
+    result = context.run_vm([*wrapper, *tool],
+                            {"JAVA_HOME": str(folder / "home"), "EXPECTED_VM": "Weft 64-Bit Server VM"})
     result.require_success().require("Tests run: 2, Failures: 0, Errors: 0" in result.stdout, "the tests did not run")
 
 

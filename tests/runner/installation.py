@@ -85,8 +85,8 @@ def embedding_example(context: Context, folder: Path) -> None:
     context.run(["sh", "-c", recipe[0].replace("\n *", "\n") + " -Wall -Wextra -Werror"], {"JAVA_HOME": str(home)},
                 str(folder)).require_success()
     result = context.run_vm([folder / "embed", "java.vm.name", "java.home", "absent"], {"JAVA_HOME": ""})
-    result.require_success().require_text(result.stdout,
-                                          f"java.vm.name = Weft 64-Bit Server VM\njava.home = {home}\nabsent is not set\n")
+    result.require_success().require_text(
+        result.stdout, f"java.vm.name = Weft 64-Bit Server VM\njava.home = {home}\nabsent is not set\n")
 
 
 def service_example(context: Context, folder: Path) -> None:

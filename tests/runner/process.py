@@ -97,9 +97,12 @@ def linked_image(context: Context, compression: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         image = Path(folder, "image").resolve()
         context.run([context.jdk / "bin/jlink", "-J-XX:TieredStopAtLevel=1", "--add-modules", "java.base",
-                     f"--compress={compression}", "--output", image]).require_success()
-        result = context.run_vm([*context.vm, "-cp", classes(context), "InImage"], {"WEFT_JDK": str(image)})
-        result.require_success().require_text(result.stdout, f"{image} [module java.base]\n00014\n")
+                     f"--compress={compression}", "--add-options=-Xmx77m -Da=image '-Db=two words' -Dc=image",
+                     "--output", image]).require_success()
+        result = context.run_vm([*context.vm, "-cp", classes(context), "-Dc=line", "InImage"],
+                                {"WEFT_JDK": str(image), "JAVA_TOOL_OPTIONS": "-Da=variable"})
+        result.require_success().require_text(
+            result.stdout, f"{image} [module java.base]\n00014\nvariable, two words, line, small heap: true\n")
 
 
 def tests(context: Context) -> Iterator[Test]:

@@ -22,7 +22,7 @@
 #include "vm/jni/env.h"
 #include "vm/jni/native.h"
 #include "vm/jvmti/agents.h"
-#include "vm/services/management.h"
+#include "vm/services/flags.h"
 #include "vm/services/management_agent.h"
 #include "vm/services/signals.h"
 #include "vm/services/version.h"
@@ -48,7 +48,9 @@ static const char *create_memory(void)
 static const char *create_vm(void)
 {
     if (options.print_flags)
-        management_print_flags();
+        flags_print();
+    if (options.skip_program)
+        embedder_exit(0);
     if (options.raise_file_limit)
         machine_raise_file_limit();
     signals_init();

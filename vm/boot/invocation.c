@@ -9,6 +9,7 @@
 #include "runtime/options.h"
 #include "runtime/threads.h"
 #include "vm/boot/boot.h"
+#include "vm/boot/image_options.h"
 #include "vm/jni/env.h"
 #include "vm/jvmti/agents.h"
 #include "vm/tools/presence.h"
@@ -155,7 +156,8 @@ static bool parse_options(const JavaVMInitArgs *arguments)
         if (!embedder_set_hook(option->optionString, option->extraInfo))
             texts[count++] = option->optionString;
     }
-    const char *problem = options_parse(texts, count, arguments->ignoreUnrecognized);
+    AUTO_FREE char *built_in = image_options_read(texts, count);
+    const char *problem = options_parse_after(built_in, texts, count, arguments->ignoreUnrecognized);
     if (problem)
         embedder_print(stderr, "%s\n", problem);
     return !problem;

@@ -53,9 +53,8 @@ static char *home_above(const void *address, int levels)
     return NULL;
 }
 
-static char *find_home(void)
+char *java_home_find(const char *given)
 {
-    const char *given = options_property("java.home");
     if (given)
         return xstrdup(given);
     /* Weft may be the JDK's lib/server/libjvm.so, or have been started by its lib/libjli.so. */
@@ -83,7 +82,7 @@ static long read_release(const char *home)
 
 const char *java_home_init(void)
 {
-    AUTO_FREE char *home = find_home();
+    AUTO_FREE char *home = java_home_find(options_property("java.home"));
     if (!home)
         return "Cannot find a JDK: set JAVA_HOME or -Djava.home";
     if (!is_jdk(home))

@@ -253,8 +253,11 @@ static void on_fault(int number, siginfo_t *info, void *context)
     take_over_signals();
     print_report(number, info);
     alarm(0);
+    shell_commands_run(&options.on_error, "OnError", print_line);
     signal(SIGABRT, SIG_DFL);
     embedder_announce_abort();
+    if (!options.dump_core)
+        _exit(EXIT_FAILURE);
     abort();
 }
 

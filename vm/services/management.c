@@ -180,7 +180,6 @@ static jboolean reset_statistic(JNIEnv *env, jvalue subject, Attribute attribute
     X(17, GetThreadCpuTime)       \
     X(20, GetInternalThreadTimes) \
     X(26, GetLastGCStat)          \
-    X(31, SetVMGlobal)            \
     X(34, SetGCNotificationEnabled)
 
 #define DEFINE_UNIMPLEMENTED(slot, name)                               \
@@ -218,6 +217,7 @@ static void *const functions[] = {[2] = get_version,
                                   [28] = management_thread_cpu_times,
                                   [29] = management_dump_heap,
                                   [30] = management_deadlocked_threads,
+                                  [31] = management_set_flag,
                                   [32] = get_total_allocation,
                                   [33] = management_dump_threads,
                                   [35] = management_command_names,

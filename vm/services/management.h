@@ -57,13 +57,9 @@ typedef struct {
     void *reserved[2];
 } ManagedFlag;
 
-/* For -XX:+PrintFlagsFinal. */
-void management_print_flags(void);
 jint management_flag_count(void);
-/* These two are for any state. The index of the option of that name, or -1. */
-jint management_flag_find(const char *name);
-/* "-XX:+Name" or "-XX:Name=value", which the caller frees. */
-char *management_flag_text(jint index);
 jobjectArray management_flag_names(JNIEnv *env);
 /* Describes the options in `wanted`, or all if it is null, up to `capacity`. Returns how many it found. */
 jint management_flags(JNIEnv *env, jobjectArray wanted, ManagedFlag *flags, jint capacity);
+/* Java has checked that the option can be written, and the value's type. */
+void management_set_flag(JNIEnv *env, jstring name, jvalue value);

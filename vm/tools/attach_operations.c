@@ -7,7 +7,7 @@
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
-#include "vm/services/management.h"
+#include "vm/services/flags.h"
 #include "vm/tools/command.h"
 #include "vm/tools/dump_file.h"
 
@@ -79,11 +79,11 @@ OPERATION(agent_properties)
 /* name */
 OPERATION(print_flag)
 {
-    jint index = management_flag_find(arguments[0]);
-    if (index < 0)
+    Flag flag;
+    if (!flag_named(arguments[0], &flag))
         return command_fail(text, "no such flag '%s'", arguments[0]);
-    AUTO_FREE char *flag = management_flag_text(index);
-    buffer_printf(text, "%s\n", flag);
+    flag_describe(&flag, text);
+    buffer_printf(text, "\n");
     return true;
 }
 

@@ -14,7 +14,7 @@
 #include "runtime/tool_options.h"
 #include "vm/jvmti/agents.h"
 #include "vm/services/clock.h"
-#include "vm/services/management.h"
+#include "vm/services/flags.h"
 #include "vm/services/management_agent.h"
 #include "vm/services/thread_dump.h"
 #include "vm/services/version.h"
@@ -172,11 +172,7 @@ COMMAND(command_line)
 /* -all */
 COMMAND(flags)
 {
-    for (jint i = 0; i < management_flag_count(); i++) {
-        AUTO_FREE char *flag = management_flag_text(i);
-        buffer_printf(text, "%s%c", flag,
-                      arguments[0].number || i + 1 == management_flag_count() ? '\n' : ' ');
-    }
+    (arguments[0].number ? flags_describe_all : flags_describe_changed)(text);
     return true;
 }
 
@@ -253,8 +249,8 @@ const Command commands[] = {
          {"-e", PARAMETER_BOOLEAN, "Has no effect"},
          {"-l", PARAMETER_BOOLEAN, "Search the heap for the java.util.concurrent locks that each owns"}}},
     {"VM.command_line", "Print the command line that started the VM.", "Low", command_line, &monitor},
-    {"VM.flags", "Print the VM's flags and their values.", "Low", flags, &monitor,
-     .parameters = {{"-all", PARAMETER_BOOLEAN, "One on each line"}}},
+    {"VM.flags", "Print the flags that do not have their defaults.", "Low", flags, &monitor,
+     .parameters = {{"-all", PARAMETER_BOOLEAN, "The whole table, with the flags that have their defaults"}}},
     {"VM.system_properties", "Print the system properties.", "Low", system_properties, &read_properties},
     {"VM.uptime", "Print how long the VM has run.", "Low", uptime,
      .parameters = {{"-date", PARAMETER_BOOLEAN, "Start with the date and time"}}},

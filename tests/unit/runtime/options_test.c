@@ -62,15 +62,18 @@ Test(options, errors_name_the_option_and_the_cause)
     assert_refused("-Xss1k", "128k");
     assert_refused("-XX:MaxRAMPercentage=nan", "percentage");
     assert_refused("-Xverify:some", "none, remote or all");
-    assert_refused("-Xlog:exceptions", "no log 'exceptions'");
     assert_refused("-Xlog:gc+agee=off", "no log tag 'agee'");
     assert_refused("-Xlog:gc=loud", "level 'loud'");
     assert_refused("-Xlog:gc::uptime,colour", "decorator 'colour'");
     assert_refused("-Xlog:gc:stdout::filecount=2", "no option 'filecount'");
     assert_refused("-Xlog:gc:gc.log::filecount=1001", "between 0 and 1000");
-    assert_refused("-XX:+FlightRecorder", "does not do");
-    assert_refused("-XX:-StackTraceInThrowable", "does not do");
-    assert_refused("-XX:NativeMemoryTracking=summary", "does not do");
+    assert_refused("-XX:+PreserveAllAnnotations", "does not do");
+    assert_refused("-XX:SelfDestructTimer=1", "does not do");
+    assert_refused("-XX:PrintCompilation=true", "+ or -");
+    assert_refused("-XX:+NativeMemoryTracking", "a value");
+    assert_refused("-XX:hashCode=some", "number");
+    assert_refused("-XX:+PrintNMT", "Unrecognized");
+    assert_refused("-XX:StartFlightRecordings", "Unrecognized");
     assert_refused("-XX:UseG1GC", "+ or -");
     assert_refused("-XX:NewRatio=two", "number");
     assert_refused("-XX:+UseG1", "Unrecognized");
@@ -88,6 +91,18 @@ Test(options, tuning_flags_are_accepted)
                          "-XX:CompileCommand=quiet", "-XX:-FlightRecorder", "-XX:NativeMemoryTracking=off",
                          "-XX:+BytecodeVerificationRemote", "-Djava.endorsed.dirs="));
     cr_assert_null(PARSE("-XX:+NoSuchFlag", "-XX:+IgnoreUnrecognizedVMOptions"));
+}
+
+Test(options, each_diagnostic_that_is_ignored_takes_one_line)
+{
+    cr_assert_null(PARSE("-XX:NativeMemoryTracking=summary", "-XX:-PrintCompilation", "-XX:+UseG1GC",
+                         "-XX:StartFlightRecording:filename=a.jfr",
+                         "-Xlog:GC,heap*=trace,os=off,exceptions"));
+    cr_assert(options.log_gc && !options.skip_program);
+    cr_assert_stderr_eq_str(
+        "Ignoring option -XX:NativeMemoryTracking=summary: Weft has no such feature\n"
+        "Ignoring option -XX:StartFlightRecording:filename=a.jfr: Weft has no such feature\n"
+        "Ignoring -Xlog:heap*,exceptions: Weft's logs are gc, class+load, class+init and class+unload\n");
 }
 
 Test(options, the_environment_surrounds_the_command_line)
