@@ -104,6 +104,16 @@ static void log_old_cards(Packet **log)
     }
 }
 
+/* A large extended object is born young, but may be the owner of a class, whose old instances no minor
+ * visits. So it survives until it is old. */
+static void keep_young_owners(Packet **log)
+{
+    GC_EACH (run, &cycle.young_runs) {
+        if (layout_of(gc_address(run->start))->kind == GC_EXTENDED)
+            work_shade(log, run->start);
+    }
+}
+
 static void mark_global_root(RefSlot *slot, void *log)
 {
     Ref ref = gc_load(slot);
@@ -116,10 +126,12 @@ static void prepare_tasks(void)
 {
     Packet *log = NULL;
     clean_cards(&cycle.young_regions, &cycle.young_runs);
-    if (is_major())
+    if (is_major()) {
         clean_cards(&cycle.old_regions, &cycle.old_runs);
-    else
+    } else {
         log_old_cards(&log);
+        keep_young_owners(&log);
+    }
     roots_visit_strong(mark_global_root, &log);
     work_flush(&log);
 }

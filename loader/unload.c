@@ -95,9 +95,7 @@ void unload_enlist_class_locked(Class *class)
 
 void unload_release_class(Thread *t, Class *class)
 {
-    /* A minor could free a mirror so large, and only majors unload. */
-    if (!class_is_mortal(class) ||
-        ((const ExtendedHeader *)gc_address(class->mirror))->size_bytes > GC_OLD_PINNED_BYTES)
+    if (!class_is_mortal(class))
         return;
     gc_root_free(&t->mutator, class->life->root);
     class->life->root = NULL;
