@@ -19,6 +19,9 @@
 #define BUFFERED_LIMIT_WORDS 256U
 /* A longer run is left to fault in page by page, since its array may never be filled. */
 #define POPULATE_LIMIT_BYTES (1 * MB)
+/* More cycles for a large object that lacks addresses: one to move the regions that the first last resort
+ * found no low place for, and one to give up the addresses that they leave. */
+#define PACKING_CYCLES 2
 
 typedef enum {
     SPACE_YOUNG,
@@ -89,6 +92,9 @@ static COLD bool stall_locked(Mutator *m, Request *request)
     CycleKind kind = request->size_bytes > gc_heap.capacity_bytes ? CYCLE_LAST_RESORT : CYCLE_MINOR;
     for (; !served && kind <= CYCLE_LAST_RESORT; kind++)
         served = attempt_during_cycle_locked(m, request, kind);
+    for (int i = 0; !served && gc_heap.lacks_addresses && i < PACKING_CYCLES; i++)
+        served = attempt_during_cycle_locked(m, request, CYCLE_LAST_RESORT);
+    gc_heap.lacks_addresses = false;
     stalls.serving++;
     heap_announce_change_locked();
     return served;

@@ -19,8 +19,9 @@
 #define ROUND_GROWTH_BYTES (4 * MB)
 
 static struct {
-    SpanList candidates; /* Regions with their live words, sparsest last. */
+    SpanList candidates; /* Regions with their live words, the next to move last. */
     bool moves_old;
+    bool packs; /* Every region slides towards the lowest addresses, to leave long runs for large objects. */
     Span destination; /* What is left of the region being filled. */
     Ref spare;        /* The one to fill next. */
     size_t growth_bytes;
@@ -48,10 +49,21 @@ static int densest_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-static void sort_densest_first(SpanList *regions)
+static void sort(SpanList *regions, int (*order)(const void *, const void *))
 {
     if (regions->count)
-        qsort(regions->items, regions->count, sizeof(Span), densest_first);
+        qsort(regions->items, regions->count, sizeof(Span), order);
+}
+
+static int highest_first(const void *left, const void *right)
+{
+    uint32_t a = ref_index(((const Span *)left)->start), b = ref_index(((const Span *)right)->start);
+    return (a < b) - (a > b);
+}
+
+static bool moves_everything(void)
+{
+    return gc_heap.config.stress || plan.packs;
 }
 
 /* Empties `regions`: frees those with nothing live, and lists the others. Returns their live bytes. */
@@ -87,12 +99,12 @@ static size_t select_old(CycleKind kind, RefList *old)
     size_t live_bytes = weigh(old, &regions);
     size_t garbage_bytes = regions.count * REGION_BYTES - live_bytes;
     size_t tolerated_bytes = tolerated_garbage_bytes(kind, live_bytes, garbage_bytes);
-    sort_densest_first(&regions);
+    sort(&regions, densest_first);
     while (regions.count) {
         Span region = GC_POP(&regions);
         /* A region that is mostly garbage is cheap to move, so it goes whenever any does. */
         bool wanted = garbage_bytes > tolerated_bytes || (plan.moves_old && region.words < REGION_WORDS / 2);
-        if (gc_heap.config.stress || (wanted && region.words < FULL_WORDS)) {
+        if (moves_everything() || (wanted && region.words < FULL_WORDS)) {
             garbage_bytes -= (REGION_WORDS - region.words) * WORD_BYTES;
             plan.moves_old = true;
             GC_PUSH(&plan.candidates, region);
@@ -110,7 +122,7 @@ static size_t select_young(CycleKind kind, RefList *young, RefList *old)
     size_t live_bytes = weigh(young, &regions);
     uint32_t dense_words = kind == CYCLE_LAST_RESORT ? FULL_WORDS : DENSE_WORDS;
     GC_EACH (region, &regions) {
-        if (gc_heap.config.stress || region->words < dense_words)
+        if (moves_everything() || region->words < dense_words)
             GC_PUSH(&plan.candidates, *region);
         else
             keep_in_place(region->start, old);
@@ -126,10 +138,20 @@ void compact_close_destination(void)
 
 size_t compact_select(CycleKind kind, RefList *young, RefList *old)
 {
+    heap_lock();
+    bool lacks_addresses = gc_heap.lacks_addresses;
+    heap_unlock();
+    plan.packs = lacks_addresses && kind == CYCLE_LAST_RESORT;
     plan.moves_old = false;
     size_t live_bytes = kind == CYCLE_MINOR ? 0 : select_old(kind, old);
     live_bytes += select_young(kind, young, old);
-    sort_densest_first(&plan.candidates);
+    sort(&plan.candidates, plan.packs ? highest_first : densest_first);
+    /* Only now is no name stale: the last cycle's have retired, and this one has moved nothing yet. */
+    if (lacks_addresses) {
+        heap_lock();
+        region_yield_addresses_locked();
+        heap_unlock();
+    }
     return live_bytes;
 }
 
@@ -145,7 +167,7 @@ static bool round_may_grow_locked(void)
     /* Stress mode wants several rounds. */
     if (gc_heap.config.stress)
         return plan.growth_bytes <= gc_heap.used_bytes / 4;
-    return region_has_idle_locked() ||
+    return (region_has_idle_locked() && !plan.packs) ||
            plan.growth_bytes < gc_max(ROUND_GROWTH_BYTES, gc_heap.used_bytes / 32);
 }
 
@@ -159,7 +181,8 @@ static bool reserve(uint32_t words)
     /* In a tiny heap, the share kept from mutators is less than the two regions that make progress certain.
      */
     size_t limit_bytes = gc_max(gc_heap.config.max_bytes, gc_heap.capacity_bytes + 2 * REGION_BYTES);
-    bool taken = round_may_grow_locked() && region_take_locked(AGE_OLD, limit_bytes, &region);
+    bool taken = round_may_grow_locked() && (plan.packs ? region_take_lowest_locked(limit_bytes, &region)
+                                                        : region_take_locked(AGE_OLD, limit_bytes, &region));
     heap_unlock();
     if (!taken)
         return false;
@@ -211,9 +234,20 @@ static void plan_region(Ref region, RefList *old)
     GC_PUSH(&copying.forwardings, forwarding);
 }
 
+/* The high regions that earlier rounds left are not used again, so their memory must not add up. */
+static void prepare_packing_round(void)
+{
+    heap_trim(gc_heap.config.max_bytes);
+    heap_lock();
+    region_sort_free_locked();
+    heap_unlock();
+}
+
 bool compact_plan(RefList *old)
 {
     plan.growth_bytes = 0;
+    if (plan.packs)
+        prepare_packing_round();
     while (plan.candidates.count && reserve(plan.candidates.items[plan.candidates.count - 1].words)) {
         plan_region(GC_POP(&plan.candidates).start, old);
         pacer_rest();

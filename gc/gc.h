@@ -11,6 +11,7 @@
 typedef struct {
     size_t min_bytes; /* 0 for no floor. */
     size_t max_bytes;
+    size_t range_bytes; /* For tests: the addresses to reserve, in place of four times the maximum. */
     const uint8_t *layout_base;
     unsigned processors;
     bool log;    /* A line for each cycle and stop, through gc_host_log. */
@@ -75,7 +76,8 @@ static ALWAYS_INLINE Ref gc_try_allocate(Mutator *m, uint32_t words)
 /* Returns a zeroed object with its class id set, and `length` too if the layout is an array's. Returns null
  * only if a full collection left no room. `size_bytes` is a multiple of 8. May collect. */
 MUST_USE Ref gc_allocate(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_t length);
-/* The same for an object whose Ref and address never change. For GC_EXTENDED, `length` is `extra_refs`. */
+/* The same for an object whose Ref and address never change. For GC_EXTENDED, `length` is `extra_refs`, and
+ * only a major can find the object dead. */
 MUST_USE Ref gc_allocate_pinned(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_t length);
 
 /* Keeps an object at its address until gc_unpin. Pins nest. The caller keeps the object alive. May collect,

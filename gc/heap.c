@@ -55,7 +55,7 @@ const char *gc_init(const GcConfig *config)
     if (config->min_bytes > config->max_bytes)
         return "the initial heap size is larger than the maximum heap size";
     /* Large objects never move, so spare addresses are what keeps long runs available to them. */
-    if (!reserve(gc_min(ALIGN_UP(4 * config->max_bytes, 2 * MB), ADDRESSABLE_BYTES)))
+    if (!reserve(gc_min(ALIGN_UP(config->range_bytes ?: 4 * config->max_bytes, 2 * MB), ADDRESSABLE_BYTES)))
         return "the system refused the address space for the heap";
     gc_heap.config = *config;
     gc_heap.config.processors = config->processors ? config->processors : 1;

@@ -66,7 +66,8 @@ typedef struct {
     size_t highest_used_bytes;
     size_t peak_used_bytes; /* Since idle memory was last returned. */
     uint64_t allocated_bytes;
-    uint64_t changes; /* Grows when memory is freed or a cycle ends; `changed` is then broadcast. */
+    bool lacks_addresses; /* A large object is waiting that the budget allows, but that no free run fits. */
+    uint64_t changes;     /* Grows when memory is freed or a cycle ends; `changed` is then broadcast. */
     pthread_cond_t changed;
 } Heap;
 

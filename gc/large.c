@@ -7,11 +7,13 @@ static SpanList young_runs; /* Guarded by the heap's lock. */
 bool large_take_locked(size_t size_bytes, Span *run, SpanList *dirty)
 {
     size_t run_bytes = pages_round_up(size_bytes);
+    gc_heap.lacks_addresses = false;
     if (!heap_charge_locked(run_bytes, gc_heap.capacity_bytes))
         return false;
     *run = (Span){pages_take_run_locked(run_bytes, dirty), (uint32_t)(run_bytes / WORD_BYTES)};
     if (!run->start) {
         heap_refund_locked(run_bytes);
+        gc_heap.lacks_addresses = true;
         return false;
     }
     gc_heap.young_bytes += run_bytes;

@@ -9,10 +9,10 @@ static struct {
     size_t page_bytes;
     size_t count; /* Without those of the first region. */
     uint64_t *taken;
-    uint64_t *idle;    /* Free but resident, so not known to be zero. */
-    size_t first_free; /* No page before it is free. */
-    size_t idle_end;   /* No page from it on is idle. */
-    Ref next_region;
+    uint64_t *idle;     /* Free but resident, so not known to be zero. */
+    size_t first_free;  /* No page before it is free. */
+    size_t idle_end;    /* No page from it on is idle. */
+    size_t next_region; /* In words. No region before it is wholly free. */
 } pages;
 
 /* The first page of [from, end) whose bit is `value`, or `end`. */
@@ -80,19 +80,25 @@ static void release_idle(size_t from, size_t end)
         pages_release_locked(stretch);
 }
 
-Ref pages_take_region_locked(void)
+Ref pages_next_region_locked(void)
 {
-    while (pages.next_region < gc_heap.range_bytes / WORD_BYTES) {
-        Ref region = pages.next_region;
-        pages.next_region += REGION_WORDS;
-        size_t from = page_below(pages.next_region), end = page_below(region);
-        if (find_bit(pages.taken, from, end, true) == end) {
-            release_idle(from, end);
-            fill_bits(pages.taken, from, end, true);
-            return region;
-        }
+    for (; pages.next_region < gc_heap.range_bytes / WORD_BYTES; pages.next_region += REGION_WORDS) {
+        size_t from = page_below(pages.next_region + REGION_WORDS), end = page_below(pages.next_region);
+        if (find_bit(pages.taken, from, end, true) == end)
+            return (Ref)pages.next_region;
     }
     return REF_NULL;
+}
+
+Ref pages_take_region_locked(void)
+{
+    Ref region = pages_next_region_locked();
+    if (!region)
+        return REF_NULL;
+    size_t from = page_below((size_t)region + REGION_WORDS), end = page_below(region);
+    release_idle(from, end);
+    fill_bits(pages.taken, from, end, true);
+    return region;
 }
 
 /* First fit, which keeps reusing the resident pages near the top. Returns pages.count if nothing fits. */
@@ -124,13 +130,24 @@ Ref pages_take_run_locked(size_t size_bytes, SpanList *dirty)
     return run.start;
 }
 
-void pages_free_run_locked(Span run)
+static void free_span(Span span, bool resident)
 {
-    size_t from = page_below((size_t)run.start + run.words), end = page_below(run.start);
+    size_t from = page_below((size_t)span.start + span.words), end = page_below(span.start);
     fill_bits(pages.taken, from, end, false);
-    fill_bits(pages.idle, from, end, true);
+    fill_bits(pages.idle, from, end, resident);
     pages.first_free = gc_min(pages.first_free, from);
     pages.idle_end = gc_max(pages.idle_end, end);
+    pages.next_region = gc_min(pages.next_region, span.start - span.start % REGION_WORDS);
+}
+
+void pages_free_run_locked(Span run)
+{
+    free_span(run, true);
+}
+
+void pages_free_region_locked(Ref region, bool resident)
+{
+    free_span((Span){region, REGION_WORDS}, resident);
 }
 
 bool pages_release_idle_locked(void)

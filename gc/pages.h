@@ -1,5 +1,6 @@
-/* The heap's address range, page by page. Regions are cut from its bottom for good; runs for large objects
- * come from its top and return. A freed run stays resident, because zeroing it costs far less than faults. */
+/* The heap's address range, page by page. Regions are cut from its bottom, and return only when large objects
+ * lack addresses; runs for those come from its top. A freed run stays resident, because zeroing it costs far
+ * less than faults. */
 #pragma once
 
 #include "gc/heap.h"
@@ -7,8 +8,12 @@
 void pages_init(void);
 size_t pages_round_up(size_t size_bytes);
 
-/* Returns the first word of a zeroed region that was never used, or null. */
+/* The first word of the region that would be taken next, or null if there is none. */
+Ref pages_next_region_locked(void);
+/* Takes that region, which is zeroed. */
 Ref pages_take_region_locked(void);
+/* Undoes that. A region that is not `resident` is zero. */
+void pages_free_region_locked(Ref region, bool resident);
 
 /* Returns a run of `size_bytes`, which is whole pages, or null. The parts that need zeroing are appended
  * to `dirty`. */

@@ -2,6 +2,7 @@
 
 #include "gc/pages.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Guarded by the heap's lock. */
@@ -12,28 +13,33 @@ static struct {
     Memory unused; /* The rest of the last young region. */
 } regions;
 
-static Ref take_zeroed(void)
+/* Takes one of `list`, or a new one from the pages if that is empty. */
+static Ref take_from(RefList *list)
 {
-    Ref region = regions.released.count ? GC_POP(&regions.released) : pages_take_region_locked();
-    if (region)
+    Ref region = list->count ? GC_POP(list) : pages_take_region_locked();
+    if (region && list != &regions.idle)
         gc_heap.committed_bytes += REGION_BYTES;
     return region;
 }
 
-bool region_take_locked(uint8_t age, size_t limit_bytes, Memory *region)
+static bool take_locked(RefList *list, uint8_t age, size_t limit_bytes, Memory *region)
 {
     if (!heap_charge_locked(REGION_BYTES, limit_bytes))
         return false;
-    bool zeroed = regions.idle.count == 0;
-    Ref name = zeroed ? take_zeroed() : GC_POP(&regions.idle);
+    Ref name = take_from(list);
     if (!name) {
         heap_refund_locked(REGION_BYTES);
         return false;
     }
     region_of(name)->name = name;
     region_set_age(name, age);
-    *region = (Memory){region_span(name), zeroed};
+    *region = (Memory){region_span(name), list != &regions.idle};
     return true;
+}
+
+bool region_take_locked(uint8_t age, size_t limit_bytes, Memory *region)
+{
+    return take_locked(regions.idle.count ? &regions.idle : &regions.released, age, limit_bytes, region);
 }
 
 void region_free(Ref region)
@@ -59,7 +65,7 @@ void region_clear_marks(Ref region)
 
 bool region_prefault_locked(void)
 {
-    Ref region = take_zeroed();
+    Ref region = take_from(&regions.released);
     if (!region)
         return false;
     heap_unlock();
@@ -83,6 +89,54 @@ bool region_release_idle_locked(void)
     pages_release_locked(region_span(region));
     GC_PUSH(&regions.released, region);
     return true;
+}
+
+static void yield_addresses(RefList *list)
+{
+    while (list->count) {
+        Ref region = ref_index(GC_POP(list));
+        region_of(region)->name = region; /* Large objects have no name bit. */
+        pages_free_region_locked(region, list == &regions.idle);
+    }
+}
+
+void region_yield_addresses_locked(void)
+{
+    yield_addresses(&regions.idle);
+    yield_addresses(&regions.released);
+    heap_announce_change_locked();
+}
+
+static int highest_first(const void *left, const void *right)
+{
+    uint32_t a = ref_index(*(const Ref *)left), b = ref_index(*(const Ref *)right);
+    return (a < b) - (a > b);
+}
+
+static void sort_highest_first(RefList *list)
+{
+    if (list->count)
+        qsort(list->items, list->count, sizeof(Ref), highest_first);
+}
+
+void region_sort_free_locked(void)
+{
+    sort_highest_first(&regions.idle);
+    sort_highest_first(&regions.released);
+}
+
+static uint32_t last_index(const RefList *list)
+{
+    return list->count ? ref_index(list->items[list->count - 1]) : UINT32_MAX;
+}
+
+bool region_take_lowest_locked(size_t limit_bytes, Memory *region)
+{
+    RefList none = {0};
+    RefList *list =
+        last_index(&regions.idle) < last_index(&regions.released) ? &regions.idle : &regions.released;
+    Ref unused = pages_next_region_locked();
+    return take_locked(unused && unused < last_index(list) ? &none : list, AGE_OLD, limit_bytes, region);
 }
 
 bool region_take_young_locked(uint32_t least_words, uint32_t most_words, Memory *memory)

@@ -23,6 +23,15 @@ bool region_has_idle_locked(void);
 /* Gives the longest-idle region back to the system. Returns false if there is none. */
 bool region_release_idle_locked(void);
 
+/* These make long runs of addresses free for large objects. */
+
+/* Gives up the addresses of all free regions. None of their names may be stale. */
+void region_yield_addresses_locked(void);
+/* Puts the free regions in the order that region_take_lowest_locked needs. */
+void region_sort_free_locked(void);
+/* Like region_take_locked, for an old region. */
+MUST_USE bool region_take_lowest_locked(size_t limit_bytes, Memory *region);
+
 /* Takes from `least_words` to `most_words` of young memory. */
 MUST_USE bool region_take_young_locked(uint32_t least_words, uint32_t most_words, Memory *memory);
 /* What is left of the young region being filled. */

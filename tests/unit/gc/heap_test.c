@@ -169,6 +169,72 @@ Test(heap, pinned_objects_are_packed_and_their_gaps_refilled)
     }
 }
 
+Test(heap, only_a_major_frees_a_large_extended_object)
+{
+    start(32 * MB);
+    RefSlot *weak = gc_weak_root_new(m, toy_new_pinned(t, TOY_EXTENDED, 20000));
+    while (gc_stats().cycles == 0)
+        toy_new(t, TOY_BYTES, 1000);
+    cr_assert_not(gc_await_cycle(m, 1).major);
+    cr_assert_not(gc_weak_refers_to(m, weak, REF_NULL));
+    gc_collect(m);
+    cr_assert(gc_weak_refers_to(m, weak, REF_NULL));
+}
+
+/* In the proportion of the largest heap to all addresses. */
+static void start_with_few_addresses(void)
+{
+    toy_init((GcConfig){.max_bytes = 48 * MB, .range_bytes = 64 * MB, .processors = 2, .verify = true});
+    toy_attach(t);
+}
+
+Test(heap, small_and_large_objects_take_turns_with_the_same_addresses)
+{
+    start_with_few_addresses();
+    static const uint32_t lengths[] = {2000, 1 << 20, 2000, 40000, 3 << 20, 2000};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        roots[0] = roots[1] = REF_NULL;
+        cr_assert_geq(fill(t, lengths[i], 0), 42 * MB, "arrays of %u bytes", lengths[i]);
+    }
+}
+
+/* Keeps `kept` of every `period` arrays, numbered, from all over a full heap. */
+static void expect_room_among_survivors(uint32_t kept, uint32_t period)
+{
+    enum {
+        COUNT = 22000
+    };
+    start_with_few_addresses();
+    roots[0] = toy_new(t, TOY_ARRAY, COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        Ref array = toy_new(t, TOY_BYTES, 2000);
+        memcpy(toy_bytes(array), &i, sizeof i);
+        gc_store(m, toy_slot(roots[0], i), array);
+    }
+    gc_collect(m);
+    for (uint32_t i = 0; i < COUNT; i++)
+        if (i % period >= kept)
+            gc_store(m, toy_slot(roots[0], i), REF_NULL);
+    roots[1] = toy_new(t, TOY_BYTES, 34 * MB);
+    cr_assert(roots[1]);
+    for (size_t i = 0; i < 34 * MB; i += 1000)
+        if (toy_bytes(roots[1])[i] != 0)
+            cr_assert_fail("byte %zu is not zero", i);
+    gc_collect(m);
+    for (uint32_t i = 0; i < COUNT; i += period)
+        cr_assert_eq(memcmp(toy_bytes(gc_load(toy_slot(roots[0], i))), &i, sizeof i), 0);
+}
+
+Test(heap, sparse_regions_make_way_for_one_large_object)
+{
+    expect_room_among_survivors(1, 5);
+}
+
+Test(heap, full_regions_make_way_for_one_large_object)
+{
+    expect_room_among_survivors(400, 2000);
+}
+
 Test(heap, an_idle_program_gives_its_memory_back)
 {
     start(64 * MB);
