@@ -1,6 +1,5 @@
 /* System.arraycopy. A long copy goes in slices with a poll between them, so that it holds up no stop. */
-#include <string.h>
-
+#include "runtime/elements.h"
 #include "runtime/exception.h"
 #include "runtime/object.h"
 
@@ -94,8 +93,12 @@ static ALWAYS_INLINE bool copy_slice(Thread *t, Ref from, int32_t from_index, Re
     const Class *from_class = object_class(from), *to_class = object_class(to);
     if (from_class->layout.kind == GC_PRIMITIVE_ARRAY) {
         unsigned shift = from_class->layout.element_shift;
-        memmove((uint8_t *)array_data(to) + ((size_t)to_index << shift),
-                (uint8_t *)array_data(from) + ((size_t)from_index << shift), (size_t)count << shift);
+        uint8_t *target = (uint8_t *)array_data(to) + ((size_t)to_index << shift);
+        const uint8_t *source = (uint8_t *)array_data(from) + ((size_t)from_index << shift);
+        if (shift == 0)
+            memmove(target, source, (size_t)count);
+        else
+            elements_move_even(target, source, (size_t)count << shift);
     } else if (from_class == to_class || class_is_subtype(from_class, to_class)) {
         gc_copy_slots(&t->mutator, array_slot(to, to_index), array_slot(from, from_index), (size_t)count);
     } else {

@@ -5,6 +5,7 @@ runtime_sources = files(
   'bytecode.c',
   'class.c',
   'code.c',
+  'elements.c',
   'embedder.c',
   'exception.c',
   'frame_shape.c',

@@ -1,6 +1,7 @@
 /* Short native methods, which as leaves need no frame and no change of state. */
 #include <string.h>
 
+#include "runtime/elements.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
 #include "vm/intrinsics/leaf.h"
@@ -73,8 +74,8 @@ LEAF(copy_memory, from, from_offset, to, to_offset, size)
     if (!is_block(from.ref, from_offset.j, size.bits) || !is_block(to.ref, to_offset.j, size.bits))
         return DECLINED;
     if (size.bits)
-        memmove(location_address(to.ref, to_offset.bits), location_address(from.ref, from_offset.bits),
-                size.bits);
+        elements_move(location_address(to.ref, to_offset.bits), location_address(from.ref, from_offset.bits),
+                      size.bits);
     return DONE;
 }
 

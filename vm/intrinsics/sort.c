@@ -1,6 +1,5 @@
 /* Sorting ints and longs. Java partitions a long array and calls itself for the parts, which end up here. */
-#include <string.h>
-
+#include "runtime/elements.h"
 #include "vm/intrinsics/leaf.h"
 
 #define MAX_SORTED 2048
@@ -40,7 +39,7 @@
             from = to;                                                                                    \
         }                                                                                                 \
         if (from == spare)                                                                                \
-            memcpy(elements, spare, sizeof(Type) * (size_t)count);                                        \
+            elements_move(elements, spare, sizeof(Type) * (size_t)count);                                 \
         return DONE;                                                                                      \
     }
 

@@ -1,5 +1,7 @@
 #include "vm/intrinsics/steps.h"
 
+#include "runtime/elements.h"
+
 #define BLOCK_BYTES 512
 
 typedef uint8_t Bytes __attribute__((vector_size(8), aligned(1)));
@@ -24,6 +26,12 @@ int32_t skip_equal_blocks(const uint8_t *a, const uint8_t *b, int32_t count)
 int32_t step_copy_bytes(void *to, const void *from, int32_t count)
 {
     memmove(to, from, (size_t)count);
+    return count;
+}
+
+int32_t step_copy_chars(void *to, const void *from, int32_t count)
+{
+    elements_move_even(to, from, (size_t)count * sizeof(uint16_t));
     return count;
 }
 

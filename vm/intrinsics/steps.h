@@ -85,6 +85,7 @@ static inline int32_t step_ascii(void *text, __attribute__((unused)) const void 
 }
 
 int32_t step_copy_bytes(void *to, const void *from, int32_t count);
+int32_t step_copy_chars(void *to, const void *from, int32_t count);
 /* Stores the Ref at `value`, whose type the caller has checked. */
 int32_t step_fill_ref(void *slots, const void *value, int32_t count);
 /* From bytes to chars. */
