@@ -13,14 +13,16 @@
 
 /* Traces up to this depth are gathered on the C stack. */
 #define USUAL_DEPTH 1024
+#define RESERVED_DEPTH 64
 
 typedef struct {
     uint32_t method; /* Its offset in the method area. */
     uint32_t bci;
 } RecordedFrame;
 
-/* The byte[] ends after the last frame in use. */
+/* The byte[] ends after the last frame in use, unless it was reserved. */
 typedef struct {
+    int32_t depth;
     bool top_is_hidden;
     RecordedFrame frames[];
 } Record;
@@ -45,7 +47,7 @@ static int32_t record_frames(Thread *t, const Class *throwable_class, Record *re
     for (; more && (uint32_t)depth < capacity; more = stack_walk_next(&walk))
         if (!(walk.method->flags & METHOD_HIDDEN))
             record->frames[depth++] = (RecordedFrame){method_area_offset(walk.method), walk.bci};
-    return depth;
+    return record->depth = depth;
 }
 
 /* Returns the length that the backtrace needs, and fills in its mirrors unless it is null. */
@@ -85,6 +87,13 @@ static Ref backtrace_new(Thread *t, const Record *record, int32_t depth)
     return backtrace;
 }
 
+static void attach(Thread *t, Ref throwable, Ref backtrace)
+{
+    object_set_ref(t, throwable, KNOWN_OFFSET("java/lang/Throwable", "backtrace"), backtrace);
+    OBJECT_FIELD(int32_t, throwable, KNOWN_OFFSET("java/lang/Throwable", "depth")) =
+        backtrace_depth(backtrace);
+}
+
 void backtrace_fill(Thread *t, Handle throwable)
 {
     _Alignas(Record) uint8_t usual[sizeof(Record) + USUAL_DEPTH * sizeof(RecordedFrame)];
@@ -101,13 +110,40 @@ void backtrace_fill(Thread *t, Handle throwable)
         free(larger);
     if (!backtrace)
         exception_take(t);
-    object_set_ref(t, *throwable, KNOWN_OFFSET("java/lang/Throwable", "backtrace"), backtrace);
-    OBJECT_FIELD(int32_t, *throwable, KNOWN_OFFSET("java/lang/Throwable", "depth")) = backtrace ? depth : 0;
+    attach(t, *throwable, backtrace);
 }
 
-static const Record *record_of(Ref backtrace)
+static Record *record_of(Ref backtrace)
 {
     return array_data(array_get_ref(backtrace, 0));
+}
+
+bool backtrace_reserve(Thread *t, Handle throwable)
+{
+    HANDLE_SCOPE(t);
+    Handle bytes = handle_new(t, array_new_primitive(t, TYPE_BYTE, (int32_t)record_bytes(RESERVED_DEPTH)));
+    Class *class = *bytes ? KNOWN_CLASS(t, "[Ljava/lang/Object;") : NULL;
+    Ref backtrace = class ? array_new(t, class, 1 + RESERVED_DEPTH) : REF_NULL;
+    if (!backtrace)
+        return false;
+    array_set_ref(t, backtrace, 0, *bytes);
+    attach(t, *throwable, backtrace);
+    return true;
+}
+
+void backtrace_fill_reserved(Thread *t, Ref throwable)
+{
+    Ref backtrace = object_get_ref(throwable, KNOWN_OFFSET("java/lang/Throwable", "backtrace"));
+    Record *record = record_of(backtrace);
+    uint32_t capacity = options.max_trace_depth < RESERVED_DEPTH ? options.max_trace_depth : RESERVED_DEPTH;
+    int32_t depth = record_frames(t, object_class(throwable), record, capacity);
+    keep_classes(t, record, depth, object_class(backtrace)->loader, backtrace);
+    attach(t, throwable, backtrace);
+}
+
+int32_t backtrace_depth(Ref backtrace)
+{
+    return backtrace ? record_of(backtrace)->depth : 0;
 }
 
 BacktraceFrame backtrace_frame(Ref backtrace, int32_t index)

@@ -12,8 +12,12 @@
 
 #define THROWABLE_OFFSET(field_name) KNOWN_OFFSET("java/lang/Throwable", field_name)
 #define MAX_PRINTED_CAUSES 16 /* A chain of causes may be a cycle. */
+#define SPARE_COUNT 4
 
-/* Thrown when there is no room for a new one. Its null fields make Throwable treat it as immutable. */
+/* When there is no room for a new OutOfMemoryError and its trace, each of these serves once. */
+static RefSlot *spare_out_of_memory[SPARE_COUNT];
+static _Atomic uint64_t spares_wanted;
+/* Then this is thrown, without a trace. Its null fields make Throwable treat it as immutable. */
 static RefSlot *shared_out_of_memory;
 static Class *stack_overflow_class;
 
@@ -145,6 +149,18 @@ static void forget_scoped_values(Thread *t)
         object_set_ref(t, thread, KNOWN_OFFSET("java/lang/Thread", "scopedValueBindings"), REF_NULL);
 }
 
+/* Replaces the pending error, which has no trace, if a spare is left. */
+static void throw_spare(Thread *t)
+{
+    uint64_t index = spares_wanted++;
+    if (index >= SPARE_COUNT)
+        return;
+    t->exception = gc_load(spare_out_of_memory[index]);
+    /* Its trace will keep classes alive, for as long as the program keeps the error. */
+    gc_root_free(&t->mutator, spare_out_of_memory[index]);
+    backtrace_fill_reserved(t, t->exception);
+}
+
 bool throw_out_of_memory(Thread *t, const char *message)
 {
     if (!shared_out_of_memory)
@@ -158,6 +174,8 @@ bool throw_out_of_memory(Thread *t, const char *message)
     t->life->building_out_of_memory = true;
     out_of_memory_report(t, message);
     throw_bare_error(t, object_class(gc_load(shared_out_of_memory)), message);
+    if (!object_get_ref(t->exception, THROWABLE_OFFSET("backtrace")))
+        throw_spare(t);
     t->life->building_out_of_memory = false;
     return false;
 }
@@ -179,14 +197,19 @@ bool throw_stack_overflow(Thread *t)
 
 bool exception_preallocate(Thread *t)
 {
+    HANDLE_SCOPE(t);
     Class *out_of_memory = KNOWN_CLASS(t, "java/lang/OutOfMemoryError");
-    Ref error = out_of_memory ? bare_error_new(t, out_of_memory, "Java heap space") : REF_NULL;
-    if (!error)
+    if (!out_of_memory)
         return false;
-    shared_out_of_memory = gc_root_new(&t->mutator, error);
+    for (size_t i = 0; i <= SPARE_COUNT; i++) {
+        bool spare = i < SPARE_COUNT;
+        Handle error = handle_new(t, bare_error_new(t, out_of_memory, "Java heap space"));
+        if (!*error || (spare && !backtrace_reserve(t, error)))
+            return false;
+        *(spare ? &spare_out_of_memory[i] : &shared_out_of_memory) = gc_root_new(&t->mutator, *error);
+    }
     stack_overflow_class = KNOWN_CLASS(t, "java/lang/StackOverflowError");
-    /* Backtraces are made of this. */
-    return stack_overflow_class && KNOWN_CLASS(t, "[Ljava/lang/Object;");
+    return stack_overflow_class != NULL;
 }
 
 bool exception_is(Thread *t, const char *class_name)
@@ -217,7 +240,7 @@ static void print_one(Ref exception)
     fprintf(stderr, "%s%s%s\n", class_external_name(object_class(exception)), text ? ": " : "",
             text ? text : "");
     Ref backtrace = object_get_ref(exception, THROWABLE_OFFSET("backtrace"));
-    for (int32_t i = 0; backtrace && i < OBJECT_FIELD(int32_t, exception, THROWABLE_OFFSET("depth")); i++)
+    for (int32_t i = 0; i < backtrace_depth(backtrace); i++)
         print_frame(backtrace_frame(backtrace, i));
 }
 

@@ -71,7 +71,9 @@ BUILTIN(fill_in_stack_trace)
 
 static bool fill_elements(Thread *t, Handle elements, Handle backtrace, int32_t depth)
 {
-    if (array_length(*elements) != depth)
+    if (!*backtrace && depth > 0)
+        return throw_null_pointer(t);
+    if (array_length(*elements) != depth || depth > backtrace_depth(*backtrace))
         return throw_new(t, "java/lang/IndexOutOfBoundsException", NULL);
     Handle element = handle_new(t, REF_NULL);
     for (int32_t i = 0; i < depth; i++) {
@@ -107,7 +109,7 @@ BUILTIN(init_element)
 BUILTIN(get_extended_npe_message)
 {
     Ref backtrace = throwable_backtrace(args[0].ref);
-    if (!options.helpful_npe_messages || throwable_depth(args[0].ref) == 0 ||
+    if (!options.helpful_npe_messages || backtrace_depth(backtrace) == 0 ||
         backtrace_top_is_hidden(backtrace))
         return reflect_return(t, result, REF_NULL);
     BacktraceFrame top = backtrace_frame(backtrace, 0);
