@@ -98,7 +98,7 @@ RefSlot *resolve_string(Thread *t, Class *from, uint32_t index)
     return slot ? settle(from, index, slot) : NULL;
 }
 
-static void throw_no_such_field(Thread *t, const Class *class, const Symbol *name, const Symbol *descriptor)
+bool throw_no_such_field(Thread *t, const Class *class, const Symbol *name, const Symbol *descriptor)
 {
     Buffer message = {0};
     if (release.describes_missing_fields) {
@@ -108,6 +108,7 @@ static void throw_no_such_field(Thread *t, const Class *class, const Symbol *nam
     }
     throw_new(t, "java/lang/NoSuchFieldError", "%s", message.bytes ?: name->text);
     free(message.bytes);
+    return false;
 }
 
 static Field *find_field(Thread *t, Class *from, const Class *class, const Symbol *name,

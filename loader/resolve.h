@@ -50,5 +50,7 @@ Method *select_method_quietly(const Class *receiver, Method *resolved);
  * VirtualMachineError is thrown. */
 MUST_USE Class *class_nest_host(Thread *t, Class *class);
 
+/* NoSuchFieldError, in this release's words. */
+bool throw_no_such_field(Thread *t, const Class *class, const Symbol *name, const Symbol *descriptor) COLD;
 /* ClassCastException, with HotSpot's account of both classes' modules and loaders. */
 bool throw_class_cast(Thread *t, const Class *actual, const Class *wanted) COLD;

@@ -2,6 +2,7 @@
  * its value, boxed if primitive. A failed one is the same for its error, plus FAILED. */
 #include "vm/invoke/constant.h"
 
+#include "loader/loader.h"
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
@@ -46,6 +47,18 @@ static Ref type_object(Thread *t, Class *caller, const Symbol *descriptor)
     return type ? type->mirror : REF_NULL;
 }
 
+/* JVMS 5.4.3.5 resolves the member before the classes in its descriptor, so its errors come first. The JDK
+ * checks the access to a field, and whether it is static. */
+static bool resolve_handle_member(Thread *t, Class *caller, const HandleEntry *entry, Class *named)
+{
+    const Symbol *name = entry->member.name, *descriptor = entry->member.descriptor;
+    if (!class_link(t, named))
+        return false;
+    if (entry->use >= USE_INVOKE_VIRTUAL)
+        return resolve_method_by_name(t, caller, named, name, descriptor, entry->use) != NULL;
+    return lookup_field(named, name, descriptor) || throw_no_such_field(t, named, name, descriptor);
+}
+
 static bool method_handle(Thread *t, Class *caller, uint32_t index, Value *handle)
 {
     HANDLE_SCOPE(t);
@@ -59,6 +72,8 @@ static bool method_handle(Thread *t, Class *caller, uint32_t index, Value *handl
                          "should be a CONSTANT_%sMethodRef",
                          class_external_name(caller), entry.member.name->text, index,
                          class_is_interface(named) ? "Interface" : "");
+    if (!resolve_handle_member(t, caller, &entry, named))
+        return false;
     Method *upcall = KNOWN_METHOD(t, METHOD_HANDLE_NATIVES, "linkMethodHandleConstant",
                                   "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
                                   "Ljava/lang/invoke/MethodHandle;");
