@@ -1,5 +1,7 @@
 #include "loader/annotations.h"
 
+#define CONTENDED "jdk/internal/vm/annotation/Contended"
+
 enum {
     MAX_NESTING = 32,
 };
@@ -28,6 +30,7 @@ static const Meaning method_meanings[] = {
 
 static const Meaning field_meanings[] = {
     MEANING("jdk/internal/vm/annotation/Stable", FIELD_STABLE),
+    MEANING(CONTENDED, FIELD_CONTENDED),
     {0},
 };
 
@@ -89,4 +92,40 @@ uint16_t annotations_method_flags(const ConstantPool *pool, Span body)
 uint8_t annotations_field_flags(const ConstantPool *pool, Span body)
 {
     return (uint8_t)collect_flags(pool, body, field_meanings);
+}
+
+/* Looks through a table of attributes. If it returns true, `*reader` is at the annotation's elements. */
+static bool find_contended(const Class *class, const uint8_t *attributes, Reader *reader)
+{
+    for (AttributeWalk walk = attribute_walk_begin(attributes); attribute_walk_next(&walk);) {
+        if (!annotations_are_for_vm(class, walk.name_index))
+            continue;
+        *reader = (Reader){walk.body};
+        for (uint32_t count = reader_next(reader, 2); count > 0; count--) {
+            uint32_t type = reader_next(reader, 2);
+            if (pool_tag_in(class->pool, type) != POOL_UTF8)
+                break;
+            if (SPAN_IS(pool_text_in(class->pool, type), "L" CONTENDED ";"))
+                return true;
+            skip_values(reader, true, 0);
+        }
+    }
+    return false;
+}
+
+bool annotations_class_is_contended(const Class *class)
+{
+    Reader reader;
+    return class->flags & CLASS_TRUSTED && find_contended(class, class->attributes, &reader);
+}
+
+uint32_t annotations_contended_group(const Field *field)
+{
+    const ConstantPool *pool = field->holder->pool;
+    Reader reader;
+    if (!find_contended(field->holder, field->attributes, &reader) || reader_next(&reader, 2) != 1)
+        return 0;
+    reader.at += 2; /* The element's name. */
+    uint32_t group = reader_next(&reader, 1) == 's' ? reader_next(&reader, 2) : 0;
+    return pool_tag_in(pool, group) == POOL_UTF8 && pool_text_in(pool, group).length > 0 ? group : 0;
 }

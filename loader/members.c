@@ -50,12 +50,6 @@ uint32_t members_injected_count(const Symbol *class_name)
     return count;
 }
 
-static bool is_vm_annotations(const Class *class, uint32_t name_index)
-{
-    return (class->flags & CLASS_TRUSTED) &&
-           SPAN_IS(pool_text_in(class->pool, name_index), "RuntimeVisibleAnnotations");
-}
-
 /* Returns the next field_info. */
 static const uint8_t *build_field(Class *class, Field *field, const uint8_t *at)
 {
@@ -68,7 +62,7 @@ static const uint8_t *build_field(Class *class, Field *field, const uint8_t *at)
     field->type = descriptor_type(field->descriptor->text);
     AttributeWalk walk = attribute_walk_begin(info.attributes);
     while (attribute_walk_next(&walk))
-        if (is_vm_annotations(class, walk.name_index))
+        if (annotations_are_for_vm(class, walk.name_index))
             field->flags |= annotations_field_flags(class->pool, walk.body);
     return walk.next;
 }
@@ -128,7 +122,7 @@ static const uint8_t *build_method(Class *class, const ClassFile *file, Method *
     while (attribute_walk_next(&walk)) {
         if (SPAN_IS(pool_text_in(class->pool, walk.name_index), "Code"))
             method->code_attribute = walk.body.bytes;
-        else if (is_vm_annotations(class, walk.name_index))
+        else if (annotations_are_for_vm(class, walk.name_index))
             method->flags |= annotations_method_flags(class->pool, walk.body);
     }
     return walk.next;

@@ -62,6 +62,7 @@ enum {
     /* The optimiser's, set atomically: whether a method other than <clinit> writes this static. */
     FIELD_WRITES_KNOWN = 4,
     FIELD_WRITTEN_LATE = 8,
+    FIELD_CONTENDED = 16, /* @Contended, in a trusted class. */
 };
 
 typedef struct Field {
@@ -126,6 +127,7 @@ enum {
     CLASS_TRUSTED = 16,        /* Boot or platform loader, or so defined: the VM's annotations count. */
     CLASS_MAGIC_ACCESSOR = 32, /* Below MagicAccessorImpl: neither verified nor access-checked. */
     CLASS_DECLARES_DEFAULTS = 64,
+    CLASS_STOCK = 128, /* Read from the JDK's image, and changed by no agent. */
 };
 
 #define CLASS_DISPLAY_SIZE 8
