@@ -1,5 +1,5 @@
-/* No lock is held while a class is derived, so loaders cannot deadlock here. Threads that race to define one
- * name each build a class, and the first to publish wins. */
+/* No lock is held while a class is derived, but for those of Java's loaders (see cycles.h). Threads that race
+ * to define one name each build a class, and the first to publish wins. */
 #include "loader/define.h"
 
 #include <inttypes.h>
@@ -8,8 +8,10 @@
 #include "loader/access.h"
 #include "loader/build.h"
 #include "loader/constraints.h"
+#include "loader/cycles.h"
 #include "loader/errors.h"
 #include "loader/resolve.h"
+#include "loader/stock.h"
 #include "loader/unload.h"
 #include "runtime/known.h"
 #include "runtime/log.h"
@@ -114,6 +116,18 @@ static bool choose_name(Thread *t, Derivation *derivation)
     return throw_new(t, "java/lang/SecurityException", "Prohibited package name: %s", package);
 }
 
+static Class *await_supertype(Thread *t, const Derivation *derivation, const Symbol *name)
+{
+    SupertypeWait wait = {derivation->definition->loader, derivation->name, name};
+    if (!cycles_begin_wait(&wait)) {
+        loader_throw(t, CIRCULARITY_ERROR, "%s", name->text);
+        return NULL;
+    }
+    Class *class = loader_load(t, derivation->definition->loader, name);
+    cycles_end_wait(&wait);
+    return class;
+}
+
 static Class *load_supertype(Thread *t, const Derivation *derivation, uint32_t index)
 {
     const Symbol *name = class_name_at(&derivation->file, index);
@@ -122,7 +136,10 @@ static Class *load_supertype(Thread *t, const Derivation *derivation, uint32_t i
         loader_throw(t, CIRCULARITY_ERROR, "%s", name->text);
         return NULL;
     }
-    Class *class = loader_load(t, definition->loader, name);
+    /* The boot loader has no lock to wait for. */
+    bool may_wait = !definition->hidden && definition->loader->kind != LOADER_BOOT &&
+                    !loader_find_loaded(definition->loader, name);
+    Class *class = may_wait ? await_supertype(t, derivation, name) : loader_load(t, definition->loader, name);
     Ref domain = definition->protection_domain ? *definition->protection_domain : REF_NULL;
     return class && access_check_package(t, definition->loader, domain, class) ? class : NULL;
 }
@@ -231,6 +248,10 @@ static Class *create_record(Thread *t, Derivation *derivation)
     for (uint32_t i = 0; i < class->interface_count; i++)
         class->interfaces[i] = derivation->interfaces[i];
     class->flags = class_flags(class, definition);
+    if (derivation->origin == ORIGIN_IMAGE)
+        class->flags |= CLASS_STOCK;
+    else if (class->loader->kind == LOADER_BOOT)
+        stock_note_class(class);
     class->life->verifiable = is_verifiable(definition) && !(class->flags & CLASS_MAGIC_ACCESSOR);
     class->life->bound = is_bound(definition);
     return class;
@@ -368,6 +389,12 @@ Class *define_class(Thread *t, const ClassDefinition *definition, ClassOrigin or
     Span replacement = {0};
     bool failed =
         !definition->hidden && !definition->generated && !agents_transform(t, definition, &replacement);
+    /* Many transformers return a copy of a class that they have no interest in. */
+    if (!failed && replacement.bytes && replacement.length == definition->length &&
+        memcmp(replacement.bytes, definition->bytes, definition->length) == 0) {
+        free((void *)replacement.bytes);
+        replacement.bytes = NULL;
+    }
     if (!failed && !replacement.bytes)
         return derive(t, definition, origin, owned);
     free(owned);

@@ -33,6 +33,8 @@ const struct Liveness *engine_liveness(struct Code *code);
 struct ClassDefinition;
 /* Offers a class file to agents. Sets `*replacement` to bytes that the caller frees, or to absent ones. */
 MUST_USE bool agents_transform(Thread *t, const struct ClassDefinition *definition, Span *replacement);
+/* Whether there is an agent, which may change classes that are not yet loaded. */
+bool agents_are_present(void);
 /* Writes the heap dump that the options may ask for at the first OutOfMemoryError. May collect. */
 void heap_dump_on_out_of_memory(Thread *t, const char *message);
 

@@ -148,9 +148,9 @@ LEAF(sha512, digest, bytes, start)
     }
 
 const IntrinsicClass digest_intrinsics[] = {
-    {PROVIDER "MD5", COMPRESSES_WITH(md5)},
-    {PROVIDER "SHA", COMPRESSES_WITH(sha1)},
-    {PROVIDER "SHA2", COMPRESSES_WITH(sha256)},
-    {PROVIDER "SHA5", COMPRESSES_WITH(sha512)},
+    {PROVIDER "MD5", COMPRESSES_WITH(md5), PROVIDER "ByteArrayAccess"},
+    {PROVIDER "SHA", COMPRESSES_WITH(sha1), PROVIDER "ByteArrayAccess"},
+    {PROVIDER "SHA2", COMPRESSES_WITH(sha256), PROVIDER "ByteArrayAccess"},
+    {PROVIDER "SHA5", COMPRESSES_WITH(sha512), PROVIDER "ByteArrayAccess"},
     {0},
 };

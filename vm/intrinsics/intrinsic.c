@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "loader/loader.h"
+#include "loader/stock.h"
+#include "runtime/thread.h"
 #include "vm/engine/passes.h"
 
 #define INDEX_SIZE 256
@@ -17,9 +19,16 @@ static const IntrinsicClass *const lists[] = {
     string_search_intrinsics, utility_intrinsics,
 };
 
+typedef enum {
+    HELPERS_UNKNOWN,
+    HELPERS_STOCK,
+    HELPERS_CHANGED,
+} HelperState;
+
 typedef struct {
     const Symbol *class_name;
-    const Intrinsic *intrinsics;
+    const IntrinsicClass *table;
+    _Atomic HelperState helpers; /* Settled once, when one of the table's methods is first decoded. */
 } IndexEntry;
 
 /* Open addressing by class name. A class has an entry for each of its tables. */
@@ -33,7 +42,7 @@ static void build_index(void)
             uint32_t at = name->hash;
             for (; class_index[at % INDEX_SIZE].class_name; at++)
                 assert(at - name->hash < INDEX_SIZE / 2);
-            class_index[at % INDEX_SIZE] = (IndexEntry){name, listed->intrinsics};
+            class_index[at % INDEX_SIZE] = (IndexEntry){name, listed};
         }
 }
 
@@ -48,6 +57,23 @@ static const Intrinsic *find_in_table(const Intrinsic *intrinsic, const Method *
     return NULL;
 }
 
+static bool helpers_are_stock(IndexEntry *entry)
+{
+    HelperState unknown = HELPERS_UNKNOWN;
+    if (entry->helpers == HELPERS_UNKNOWN) {
+        bool stock = stock_covers(thread_current(), entry->table->helpers);
+        atomic_compare_exchange_strong(&entry->helpers, &unknown, stock ? HELPERS_STOCK : HELPERS_CHANGED);
+    }
+    return entry->helpers == HELPERS_STOCK;
+}
+
+/* A native method has no code that could have been changed. */
+static bool may_replace(IndexEntry *entry, const Intrinsic *intrinsic, const Method *method)
+{
+    return intrinsic->essential || method->access & ACC_NATIVE ||
+           (method->holder->flags & CLASS_STOCK && helpers_are_stock(entry));
+}
+
 const Intrinsic *intrinsic_find(const Method *method)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -55,9 +81,12 @@ const Intrinsic *intrinsic_find(const Method *method)
         return NULL;
     pthread_once(&once, build_index);
     const Symbol *name = method->holder->name;
-    const Intrinsic *found = NULL;
-    for (uint32_t at = name->hash; !found && class_index[at % INDEX_SIZE].class_name; at++)
-        if (class_index[at % INDEX_SIZE].class_name == name)
-            found = find_in_table(class_index[at % INDEX_SIZE].intrinsics, method);
-    return found;
+    for (uint32_t at = name->hash; class_index[at % INDEX_SIZE].class_name; at++) {
+        IndexEntry *entry = &class_index[at % INDEX_SIZE];
+        const Intrinsic *found =
+            entry->class_name == name ? find_in_table(entry->table->intrinsics, method) : NULL;
+        if (found)
+            return may_replace(entry, found, method) ? found : NULL;
+    }
+    return NULL;
 }

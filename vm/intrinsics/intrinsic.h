@@ -20,7 +20,7 @@ typedef struct {
     Op op;
     Leaf leaf;
     bool ignores_receiver;
-    bool essential;        /* Needed for correctness, so -Xopt cannot turn it off. */
+    bool essential;        /* Needed for correctness, so nothing turns it off. */
     bool native_only;      /* Where a release has written it in Java, that is faster. */
     const char *fields[2]; /* Of the class; their offsets are the instruction's immediates. */
 } Intrinsic;
@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     const char *class_name;
     const Intrinsic *intrinsics;
+    const char *helpers; /* Other classes whose code the replaced bodies run, as stock_covers takes them. */
 } IntrinsicClass;
 
 extern const IntrinsicClass archive_intrinsics[];
@@ -50,5 +51,6 @@ extern const IntrinsicClass string_compare_intrinsics[];
 extern const IntrinsicClass string_search_intrinsics[];
 extern const IntrinsicClass utility_intrinsics[];
 
-/* Null if the method has none. Does not collect. */
+/* Null if the method has none, or if the code that it would replace is not the JDK's own (loader/stock.h).
+ * The answer for a method never changes. May collect, unless the method has been decoded before. */
 const Intrinsic *intrinsic_find(const Method *method);

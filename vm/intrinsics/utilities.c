@@ -1,6 +1,7 @@
 /* HashMap and Random. */
 #include "vm/intrinsics/steps.h"
 
+#define ATOMIC_LONG "java/util/concurrent/atomic/AtomicLong"
 #define MAP_FIELD(name) KNOWN_OFFSET("java/util/HashMap", name)
 
 LEAF(map_clear, map)
@@ -23,8 +24,7 @@ LEAF(random_next, random, bits)
     Ref holder = object_get_ref(random.ref, KNOWN_OFFSET("java/util/Random", "seed"));
     if (!holder || bits.i < 0 || bits.i > 48)
         return DECLINED;
-    _Atomic uint64_t *seed =
-        object_at(holder, KNOWN_OFFSET("java/util/concurrent/atomic/AtomicLong", "value"));
+    _Atomic uint64_t *seed = object_at(holder, KNOWN_OFFSET(ATOMIC_LONG, "value"));
     uint64_t old = atomic_load(seed), next = (old * 0x5deece66d + 0xb) % ((uint64_t)1 << 48);
     return atomic_compare_exchange_strong(seed, &old, next) ? int_result((int32_t)(next >> (48 - bits.i)))
                                                             : DECLINED;
@@ -35,6 +35,6 @@ static const Intrinsic random_class[] = {{"next", "(I)I", WRITING(random_next)},
 
 const IntrinsicClass utility_intrinsics[] = {
     {"java/util/HashMap", hash_map},
-    {"java/util/Random", random_class},
+    {"java/util/Random", random_class, ATOMIC_LONG},
     {0},
 };

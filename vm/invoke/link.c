@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "loader/stock.h"
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
@@ -26,29 +27,36 @@ typedef struct Outcome {
 typedef struct {
     const char *class_name, *name, *descriptor;
     bool (*link)(Thread *t, const Bootstrap *site, CallLink *link);
-    bool shared; /* No program can tell whether two instructions got the same link. */
+    bool shared;         /* No program can tell whether two instructions got the same link. */
+    const char *helpers; /* The classes beside `class_name` whose work it does, as stock_covers takes them. */
 } Shortcut;
 
 #define LOOKUP_AND_NAME "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;"
 #define METHOD_TYPE "Ljava/lang/invoke/MethodType;"
 #define METHOD_HANDLE "Ljava/lang/invoke/MethodHandle;"
 #define CALL_SITE "Ljava/lang/invoke/CallSite;"
+#define LAMBDA_HELPERS                                                                                   \
+    "java/lang/invoke/AbstractValidatingLambdaMetafactory java/lang/invoke/InnerClassLambdaMetafactory " \
+    "java/lang/invoke/TypeConvertingMethodAdapter"
+#define CONCAT_HELPERS "java/lang/StringConcatHelper jdk/internal/util/DecimalDigits"
 
 /* Only the JDK defines classes in these packages, so their names identify them. */
 static const Shortcut shortcuts[] = {
     {"java/lang/invoke/LambdaMetafactory", "metafactory",
-     LOOKUP_AND_NAME METHOD_TYPE METHOD_TYPE METHOD_HANDLE METHOD_TYPE ")" CALL_SITE, lambda_link, false},
+     LOOKUP_AND_NAME METHOD_TYPE METHOD_TYPE METHOD_HANDLE METHOD_TYPE ")" CALL_SITE, lambda_link, false,
+     LAMBDA_HELPERS},
     {"java/lang/invoke/LambdaMetafactory", "altMetafactory",
-     LOOKUP_AND_NAME METHOD_TYPE "[Ljava/lang/Object;)" CALL_SITE, lambda_link_alternate, false},
+     LOOKUP_AND_NAME METHOD_TYPE "[Ljava/lang/Object;)" CALL_SITE, lambda_link_alternate, false,
+     LAMBDA_HELPERS},
     {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
      LOOKUP_AND_NAME METHOD_TYPE "Ljava/lang/String;[Ljava/lang/Object;)" CALL_SITE,
-     concat_link_with_constants, true},
+     concat_link_with_constants, true, CONCAT_HELPERS},
     {"java/lang/invoke/StringConcatFactory", "makeConcat", LOOKUP_AND_NAME METHOD_TYPE ")" CALL_SITE,
-     concat_link, true},
+     concat_link, true, CONCAT_HELPERS},
     {"java/lang/runtime/ObjectMethods", "bootstrap",
      LOOKUP_AND_NAME "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;Ljava/lang/String;[" METHOD_HANDLE
                      ")Ljava/lang/Object;",
-     record_link, true},
+     record_link, true, CONCAT_HELPERS " java/lang/invoke/StringConcatFactory"},
     {"java/lang/runtime/SwitchBootstraps", "typeSwitch",
      LOOKUP_AND_NAME METHOD_TYPE "[Ljava/lang/Object;)" CALL_SITE, type_switch_link, true},
     {"java/lang/runtime/SwitchBootstraps", "enumSwitch",
@@ -101,7 +109,8 @@ static bool link_through_java(Thread *t, const Bootstrap *site, CallLink *link)
 static bool attempt_site(Thread *t, const Bootstrap *site, Outcome *outcome)
 {
     const Shortcut *shortcut = shortcut_for(site);
-    if (shortcut && shortcut->link(t, site, &outcome->link)) {
+    if (shortcut && stock_covers(t, shortcut->class_name) && stock_covers(t, shortcut->helpers) &&
+        shortcut->link(t, site, &outcome->link)) {
         if (shortcut->shared)
             outcome->method = NULL;
         return true;

@@ -1,1 +1,2 @@
-vm_sources += files('agents.c', 'classes.c', 'environment.c', 'events.c', 'raw_monitors.c', 'system.c')
+vm_sources += files('agents.c', 'classes.c', 'environment.c', 'events.c', 'presence.c',
+  'raw_monitors.c', 'system.c')
