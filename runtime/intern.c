@@ -81,6 +81,8 @@ static Ref intern_locked(Mutator *m, Ref string, uint32_t hash)
 Ref string_intern(Thread *t, Ref string)
 {
     Ref value = string_value(string);
+    if (!value)
+        return string;
     uint32_t hash = hash_bytes(array_data(value), (size_t)array_length(value));
     pthread_mutex_lock(&table.lock);
     Ref interned = intern_locked(&t->mutator, string, hash);

@@ -125,7 +125,8 @@ Ref string_array_new(Thread *t, const char *const *texts, int32_t count)
 
 int32_t string_length(Ref string)
 {
-    return array_length(string_value(string)) >> string_coder(string);
+    Ref value = string_value(string);
+    return value ? array_length(value) >> string_coder(string) : 0;
 }
 
 static ALWAYS_INLINE uint16_t char_at(const void *data, StringCoder coder, int32_t index)

@@ -10,10 +10,11 @@ MUST_USE Ref string_from_utf16(Thread *t, const uint16_t *chars, int32_t length)
 /* A String[]. */
 MUST_USE Ref string_array_new(Thread *t, const char *const *texts, int32_t count);
 
+/* A blank string (see string_layout.h) is returned as it is. */
 MUST_USE Ref string_intern(Thread *t, Ref string);
 MUST_USE Ref string_intern_utf8(Thread *t, const char *text, size_t length);
 
-/* The rest take a string that is not null, and do not collect. */
+/* The rest take a string that is not null, and do not collect. A blank one counts as empty. */
 int32_t string_length(Ref string);
 void string_get_chars(Ref string, int32_t start, int32_t count, uint16_t *chars);
 /* Writes a range as modified UTF-8, without a NUL, unless `text` is null. Returns its length in bytes. */

@@ -12,7 +12,8 @@ typedef enum {
 #define STRING_VALUE_OFFSET KNOWN_OFFSET("java/lang/String", "value")
 #define STRING_CODER_OFFSET KNOWN_OFFSET("java/lang/String", "coder")
 
-/* Its byte[]. */
+/* Its byte[]. That is null in a blank string, one whose constructor never ran: Unsafe.allocateInstance, JNI's
+ * AllocObject and serialization libraries make them. */
 static inline Ref string_value(Ref string)
 {
     return object_get_ref(string, STRING_VALUE_OFFSET);
@@ -21,5 +22,5 @@ static inline Ref string_value(Ref string)
 /* Also log2 of the bytes in each char. */
 static inline StringCoder string_coder(Ref string)
 {
-    return OBJECT_FIELD(uint8_t, string, STRING_CODER_OFFSET);
+    return __atomic_load_n((uint8_t *)object_at(string, STRING_CODER_OFFSET), __ATOMIC_RELAXED);
 }

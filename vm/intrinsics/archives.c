@@ -24,9 +24,9 @@ LEAF(zip_name_hash, bytes, start, count)
 
 LEAF(image_name_hash, string, seed)
 {
-    if (!string.ref)
+    Text name;
+    if (!text_of_string(string.ref, &name))
         return DECLINED;
-    Text name = text_in_string(string.ref);
     uint32_t hash = (uint32_t)seed.i;
     for (int32_t i = 0; i < name.length; i++) {
         int32_t character = text_char(name, i);
@@ -62,10 +62,9 @@ LEAF(image_name_length, buffer, start)
 /* The name's length if the string has it at `index`, else -1. */
 LEAF(image_name_matches, buffer, start, string, index)
 {
-    Text name = image_name(buffer.ref, start.i);
-    if (!name.bytes || !string.ref || index.i < 0)
+    Text name = image_name(buffer.ref, start.i), text;
+    if (!name.bytes || !text_of_string(string.ref, &text) || index.i < 0)
         return DECLINED;
-    Text text = text_in_string(string.ref);
     for (int32_t i = 0; i < name.length; i++)
         if (i >= text.length - index.i || text_char(text, index.i + i) != name.bytes[i])
             return int_result(-1);
@@ -85,7 +84,8 @@ static const Intrinsic image_strings[] = {
 };
 
 const IntrinsicClass archive_intrinsics[] = {
-    {"java/util/zip/ZipCoder$UTF8ZipCoder", zip_coder},
-    {"jdk/internal/jimage/ImageStringsReader", image_strings},
+    {"java/util/zip/ZipCoder$UTF8ZipCoder", zip_coder, "java/util/zip/ZipCoder"},
+    {"jdk/internal/jimage/ImageStringsReader", image_strings,
+     BUFFER " java/nio/ByteBuffer java/nio/DirectByteBuffer"},
     {0},
 };

@@ -7,11 +7,16 @@
 
 #define BUILDER "java/lang/AbstractStringBuilder"
 
-/* All of the array, used or not. */
-static ALWAYS_INLINE Text storage_of(Ref builder)
+/* All of the array, used or not. False if there is none. The coder may belong to an older or newer array,
+ * if threads share the builder, but the length is worked out from the pair that was read. */
+static ALWAYS_INLINE MUST_USE bool storage_of(Ref builder, Text *storage)
 {
-    return text_in_bytes(object_get_ref(builder, KNOWN_OFFSET(BUILDER, "value")),
-                         OBJECT_FIELD(uint8_t, builder, KNOWN_OFFSET(BUILDER, "coder")));
+    Ref bytes = object_get_ref(builder, KNOWN_OFFSET(BUILDER, "value"));
+    if (unlikely(!bytes))
+        return false;
+    const uint8_t *coder = object_at(builder, KNOWN_OFFSET(BUILDER, "coder"));
+    *storage = text_in_bytes(bytes, __atomic_load_n(coder, __ATOMIC_RELAXED));
+    return true;
 }
 
 static ALWAYS_INLINE int32_t *count_field(Ref builder)
@@ -26,9 +31,10 @@ static ALWAYS_INLINE int32_t count_of(Ref builder)
 
 LEAF(append_char, builder, character)
 {
-    Text storage = storage_of(builder.ref);
+    Text storage;
     int32_t count = count_of(builder.ref);
-    if ((uint32_t)count >= (uint32_t)storage.length || (character.i > UINT8_MAX && !storage.coder))
+    if (!storage_of(builder.ref, &storage) || (uint32_t)count >= (uint32_t)storage.length ||
+        (character.i > UINT8_MAX && !storage.coder))
         return DECLINED;
     text_set_char(storage, count, (uint16_t)character.i);
     *count_field(builder.ref) = count + 1;
@@ -37,9 +43,9 @@ LEAF(append_char, builder, character)
 
 LEAF(put_string, builder, index, string)
 {
-    if (!string.ref)
+    Text storage, text;
+    if (!storage_of(builder.ref, &storage) || !text_of_string(string.ref, &text))
         return DECLINED;
-    Text storage = storage_of(builder.ref), text = text_in_string(string.ref);
     return text.coder > storage.coder ? DECLINED : text_copy_range(storage, index.i, text, 0, text.length);
 }
 
@@ -48,9 +54,9 @@ LEAF(put_chars, builder, chars, start, end)
 {
     int32_t count = count_of(builder.ref);
     int64_t length = (int64_t)end.i - start.i;
-    if (!chars.ref ||
-        text_copy_range(storage_of(builder.ref), count, text_in_chars(chars.ref), start.i, length).bits ==
-            LEAF_DECLINED)
+    Text storage;
+    if (!chars.ref || !storage_of(builder.ref, &storage) ||
+        text_copy_range(storage, count, text_in_chars(chars.ref), start.i, length).bits == LEAF_DECLINED)
         return DECLINED;
     *count_field(builder.ref) = count + (int32_t)length;
     return DONE;
@@ -69,8 +75,9 @@ LEAF(put_chars_in, bytes, coder, index, chars, start, end)
 
 LEAF(char_at, builder, index)
 {
-    Text storage = storage_of(builder.ref);
-    if (index.i < 0 || index.i >= smaller(count_of(builder.ref), storage.length))
+    Text storage;
+    if (!storage_of(builder.ref, &storage) || index.i < 0 ||
+        index.i >= smaller(count_of(builder.ref), storage.length))
         return DECLINED;
     return int_result(text_char(storage, index.i));
 }

@@ -1,7 +1,8 @@
 /* What leaves share: their declaration, their results, their checks, and work in slices.
  *
  * Other threads may change any array or field under a leaf. So it reads a length, an index or a reference
- * once, checks that value, and stays inside the array whatever the elements turn out to be. */
+ * once, checks that value, and stays inside the array whatever the elements turn out to be. An
+ * object's constructor may never have run, so any reference field may be null, final or not. */
 #pragma once
 
 #include <assert.h>

@@ -3,17 +3,18 @@
 
 #include "vm/intrinsics/decimal.h"
 
+#define FLOATING_DECIMAL "jdk/internal/math/FloatingDecimal"
 #define MAX_LENGTH 40
 
 typedef struct {
     const uint8_t *at, *end;
 } Scanner;
 
-/* Empty, and so no number, for a string that is null, long or not Latin-1. */
+/* Empty, and so no number, for a string that is null, blank, long or not Latin-1. */
 static Scanner scanner_of(Ref string)
 {
-    Text text = string ? text_in_string(string) : (Text){0};
-    bool plain = text.bytes && text.coder == CODER_LATIN1 && text.length <= MAX_LENGTH;
+    Text text;
+    bool plain = text_of_string(string, &text) && text.coder == CODER_LATIN1 && text.length <= MAX_LENGTH;
     return plain ? (Scanner){text.bytes, text.bytes + text.length} : (Scanner){0};
 }
 
@@ -105,6 +106,7 @@ static const Intrinsic double_class[] = {{"parseDouble", "(" STRING ")D", READIN
 const IntrinsicClass parse_intrinsics[] = {
     {"java/lang/Integer", integer},
     {"java/lang/Long", long_class},
-    {"java/lang/Double", double_class},
+    {"java/lang/Double", double_class,
+     FLOATING_DECIMAL " " FLOATING_DECIMAL "$ASCIIToBinaryBuffer jdk/internal/math/FDBigInteger"},
     {0},
 };

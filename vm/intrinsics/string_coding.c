@@ -5,24 +5,24 @@
 
 LEAF(get_chars, string, start, end, chars, index)
 {
-    if (!chars.ref)
+    Text text;
+    if (!chars.ref || !text_of_string(string.ref, &text))
         return DECLINED;
-    return text_copy_range(text_in_chars(chars.ref), index.i, text_in_string(string.ref), start.i,
-                           (int64_t)end.i - start.i);
+    return text_copy_range(text_in_chars(chars.ref), index.i, text, start.i, (int64_t)end.i - start.i);
 }
 
 LEAF(get_bytes, string, bytes, index, coder)
 {
-    Text text = text_in_string(string.ref);
-    if (!bytes.ref || coder.i < (int32_t)text.coder)
+    Text text;
+    if (!bytes.ref || !text_of_string(string.ref, &text) || coder.i < (int32_t)text.coder)
         return DECLINED;
     return text_copy_range(text_in_bytes(bytes.ref, coder.i), index.i, text, 0, text.length);
 }
 
 LEAF(get_some_bytes, string, bytes, start, index, coder, count)
 {
-    Text text = text_in_string(string.ref);
-    if (!bytes.ref || coder.i < (int32_t)text.coder)
+    Text text;
+    if (!bytes.ref || !text_of_string(string.ref, &text) || coder.i < (int32_t)text.coder)
         return DECLINED;
     return text_copy_range(text_in_bytes(bytes.ref, coder.i), index.i, text, start.i, count.i);
 }

@@ -13,8 +13,10 @@ LEAF(equals, string, other)
         return int_result(true);
     if (!other.ref || object_header(string.ref)->class_id != object_header(other.ref)->class_id)
         return int_result(false);
-    Text a = text_in_bytes(string_value(string.ref), CODER_LATIN1);
-    Text b = text_in_bytes(string_value(other.ref), CODER_LATIN1);
+    Ref own_bytes = string_value(string.ref), other_bytes = string_value(other.ref);
+    if (unlikely(!own_bytes || !other_bytes))
+        return DECLINED;
+    Text a = text_in_bytes(own_bytes, CODER_LATIN1), b = text_in_bytes(other_bytes, CODER_LATIN1);
     if (a.length != b.length || string_coder(string.ref) != string_coder(other.ref))
         return int_result(false);
     return starts_alike(a, b, a.length);
@@ -22,9 +24,9 @@ LEAF(equals, string, other)
 
 LEAF(compare_to, string, other)
 {
-    if (!other.ref)
+    Text a, b;
+    if (!text_of_string(string.ref, &a) || !text_of_string(other.ref, &b))
         return DECLINED;
-    Text a = text_in_string(string.ref), b = text_in_string(other.ref);
     int32_t count = smaller(a.length, b.length);
     int32_t common = text_common_prefix(a, b, count);
     if (common == INTERRUPTED)
@@ -41,25 +43,28 @@ static ALWAYS_INLINE Value has_at(Text text, int32_t index, Text part)
 
 LEAF(starts_with, string, prefix, index)
 {
-    return prefix.ref ? has_at(text_in_string(string.ref), index.i, text_in_string(prefix.ref)) : DECLINED;
+    Text text, part;
+    if (!text_of_string(string.ref, &text) || !text_of_string(prefix.ref, &part))
+        return DECLINED;
+    return has_at(text, index.i, part);
 }
 
 LEAF(ends_with, string, suffix)
 {
-    if (!suffix.ref)
+    Text text, part;
+    if (!text_of_string(string.ref, &text) || !text_of_string(suffix.ref, &part))
         return DECLINED;
-    Text text = text_in_string(string.ref), part = text_in_string(suffix.ref);
     return has_at(text, text.length - part.length, part);
 }
 
 LEAF(region_matches, string, index, other, other_index, count)
 {
-    if (!other.ref || count.i < 0)
+    Text text, part;
+    if (!text_of_string(string.ref, &text) || !text_of_string(other.ref, &part) || count.i < 0)
         return DECLINED;
-    Text part = text_in_string(other.ref);
     if (!text_has(part, other_index.i, count.i))
         return int_result(false);
-    return has_at(text_in_string(string.ref), index.i, text_part(part, other_index.i, count.i));
+    return has_at(text, index.i, text_part(part, other_index.i, count.i));
 }
 
 /* Within Latin-1, two characters match regardless of case just when this makes them equal. */
@@ -115,7 +120,9 @@ static NOINLINE Value hash_code_slow(Ref string)
     bool *is_zero = object_at(string, KNOWN_OFFSET("java/lang/String", "hashIsZero"));
     if (*is_zero)
         return int_result(0);
-    Text text = text_in_string(string);
+    Text text;
+    if (!text_of_string(string, &text))
+        return DECLINED;
     uint32_t hash = 0;
     if (leaf_scan(text.coder ? step_hash_u16 : step_hash_u8, FIXED(&hash), text_stream(text), text.length) ==
         INTERRUPTED)

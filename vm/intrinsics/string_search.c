@@ -66,7 +66,9 @@ static int32_t find_last_char(Text text, int32_t wanted, int32_t lowest, int32_t
 
 LEAF(index_of_char, string, character, from)
 {
-    Text text = text_in_string(string.ref);
+    Text text;
+    if (!text_of_string(string.ref, &text))
+        return DECLINED;
     if (!can_hold(text, character.i))
         return text.coder ? DECLINED : NOT_FOUND;
     if (from.i >= text.length)
@@ -91,7 +93,9 @@ LEAF(latin1_index_of_char, bytes, character, from, to)
 
 LEAF(last_index_of_char, string, character, from)
 {
-    Text text = text_in_string(string.ref);
+    Text text;
+    if (!text_of_string(string.ref, &text))
+        return DECLINED;
     if (!can_hold(text, character.i))
         return text.coder ? DECLINED : NOT_FOUND;
     for (int32_t highest = smaller(from.i, text.length - 1); highest >= 0; highest -= SLICE_ELEMENTS) {
@@ -142,25 +146,29 @@ static ALWAYS_INLINE Value index_of_text(Text text, Text pattern, int32_t from)
     return pattern.coder > text.coder ? NOT_FOUND : find_text(text, pattern, from);
 }
 
-LEAF(index_of_string, string, pattern)
+LEAF(index_of_string, string, wanted)
 {
-    return pattern.ref ? index_of_text(text_in_string(string.ref), text_in_string(pattern.ref), 0) : DECLINED;
+    Text text, pattern;
+    if (!text_of_string(string.ref, &text) || !text_of_string(wanted.ref, &pattern))
+        return DECLINED;
+    return index_of_text(text, pattern, 0);
 }
 
 /* This form and the next serve builders too, whose arrays are longer than their text. */
-LEAF(index_of_string_from, bytes, coder, length, pattern, from)
+LEAF(index_of_string_from, bytes, coder, length, string, from)
 {
-    if (!pattern.ref || !array_has(bytes.ref, 0, (int64_t)length.i * (coder.i + 1)))
+    Text pattern;
+    if (!text_of_string(string.ref, &pattern) || !array_has(bytes.ref, 0, (int64_t)length.i * (coder.i + 1)))
         return DECLINED;
-    return index_of_text((Text){array_data(bytes.ref), length.i, coder.i}, text_in_string(pattern.ref),
-                         from.i);
+    return index_of_text((Text){array_data(bytes.ref), length.i, coder.i}, pattern, from.i);
 }
 
 LEAF(last_index_of_string_from, bytes, coder, length, string, from)
 {
-    if (!string.ref || !array_has(bytes.ref, 0, (int64_t)length.i * (coder.i + 1)))
+    Text pattern;
+    if (!text_of_string(string.ref, &pattern) || !array_has(bytes.ref, 0, (int64_t)length.i * (coder.i + 1)))
         return DECLINED;
-    Text text = {array_data(bytes.ref), length.i, coder.i}, pattern = text_in_string(string.ref);
+    Text text = {array_data(bytes.ref), length.i, coder.i};
     int32_t index = smaller(from.i, text.length - pattern.length);
     if (index < 0 || pattern.length == 0)
         return index < 0 ? NOT_FOUND : int_result(index);

@@ -20,9 +20,14 @@ static ALWAYS_INLINE Text text_in_chars(Ref chars)
     return (Text){array_data(chars), array_length(chars), CODER_UTF16};
 }
 
-static ALWAYS_INLINE Text text_in_string(Ref string)
+/* False for null, and for a blank string (runtime/string_layout.h). */
+static ALWAYS_INLINE MUST_USE bool text_of_string(Ref string, Text *text)
 {
-    return text_in_bytes(string_value(string), string_coder(string));
+    Ref bytes = likely(string) ? string_value(string) : REF_NULL;
+    if (unlikely(!bytes))
+        return false;
+    *text = text_in_bytes(bytes, string_coder(string));
+    return true;
 }
 
 static ALWAYS_INLINE bool text_has(Text text, int64_t start, int64_t count)
@@ -62,10 +67,8 @@ static ALWAYS_INLINE int32_t text_copy(Text to, int32_t index, Text from)
     if (to.coder != from.coder)
         return leaf_scan(to.coder ? step_inflate : step_compress, text_stream(to), text_stream(from),
                          from.length);
-    if (unlikely(from.length > INT32_MAX >> to.coder))
-        return INTERRUPTED;
-    return leaf_scan(step_copy_bytes, STREAM(to.bytes), STREAM(from.bytes), from.length << to.coder) >>
-           to.coder;
+    return to.coder ? leaf_scan(step_copy_chars, text_stream(to), text_stream(from), from.length)
+                    : leaf_scan(step_copy_bytes, text_stream(to), text_stream(from), from.length);
 }
 
 /* For a leaf without a result, which declines unless the whole range exists and fits. */

@@ -117,7 +117,8 @@ typedef struct {
     MemberUse use;
 } Request;
 
-/* `type` is a Class or a MethodType. The caller frees the result. */
+/* `type` is a Class or a MethodType. The caller frees the result, which is null if the MethodType's
+ * constructor never ran. */
 static char *descriptor_of(Ref type)
 {
     Buffer text = {0};
@@ -127,6 +128,8 @@ static char *descriptor_of(Ref type)
     }
     Ref parameters = object_get_ref(type, KNOWN_OFFSET("java/lang/invoke/MethodType", "ptypes"));
     Ref result = object_get_ref(type, KNOWN_OFFSET("java/lang/invoke/MethodType", "rtype"));
+    if (!parameters || !result)
+        return NULL;
     buffer_append(&text, "(", 1);
     for (int32_t i = 0; i < array_length(parameters); i++)
         signature_append_type(&text, mirror_class(array_get_ref(parameters, i)));
@@ -171,6 +174,8 @@ static bool resolve_linker_member(Thread *t, Handle member, const Request *reque
 static bool resolve_member(Thread *t, Handle member, const char *name, Class *caller, bool speculative)
 {
     AUTO_FREE char *descriptor = descriptor_of(object_get_ref(*member, MEMBER_OFFSET("type")));
+    if (!descriptor)
+        return throw_null_pointer(t);
     AUTO_RELEASE const Symbol *known_name = symbol_hold(symbol_find(name, strlen(name)));
     AUTO_RELEASE const Symbol *known_descriptor = symbol_hold(symbol_find(descriptor, strlen(descriptor)));
     Request request = {
@@ -223,10 +228,15 @@ BUILTIN(natives_resolve)
 BUILTIN(natives_init)
 {
     if (object_class(args[1].ref)->name == SYMBOL("java/lang/reflect/Field")) {
-        member_set_field(t, args[0].ref, reflect_field_of(args[1].ref), false);
+        Field *field = reflect_field_of(args[1].ref);
+        if (!field)
+            return throw_null_pointer(t);
+        member_set_field(t, args[0].ref, field, false);
         return true;
     }
     Method *method = reflect_method_of(args[1].ref);
+    if (!method)
+        return throw_null_pointer(t);
     return (method->flags & METHOD_POLYMORPHIC) || member_name_init_method(t, &args[0].ref, method);
 }
 

@@ -7,11 +7,14 @@
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
+#include "runtime/string_layout.h"
 #include "vm/invoke/link.h"
 
 #define JOIN_NAME "join"
 /* Chars copied between polls. */
 #define SLICE_CHARS 65536
+/* The length of a blank string. */
+#define NO_TEXT (-1)
 #define MAX_DECIMAL_CHARS (sizeof "-9223372036854775808" - 1)
 
 /* The contents of the byte[]. After the steps come the literals, encoded as a String's value is. */
@@ -21,22 +24,6 @@ typedef struct {
     uint16_t coder;
     RecipeStep steps[];
 } Recipe;
-
-/* A coder is also log2 of the size of a char. */
-enum {
-    LATIN1,
-    UTF16,
-};
-
-static Ref string_bytes(Ref string)
-{
-    return object_get_ref(string, KNOWN_OFFSET("java/lang/String", "value"));
-}
-
-static uint8_t *string_coder(Ref string)
-{
-    return object_at(string, KNOWN_OFFSET("java/lang/String", "coder"));
-}
 
 static size_t literals_offset(unsigned operand_count)
 {
@@ -75,7 +62,7 @@ RefSlot *recipe_keep(Thread *t, RecipeBuilder *builder, Class *caller)
     if (!*literals || length != (uint32_t)string_length(*literals))
         return NULL;
     size_t offset = literals_offset(builder->operand_count);
-    size_t literal_bytes = array_length(string_bytes(*literals));
+    size_t literal_bytes = array_length(string_value(*literals));
     Handle array = handle_new(t, array_new_primitive(t, TYPE_BYTE, (int32_t)(offset + literal_bytes)));
     if (!*array)
         return NULL;
@@ -83,9 +70,9 @@ RefSlot *recipe_keep(Thread *t, RecipeBuilder *builder, Class *caller)
     Recipe *recipe = array_data(*array);
     recipe->literal_length = length;
     recipe->operand_count = (uint16_t)builder->operand_count;
-    recipe->coder = *string_coder(*literals);
+    recipe->coder = string_coder(*literals);
     memcpy(recipe->steps, builder->steps, offset - sizeof(Recipe));
-    memcpy((uint8_t *)recipe + offset, array_data(string_bytes(*literals)), literal_bytes);
+    memcpy((uint8_t *)recipe + offset, array_data(string_value(*literals)), literal_bytes);
     return mirror_keep(t, caller, array);
 }
 
@@ -119,25 +106,32 @@ static uint64_t magnitude_of(int64_t value)
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
 }
 
-static unsigned decimal_length(int64_t value)
+static int32_t decimal_length(int64_t value)
 {
     uint64_t magnitude = magnitude_of(value);
-    unsigned length = 1 + (value < 0);
+    int32_t length = 1 + (value < 0);
     /* The magnitude is below 10^19, so the bound cannot wrap. */
     for (uint64_t bound = 10; magnitude >= bound; bound *= 10)
         length++;
     return length;
 }
 
-/* The length in chars of an operand's text. Raises `*coder` to one that can hold it. */
-static uint32_t measure_operand(BasicType type, Value operand, unsigned *coder)
+static int32_t measure_string(Ref string, unsigned *coder)
+{
+    Ref bytes = string_value(string);
+    StringCoder own = string_coder(string);
+    *coder |= own;
+    return likely(bytes) ? array_length(bytes) >> own : NO_TEXT;
+}
+
+/* The length in chars of an operand's text, or NO_TEXT. Raises `*coder` to one that can hold it. */
+static int32_t measure_operand(BasicType type, Value operand, unsigned *coder)
 {
     switch (type) {
     case TYPE_REF:
         if (!operand.ref)
             return sizeof "null" - 1;
-        *coder |= *string_coder(operand.ref);
-        return (uint32_t)array_length(string_bytes(operand.ref)) >> *string_coder(operand.ref);
+        return measure_string(operand.ref, coder);
     case TYPE_BOOLEAN:
         return operand.i ? sizeof "true" - 1 : sizeof "false" - 1;
     case TYPE_CHAR:
@@ -169,12 +163,12 @@ static ALWAYS_INLINE void put_chars(Output *out, const void *chars, size_t count
 
 static void put_word(Output *out, const char *word)
 {
-    put_chars(out, word, strlen(word), LATIN1);
+    put_chars(out, word, strlen(word), CODER_LATIN1);
 }
 
 static void put_char(Output *out, uint16_t c)
 {
-    if (out->coder == UTF16)
+    if (out->coder == CODER_UTF16)
         ((uint16_t *)array_data(*out->bytes))[out->length++] = c;
     else
         ((uint8_t *)array_data(*out->bytes))[out->length++] = (uint8_t)c;
@@ -191,15 +185,15 @@ static void put_decimal(Output *out, int64_t value)
     } while (rest);
     if (value < 0)
         text[--start] = '-';
-    put_chars(out, text + start, sizeof text - start, LATIN1);
+    put_chars(out, text + start, sizeof text - start, CODER_LATIN1);
 }
 
 /* May collect. */
 static void put_string(Output *out, const Ref *string)
 {
-    unsigned coder = *string_coder(*string);
+    unsigned coder = string_coder(*string);
     for (size_t done = 0;; done += SLICE_CHARS) {
-        Ref bytes = string_bytes(*string);
+        Ref bytes = string_value(*string);
         size_t left = ((size_t)array_length(bytes) >> coder) - done;
         put_chars(out, (uint8_t *)array_data(bytes) + (done << coder),
                   left < SLICE_CHARS ? left : SLICE_CHARS, coder);
@@ -255,8 +249,12 @@ BUILTIN(recipe_join)
     const Value *operands = args + 1;
     unsigned coder = recipe->coder;
     uint64_t length = recipe->literal_length;
-    for (unsigned i = 0; i < recipe->operand_count; i++)
-        length += measure_operand(recipe->steps[i].operand, operands[i], &coder);
+    for (unsigned i = 0; i < recipe->operand_count; i++) {
+        int32_t operand_length = measure_operand(recipe->steps[i].operand, operands[i], &coder);
+        if (unlikely(operand_length == NO_TEXT))
+            return throw_null_pointer(t);
+        length += (uint32_t)operand_length;
+    }
     if (unlikely(length << coder > INT32_MAX))
         return throw_out_of_memory(t, "Overflow: String length out of range");
 
@@ -267,8 +265,8 @@ BUILTIN(recipe_join)
     Ref string = object_new(t, KNOWN_LOADED_CLASS("java/lang/String"));
     if (!string)
         return false;
-    *string_coder(string) = (uint8_t)coder;
-    object_set_ref(t, string, KNOWN_OFFSET("java/lang/String", "value"), *bytes);
+    OBJECT_FIELD(uint8_t, string, STRING_CODER_OFFSET) = (uint8_t)coder;
+    object_set_ref(t, string, STRING_VALUE_OFFSET, *bytes);
     result->ref = string;
     return true;
 }

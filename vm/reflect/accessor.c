@@ -68,6 +68,8 @@ static Method *dispatch(Thread *t, Method *method, Ref receiver)
 BUILTIN(invoke)
 {
     Method *method = reflect_method_of(args[0].ref);
+    if (!method)
+        return throw_null_pointer(t);
     if (!known_initialized(t, method->holder))
         return false;
     Method *selected = dispatch(t, method, args[1].ref);
@@ -91,6 +93,8 @@ BUILTIN(invoke)
 BUILTIN(new_instance)
 {
     Method *constructor = reflect_method_of(args[0].ref);
+    if (!constructor)
+        return throw_null_pointer(t);
     if (!class_prepare_instantiation(t, constructor->holder, "java/lang/InstantiationException"))
         return false;
     Handle object = handle_new(t, object_new(t, constructor->holder));

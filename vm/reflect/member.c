@@ -3,6 +3,7 @@
 
 #include "loader/loader.h"
 #include "loader/resolve.h"
+#include "runtime/exception.h"
 #include "runtime/pool.h"
 #include "vm/reflect/support.h"
 #include "vm/reflect/tables.h"
@@ -32,14 +33,16 @@ static bool is_constructor(const Method *method)
 Method *reflect_method_of(Ref executable)
 {
     bool constructor = object_class(executable)->name != SYMBOL(METHOD);
-    const Class *holder = mirror_class(object_get_ref(executable, EXECUTABLE_OFFSET(constructor, "clazz")));
-    return &holder->methods[OBJECT_FIELD(int32_t, executable, EXECUTABLE_OFFSET(constructor, "slot"))];
+    Ref holder = object_get_ref(executable, EXECUTABLE_OFFSET(constructor, "clazz"));
+    int32_t slot = OBJECT_FIELD(int32_t, executable, EXECUTABLE_OFFSET(constructor, "slot"));
+    return holder ? &mirror_class(holder)->methods[slot] : NULL;
 }
 
 Field *reflect_field_of(Ref field)
 {
-    const Class *holder = mirror_class(object_get_ref(field, KNOWN_OFFSET(FIELD, "clazz")));
-    return &holder->fields[OBJECT_FIELD(int32_t, field, KNOWN_OFFSET(FIELD, "slot"))];
+    Ref holder = object_get_ref(field, KNOWN_OFFSET(FIELD, "clazz"));
+    int32_t slot = OBJECT_FIELD(int32_t, field, KNOWN_OFFSET(FIELD, "slot"));
+    return holder ? &mirror_class(holder)->fields[slot] : NULL;
 }
 
 Ref reflect_parameter_types(Thread *t, const Class *holder, const Symbol *descriptor)
@@ -235,6 +238,8 @@ static Ref parameter_new(Thread *t, Handle executable, int32_t index, const uint
 BUILTIN(get_parameters)
 {
     const Method *method = reflect_method_of(args[0].ref);
+    if (!method)
+        return throw_null_pointer(t);
     const uint8_t *table = class_find_attribute(method->holder, method->attributes, "MethodParameters").bytes;
     if (!table)
         return reflect_return(t, result, REF_NULL);
@@ -252,12 +257,16 @@ BUILTIN(get_parameters)
 BUILTIN(get_executable_type_annotations)
 {
     const Method *method = reflect_method_of(args[0].ref);
+    if (!method)
+        return throw_null_pointer(t);
     return reflect_return(t, result, reflect_type_annotations(t, method->holder, method->attributes));
 }
 
 BUILTIN(get_field_type_annotations)
 {
     const Field *field = reflect_field_of(args[0].ref);
+    if (!field)
+        return throw_null_pointer(t);
     return reflect_return(t, result, reflect_type_annotations(t, field->holder, field->attributes));
 }
 

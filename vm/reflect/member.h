@@ -8,7 +8,7 @@
 MUST_USE Ref reflect_new_executable(Thread *t, Method *method);
 MUST_USE Ref reflect_new_field(Thread *t, Field *field);
 
-/* Neither collects. */
+/* Null if its constructor never ran. Neither collects. */
 Method *reflect_method_of(Ref executable);
 Field *reflect_field_of(Ref field);
 

@@ -66,7 +66,7 @@ BUILTIN(copy_swap_memory)
 static const Field *field_of_kind(Thread *t, Ref reflected, unsigned static_bit)
 {
     const Field *field = reflect_field_of(reflected);
-    if ((field->access & ACC_STATIC) == static_bit)
+    if (field && (field->access & ACC_STATIC) == static_bit)
         return field;
     throw_new(t, "java/lang/IllegalArgumentException", NULL);
     return NULL;
