@@ -36,10 +36,11 @@ typedef struct Code {
     Site *sites;
     const struct Liveness *_Atomic liveness; /* See runtime/live_slots.h. */
     /* First-level code. */
-    struct Catches *catches;  /* Null if it has no handlers. */
-    struct Tier *tier;        /* vm/opt's. */
-    uint32_t fallback_offset; /* Where an intrinsic that declines goes on, or 0. */
-    bool selected;            /* Its handlers may be fused. Under the patch lock. */
+    const struct Liveness *_Atomic reads; /* See vm/engine/liveness.h. */
+    struct Catches *catches;              /* Null if it has no handlers. */
+    struct Tier *_Atomic tier;            /* vm/opt's. */
+    uint32_t fallback_offset;             /* Where an intrinsic that declines goes on, or 0. */
+    bool selected;                        /* Its handlers may be fused. Under the patch lock. */
     /* Optimised code. */
     const Scope **scopes; /* For each site. */
     struct Optimized *optimized;

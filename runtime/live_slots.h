@@ -41,6 +41,13 @@ static inline LiveSet live_leaf(const LivePair *pairs, uint32_t height, LiveSet 
     return set;
 }
 
+static inline bool slot_is_live(const Liveness *liveness, LiveSet set, uint32_t slot)
+{
+    return live_leaf(liveness->pairs, liveness->height, set, slot / LIVE_LEAF_SLOTS) >>
+               slot % LIVE_LEAF_SLOTS &
+           1;
+}
+
 /* Visits slots in rising order. */
 typedef struct {
     uint32_t slot;

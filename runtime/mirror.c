@@ -41,12 +41,9 @@ static RefSlot *claim_slot(Thread *t, Class *class, Ref spare, int32_t *next_len
 
 Ref mirror_new_constants(Thread *t, int32_t length)
 {
-    Ref array = gc_allocate_pinned(&t->mutator, class_id(KNOWN_LOADED_CLASS("[Ljava/lang/Object;")),
-                                   ALIGN_UP(ARRAY_DATA_OFFSET + (size_t)length * sizeof(RefSlot), 8),
-                                   (uint32_t)length);
-    if (!array)
-        throw_out_of_memory(t, "Java heap space");
-    return array;
+    return gc_allocate_pinned(&t->mutator, class_id(KNOWN_LOADED_CLASS("[Ljava/lang/Object;")),
+                              ALIGN_UP(ARRAY_DATA_OFFSET + (size_t)length * sizeof(RefSlot), 8),
+                              (uint32_t)length);
 }
 
 RefSlot *mirror_keep(Thread *t, Class *class, Handle value)
@@ -55,8 +52,10 @@ RefSlot *mirror_keep(Thread *t, Class *class, Handle value)
     RefSlot *slot = claim_slot(t, class, REF_NULL, &length);
     if (!slot) {
         Ref spare = mirror_new_constants(t, length);
-        if (!spare)
+        if (!spare) {
+            throw_out_of_memory(t, "Java heap space");
             return NULL;
+        }
         slot = claim_slot(t, class, spare, &length);
     }
     gc_store(&t->mutator, slot, *value);

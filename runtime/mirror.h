@@ -18,7 +18,7 @@ static inline Class *mirror_class(Ref mirror)
 /* Stores `*value` in a new heap slot that never moves and lives as long as `class`, so that code can name it.
  * Read it with gc_load. Throws OutOfMemoryError. */
 MUST_USE RefSlot *mirror_keep(Thread *t, Class *class, Handle value);
-/* A pinned Object[]. Throws OutOfMemoryError. */
+/* A pinned Object[], or null if the heap is full. Throws nothing, but may collect. */
 MUST_USE Ref mirror_new_constants(Thread *t, int32_t length);
 
 /* For a class that something names weakly: its mirror, which is then kept as any other reference is, or null

@@ -47,7 +47,8 @@ void profiler_thread_detaching(Thread *t);
 
 /* Visits Code.constants of all optimised code. */
 void engine_visit_constants(GcRootVisitor visit, void *context);
-/* Whether optimised code holds something that is no longer strongly reachable. */
+/* Whether optimised code holds something that is no longer strongly reachable, or much of it is superseded.
+ */
 bool engine_has_stale_code(void);
 /* With the world stopped: withdraws such code, and retires it if no frame is in it, with that of dead
  * classes. */

@@ -176,6 +176,7 @@ void code_free(Code *code)
     free(code->catches);
     free((void *)code->scopes);
     free((void *)code->liveness);
+    free((void *)code->reads);
     method_area_free_code(code, code->size_bytes);
 }
 

@@ -44,9 +44,9 @@ static ALWAYS_INLINE Method *call_select_quickly(const Class *class, const Metho
                : interface_table_find(class, method_area_offset(resolved));
 }
 
-/* What a call through the interface `named` looks up, given the method of a superinterface that it resolves
- * to. Its holder is `named`, so only receivers that implement that have it in their tables. Throws
- * OutOfMemoryError. */
+/* What a call through the interface `named` looks up, given the method of a superinterface or of Object
+ * that it resolves to. Its holder is `named`, so only receivers that implement that have it in their tables.
+ * Throws OutOfMemoryError. */
 MUST_USE Method *call_inherited(Thread *t, Class *named, Method *declared);
 /* The way back; any other method itself. */
 Method *call_declared(const Method *resolved);

@@ -4,6 +4,7 @@
 #include "vm/engine/run.h"
 #include "vm/engine/semantics.h"
 #include "vm/engine/unwind.h"
+#include "vm/opt/exits.h"
 #include "vm/opt/select.h"
 
 #define COMPLETE(name) uint64_t name(Thread *t, UNUSED uint64_t accumulator)

@@ -103,7 +103,7 @@ void handlers_end(Decoder *d, Code *code)
     if (!state)
         return;
     Catches *catches = state->catches;
-    for (Catch *handler = catches->items; handler < catches->items + catches->count; handler++)
+    for (Catch *handler = catches->items; code && handler < catches->items + catches->count; handler++)
         if (handler->offset)
             handler->offset = d->assembler.labels.items[handler->offset - 1];
     if (code)

@@ -107,6 +107,8 @@ Label decoder_reach(Decoder *d, uint32_t bci, uint32_t depth);
 Label decoder_reach_handler(Decoder *d, uint32_t bci);
 uint32_t decoder_local_slot(Decoder *d, uint32_t local, bool is_ref);
 bool decoder_has_local_slot(const Decoder *d, uint32_t local, bool is_ref);
+/* Decoder.local_slots as they were when the method was decoded. The caller frees them. */
+uint32_t *decoder_local_slots(Method *method);
 FrameLayout *frame_layout_of(const Decoder *d);
 /* Returns the top of the stack, or nothing, from the method. */
 void decoder_emit_return(Decoder *d);

@@ -287,8 +287,8 @@ static Label emit_method(Decoder *d, const Input *arguments)
     return fallback;
 }
 
-/* Returns what emit_method does. */
-static Label attempt(Decoder *d, Method *method, StackWindow *window, const uint32_t *layout_bci)
+/* Finds the blocks and places the locals. */
+static void begin(Decoder *d, Method *method, StackWindow *window, Input *arguments)
 {
     *d = (Decoder){.method = method, .holder = method->holder, .window = window};
     d->body =
@@ -297,12 +297,17 @@ static Label attempt(Decoder *d, Method *method, StackWindow *window, const uint
     d->positions = xcalloc(d->body.length + 1, sizeof *d->positions);
     d->local_slots = xcalloc(2 * (size_t)d->body.max_locals + 1, sizeof *d->local_slots);
     d->stack = xmalloc((d->body.max_stack + SPARE_STACK_ENTRIES) * sizeof *d->stack);
-    if (layout_bci)
-        d->positions[*layout_bci].marks = MARK_LAYOUT;
-
-    Input arguments[MAX_ARGUMENTS];
     place_arguments(d, arguments);
     scan(d);
+}
+
+/* Returns what emit_method does. */
+static Label attempt(Decoder *d, Method *method, StackWindow *window, const uint32_t *layout_bci)
+{
+    Input arguments[MAX_ARGUMENTS];
+    begin(d, method, window, arguments);
+    if (layout_bci)
+        d->positions[*layout_bci].marks |= MARK_LAYOUT;
     d->lock_slot = d->slot_count;
     d->slot_count += (method->access & ACC_SYNCHRONIZED) != 0;
     if (window)
@@ -382,6 +387,17 @@ bool decode_method_slow(Thread *t, Method *method)
         stats_count_code(code, start_nanos);
     publish(method, code);
     return true;
+}
+
+uint32_t *decoder_local_slots(Method *method)
+{
+    Decoder d;
+    Input arguments[MAX_ARGUMENTS];
+    begin(&d, method, NULL, arguments);
+    uint32_t *local_slots = d.local_slots;
+    d.local_slots = NULL;
+    release(&d, NULL);
+    return local_slots;
 }
 
 FrameLayout *decoder_frame_layout(Method *method, uint32_t bci)

@@ -257,8 +257,9 @@ static bool link_dispatched_call(Thread *t, Linking *l, Method *resolved)
     if (!receiver)
         return throw_null_pointer(t);
     Class *class = object_class(receiver);
-    if (l->bytecode == BC_INVOKEINTERFACE && class_is_interface(resolved->holder) &&
-        !(resolved->access & ACC_PRIVATE)) {
+    /* The class library's own calls of Object's methods need no check, and so may use the vtable. */
+    if (l->bytecode == BC_INVOKEINTERFACE && !(resolved->access & ACC_PRIVATE) &&
+        (class_is_interface(resolved->holder) || !(l->holder->flags & CLASS_TRUSTED))) {
         Class *named = resolve_class(t, l->holder, pool_member(l->holder, l->index).owner);
         if (!named || (named != resolved->holder && !(resolved = call_inherited(t, named, resolved))))
             return false;

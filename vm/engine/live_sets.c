@@ -4,14 +4,16 @@
 
 #define FIRST_CAPACITY 128
 
-/* A cache, so that joining two sets costs only as much as they differ from two that were joined before. */
-typedef struct KnownUnion {
-    uint32_t height, a, b; /* With indexes of pairs. */
+/* A cache, so that combining two sets costs only as much as they differ from two that were combined before.
+ */
+typedef struct KnownResult {
+    uint16_t height, operation;
+    uint32_t a, b; /* Indexes of pairs. */
     LiveSet result;
-} KnownUnion;
+} KnownResult;
 
-/* Unions are fewer than pairs, and may be forgotten. */
-#define PAIRS_PER_KNOWN_UNION 8
+/* Results are fewer than pairs, and may be forgotten. */
+#define PAIRS_PER_KNOWN_RESULT 8
 
 static uint32_t hash_two(uint64_t a, uint64_t b)
 {
@@ -34,10 +36,10 @@ static uint32_t *find_pair(const LiveSets *sets, LivePair pair)
 static void resize_tables(LiveSets *sets, uint32_t capacity)
 {
     free(sets->pair_table);
-    free(sets->known_unions);
+    free(sets->known_results);
     sets->capacity = capacity;
     sets->pair_table = xcalloc(capacity, sizeof *sets->pair_table);
-    sets->known_unions = xcalloc(capacity / PAIRS_PER_KNOWN_UNION, sizeof *sets->known_unions);
+    sets->known_results = xcalloc(capacity / PAIRS_PER_KNOWN_RESULT, sizeof *sets->known_results);
     for (uint32_t i = 1; i < sets->pairs.count; i++)
         *find_pair(sets, sets->pairs.items[i]) = i;
 }
@@ -58,7 +60,7 @@ void live_sets_release(LiveSets *sets)
 {
     free(sets->pairs.items);
     free(sets->pair_table);
-    free(sets->known_unions);
+    free(sets->known_results);
 }
 
 static LiveSet join_halves(LiveSets *sets, uint32_t height, LivePair pair)
@@ -86,22 +88,25 @@ LiveSet live_set_replace_slow(LiveSets *sets, uint32_t height, LiveSet set, uint
     return join_halves(sets, height, pair);
 }
 
-static KnownUnion *known_union(const LiveSets *sets, LiveSet a, LiveSet b)
+static KnownResult *known_result(const LiveSets *sets, LiveSet a, LiveSet b)
 {
-    return &sets->known_unions[hash_two(a, b) & (sets->capacity / PAIRS_PER_KNOWN_UNION - 1)];
+    return &sets->known_results[hash_two(a, b) & (sets->capacity / PAIRS_PER_KNOWN_RESULT - 1)];
 }
 
-LiveSet live_set_union_slow(LiveSets *sets, uint32_t height, LiveSet a, LiveSet b)
+LiveSet live_set_combine_slow(LiveSets *sets, uint32_t height, LiveOperation operation, LiveSet a, LiveSet b)
 {
-    if (!height || !a || !b || a == b)
-        return a | b;
-    const KnownUnion *known = known_union(sets, a, b);
-    if (known->height == height && known->a == (uint32_t)a && known->b == (uint32_t)b)
+    if (!height)
+        return operation == LIVE_UNION ? a | b : a & ~b;
+    if (!a || !b || a == b)
+        return operation == LIVE_UNION ? a | b : b ? 0 : a;
+    const KnownResult *known = known_result(sets, a, b);
+    if (known->height == height && known->operation == operation && known->a == (uint32_t)a &&
+        known->b == (uint32_t)b)
         return known->result;
     LivePair pair = sets->pairs.items[(uint32_t)a], other = sets->pairs.items[(uint32_t)b];
     for (unsigned i = 0; i < 2; i++)
-        pair.halves[i] = live_set_union_slow(sets, height - 1, pair.halves[i], other.halves[i]);
+        pair.halves[i] = live_set_combine_slow(sets, height - 1, operation, pair.halves[i], other.halves[i]);
     LiveSet result = join_halves(sets, height, pair);
-    *known_union(sets, a, b) = (KnownUnion){height, (uint32_t)a, (uint32_t)b, result};
+    *known_result(sets, a, b) = (KnownResult){(uint16_t)height, operation, (uint32_t)a, (uint32_t)b, result};
     return result;
 }

@@ -8,14 +8,19 @@ typedef struct {
     VECTOR(LivePair) pairs;
 
     uint32_t *pair_table; /* Open addressing over the indexes of `pairs`. */
-    struct KnownUnion *known_unions;
+    struct KnownResult *known_results;
     uint32_t capacity; /* Of pair_table: a power of two. */
 } LiveSets;
 
 LiveSets live_sets_begin(uint32_t slot_count);
 void live_sets_release(LiveSets *sets);
 
-LiveSet live_set_union_slow(LiveSets *sets, uint32_t height, LiveSet a, LiveSet b);
+typedef enum {
+    LIVE_UNION,
+    LIVE_DIFFERENCE,
+} LiveOperation;
+
+LiveSet live_set_combine_slow(LiveSets *sets, uint32_t height, LiveOperation operation, LiveSet a, LiveSet b);
 /* The set with another leaf at that position. */
 LiveSet live_set_replace_slow(LiveSets *sets, uint32_t height, LiveSet set, uint32_t position, LiveSet leaf);
 
@@ -26,7 +31,12 @@ static inline uint32_t live_tree_size(uint32_t height, LiveSet set)
 
 static inline LiveSet live_set_union(LiveSets *sets, LiveSet a, LiveSet b)
 {
-    return likely(!sets->height) ? a | b : live_set_union_slow(sets, sets->height, a, b);
+    return likely(!sets->height) ? a | b : live_set_combine_slow(sets, sets->height, LIVE_UNION, a, b);
+}
+
+static inline LiveSet live_set_difference(LiveSets *sets, LiveSet a, LiveSet b)
+{
+    return live_set_combine_slow(sets, sets->height, LIVE_DIFFERENCE, a, b);
 }
 
 /* What a set says of one slot. */

@@ -2,10 +2,14 @@
  *
  * A slot holds a live reference if some path reads it as one before writing it. Verified code gives a live
  * slot one type on all paths, so this needs no forward analysis of types, and it can wait until a collection
- * meets the code or the optimiser wants it. engine_liveness (runtime/upcalls.h) computes it. */
+ * meets the code or the optimiser wants it. engine_liveness (runtime/upcalls.h) gives the stack maps, in
+ * which first-level code also counts the locals that it holds (held_locals.h) as read. */
 #pragma once
 
 #include "runtime/live_slots.h"
+
+/* Only what first-level code really reads. From any thread; does not collect. */
+const Liveness *liveness_of_reads(Code *code);
 
 static inline bool bit_test(const uint64_t *row, uint32_t index)
 {

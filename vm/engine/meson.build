@@ -23,6 +23,7 @@ vm_sources += files(
   'engine.c',
   'engine_choice.c',
   'frame_layout.c',
+  'held_locals.c',
   'instruction.c',
   'link.c',
   'live_sets.c',
@@ -33,6 +34,7 @@ vm_sources += files(
   'print.c',
   'raw_access.c',
   'sequence.c',
+  'set_flow.c',
   'unload.c',
   'unwind.c',
 )

@@ -24,6 +24,16 @@
 #define FLOAT_REGISTER IN_REGISTER("xmm14", "v30")
 #define DOUBLE_REGISTER IN_REGISTER("xmm15", "v31")
 
+/* Tells the CPU that the thread is only waiting for another. */
+static inline void cpu_relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
 /* Of a function that is neither inlined, cloned nor merged with an equal one. */
 #ifdef __clang__
 #define OPAQUE_FUNCTION __attribute__((noinline))

@@ -4,8 +4,8 @@
 
 #include "runtime/thread_control.h"
 #include "vm/engine/unwind.h"
+#include "vm/opt/dependents.h"
 #include "vm/opt/optimizer.h"
-#include "vm/opt/tier.h"
 
 static bool can_unwind_at(const Code *code, const uint8_t *pc)
 {

@@ -27,6 +27,7 @@
 #include "vm/engine/known.h"
 #include "vm/engine/link.h"
 #include "vm/engine/op.h"
+#include "vm/engine/platform.h"
 #include "vm/engine/poll.h"
 #include "vm/intrinsics/intrinsic.h"
 #include "vm/invoke/link.h"

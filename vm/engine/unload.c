@@ -11,7 +11,7 @@
 #include "vm/engine/instruction.h"
 #include "vm/invoke/link.h"
 #include "vm/jni/binding.h"
-#include "vm/opt/tier.h"
+#include "vm/opt/entrance.h"
 
 static bool is_forgotten(uint32_t id)
 {
@@ -71,7 +71,7 @@ static void free_first_level(Code *code)
         if (op_has(site->op, OP_CALL) && op_family(site->op) == OP_call_profiled_0)
             method_area_free(method_area_at((uint32_t)instruction_read(code, site).immediates[CALL_CACHED]),
                              sizeof(CallProfile));
-    tier_free(code);
+    entrances_free(code);
     code_free(code);
 }
 

@@ -5,7 +5,7 @@
 #include "runtime/exception.h"
 #include "runtime/object.h"
 #include "vm/engine/catches.h"
-#include "vm/opt/frame_state.h"
+#include "vm/opt/exits.h"
 
 /* If the handler's class cannot be resolved, that error replaces the pending exception. */
 static bool catches_pending(Thread *t, Class *holder, uint16_t type)
@@ -46,7 +46,7 @@ void unwind(Thread *t)
         const Site *site = code_site_at(code, t->pc);
         /* Optimised code has no handlers: it gives way to first-level frames where one of them has any. */
         if (site->link && code->optimized)
-            frame_state_restore(t, frame_state_of(code, site));
+            tier_exit_to_handlers(t);
         else if (site->link && enter_handler(t, code, site))
             return;
         else

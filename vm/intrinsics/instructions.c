@@ -20,6 +20,7 @@ static const Intrinsic reference[] = {{"reachabilityFence", NULL, OP_keep_alive,
 
 static const Intrinsic thread[] = {
     {"currentThread", NULL, OP_current_thread, .essential = true},
+    {"onSpinWait", NULL, OP_spin_wait, .essential = true},
     {"currentCarrierThread", NULL, OP_carrier_thread, .essential = true},
     {"setCurrentThread", NULL, OP_set_current_thread, .ignores_receiver = true, .essential = true},
     {"scopedValueCache", NULL, OP_scoped_values, .essential = true},

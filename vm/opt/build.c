@@ -8,6 +8,7 @@
 #include "vm/engine/observe/coverage.h"
 #include "vm/engine/passes.h"
 #include "vm/opt/builder.h"
+#include "vm/opt/entrance.h"
 #include "vm/opt/optimizer.h"
 
 #define MAX_NESTED_SHORTCUTS 24
@@ -65,9 +66,28 @@ static bool inside_handler_range(const Code *code, uint32_t site)
     return false;
 }
 
-static State *capture(Builder *b, LiveSet set)
+typedef enum {
+    BEFORE,
+    ACROSS,
+    THROWN,
+} Moment;
+
+static LiveSet live_at(const Liveness *liveness, uint32_t site, Moment moment)
+{
+    const SiteLiveness *live = &liveness->sites[site];
+    return moment == BEFORE ? live->before : moment == ACROSS ? live->across : live->thrown;
+}
+
+static bool is_only_held(const Frame *frame, uint32_t site, Moment moment, uint32_t slot)
+{
+    return frame->liveness != frame->reads &&
+           !slot_is_live(frame->reads, live_at(frame->reads, site, moment), slot);
+}
+
+static State *capture(Builder *b, Moment moment)
 {
     const Frame *frame = b->path->frame;
+    LiveSet set = live_at(frame->liveness, b->site, moment);
     uint32_t count = 0;
     for (LiveWalk live = live_slots(frame->liveness, set); live_walk_next(&live);)
         count++;
@@ -77,19 +97,41 @@ static State *capture(Builder *b, LiveSet set)
     for (LiveWalk live = live_slots(frame->liveness, set); live_walk_next(&live);)
         if (b->path->slots[live.slot])
             state->entries[state->count++] = (StateEntry){b->path->slots[live.slot], (uint16_t)live.slot,
-                                                          live.is_ref ? WIDTH_REF : WIDTH_I64};
+                                                          live.is_ref ? WIDTH_REF : WIDTH_I64,
+                                                          is_only_held(frame, b->site, moment, live.slot)};
     return state;
 }
 
 State *builder_state_before(Builder *b)
 {
-    return capture(b, b->path->frame->liveness->sites[b->site].before);
+    return capture(b, BEFORE);
 }
 
-static State *state_across(Builder *b, bool throwing)
+/* A frame that a running loop brought along keeps its locals up to here. That is needed only where the
+ * program can notice a collection: after a call or a synchronising instruction, and in each round of a loop.
+ */
+static void hold_locals(Builder *b)
 {
-    const SiteLiveness *live = &b->path->frame->liveness->sites[b->site];
-    return capture(b, throwing ? live->thrown : live->across);
+    if (!b->graph->entry_site)
+        return;
+    const Frame *root = b->path->frame;
+    Node *const *slots = b->path->slots;
+    uint32_t site = b->site;
+    for (; root->caller; root = root->caller) {
+        slots = root->caller_slots;
+        site = root->call_site;
+    }
+    /* A local that is being assigned may share its slot with its next value. */
+    Instruction instruction = instruction_read(root->code, &root->code->sites[site]);
+    uint32_t assigned = op_infos[instruction.op].out_offset ? instruction.out : NO_SLOT;
+    for (LiveWalk live = live_slots(root->liveness, live_at(root->liveness, site, ACROSS));
+         live_walk_next(&live);) {
+        if (!live.is_ref || live.slot == assigned || !slots[live.slot])
+            continue;
+        Node *hold = builder_node(b, OP_keep_alive, &slots[live.slot], 1);
+        hold->only_holds = true;
+        block_append(b->path->block, hold);
+    }
 }
 
 Node *builder_node(Builder *b, Op op, Node *const *inputs, uint32_t count)
@@ -108,10 +150,12 @@ Node *builder_append(Builder *b, Node *node)
     if (node_has(node, OP_DECLINES))
         node->state = b->call_state;
     else if (node_may_throw(node))
-        node->state = frame->code->sites[b->site].link ? state_across(b, true) : frame->handler_state;
+        node->state = frame->code->sites[b->site].link ? capture(b, THROWN) : frame->handler_state;
     block_append(b->path->block, node);
     b->size += node->op != OP_exit && node->op != OP_assume;
     learn_effects(b, node);
+    if (node_has(node, OP_CALL | OP_ORDERS))
+        hold_locals(b);
     return node;
 }
 
@@ -267,15 +311,18 @@ static Type meet(Type a, Type b)
 
 static void add_phis(Builder *b, const OutlineBlock *target, Block *block)
 {
-    const Liveness *liveness = target->waiting->frame->liveness;
-    for (LiveWalk live = live_slots(liveness, liveness->sites[target->first_site].before);
+    const Frame *frame = target->waiting->frame;
+    for (LiveWalk live = live_slots(frame->liveness, live_at(frame->liveness, target->first_site, BEFORE));
          live_walk_next(&live);) {
         uint32_t slot = live.slot;
         bool differs = target->is_header && (target->irreducible || bit_test(target->written, slot));
         for (const Path *path = target->waiting->next; path; path = path->next)
             differs |= path->slots[slot] != target->waiting->slots[slot];
-        if (differs)
-            node_new_phi(b->graph, block)->immediates[0] = slot;
+        if (!differs)
+            continue;
+        Node *phi = node_new_phi(b->graph, block);
+        phi->immediates[0] = slot;
+        phi->only_holds = is_only_held(frame, target->first_site, BEFORE, slot);
     }
 }
 
@@ -294,7 +341,8 @@ static Path *merge(Builder *b, OutlineBlock *target)
     if (target->is_header && !target->irreducible) {
         b->path = merged;
         b->site = target->first_site;
-        if (!merged->next && passes.on[PASS_HOIST] && !optimizer_distrusts(merged->frame->code, b->site))
+        if (!merged->next && passes.on[PASS_HOIST] &&
+            !site_has_learnt(merged->frame->code, b->site, SITE_DISTRUSTED))
             block->entry_state = builder_state_before(b);
     }
     add_phis(b, target, block);
@@ -527,10 +575,16 @@ static void remove_loop_exits(Builder *b)
         b->loop_exits.items[i]->block->first = b->loop_exits.items[i]->next;
 }
 
+const Liveness *graph_root_liveness(const Graph *g)
+{
+    return g->entry_site ? engine_liveness(g->root) : liveness_of_reads(g->root);
+}
+
 static void run_frame(Builder *b, Frame *frame, uint32_t entry_site)
 {
     b->graph->has_handlers |= frame->code->catches != NULL;
-    frame->liveness = engine_liveness(frame->code);
+    frame->reads = liveness_of_reads(frame->code);
+    frame->liveness = frame->caller ? frame->reads : graph_root_liveness(b->graph);
     Outline outline = outline_code(b->graph, frame->code, entry_site);
     frame->outline = outline;
     b->path->next = NULL;
@@ -542,8 +596,10 @@ static void run_frame(Builder *b, Frame *frame, uint32_t entry_site)
             continue;
         thread_poll(b->graph->thread);
         builder_select(b, merge(b, block));
-        if (block->is_header)
+        if (block->is_header) {
             add_loop_exit(b, block);
+            hold_locals(b);
+        }
         run_block(b, block);
     }
 }
@@ -570,7 +626,7 @@ void builder_inline(Builder *b, Code *callee, Node *const *arguments)
                      .total_slots = caller->total_slots + callee->frame_slots,
                      .call_site = b->site,
                      .caller_slots = path->slots,
-                     .caller_state = state_across(b, false)};
+                     .caller_state = capture(b, ACROSS)};
     frame->handler_state = site->link ? frame->caller_state : caller->handler_state;
     if (callee->fallback_offset)
         b->call_state = builder_state_before(b);
@@ -603,7 +659,7 @@ static void add_parameters(Builder *b)
 {
     Graph *g = b->graph;
     Method *method = g->root->method;
-    const Liveness *liveness = engine_liveness(g->root);
+    const Liveness *liveness = graph_root_liveness(g);
     for (LiveWalk live = live_slots(liveness, liveness->sites[g->entry_site].before); live_walk_next(&live);)
         add_parameter(b, live.slot);
     const char *descriptor = method->descriptor->text + 1;

@@ -16,7 +16,8 @@
 typedef struct Frame {
     struct Frame *caller;
     Code *code;
-    const Liveness *liveness;
+    /* They differ in the root of code that a running loop enters, which goes on holding its locals. */
+    const Liveness *liveness, *reads;
     const Scope *scope;
     Outline outline;
     float scale; /* From the counts in its code to frequencies. */
@@ -56,6 +57,8 @@ typedef struct {
 
 /* `attempts` is how often the method has been optimised before. Polls. */
 void build_graph(Graph *g, uint32_t attempts);
+/* The slots of the first-level frame that the graph takes over, and hands back at an exit. */
+const Liveness *graph_root_liveness(const Graph *g);
 
 void builder_select(Builder *b, Path *path);
 /* A node at the present site, not yet in a block. */

@@ -7,6 +7,7 @@
 #include "vm/engine/passes.h"
 #include "vm/invoke/link.h"
 #include "vm/opt/builder.h"
+#include "vm/opt/entrance.h"
 #include "vm/opt/optimizer.h"
 
 /* Sizes are in instructions that have run; frequencies are shares of the count that makes a method hot. */
@@ -73,12 +74,14 @@ static bool should_inline(const Builder *b, Method *method, float frequency)
         frame->depth >= MAX_FORCED_DEPTH || b->size + b->inlined > MAX_GRAPH_SIZE)
         return false;
     if (code->fallback_offset)
-        return !optimizer_distrusts(frame->code, b->site);
+        return !site_has_learnt(frame->code, b->site, SITE_DISTRUSTED);
     if (op_family(code->sites[0].op) == OP_run_native_0 ||
         (method->access & ACC_NATIVE && method->access & ACC_SYNCHRONIZED))
         return false;
     if (method->flags & (METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM))
         return activations(frame, code) < 4;
+    if (code->catches && site_has_learnt(frame->code, b->site, SITE_CALLEE_CATCHES))
+        return false;
     uint32_t size = size_that_ran(code, LARGE_SIZE);
     if (activations(frame, code) > (size <= SMALL_SIZE))
         return false;
@@ -219,8 +222,8 @@ static void call_by_profile(Builder *b, const Call *call, Type type, const Metho
     uint32_t count = 0, others = read_profile(b->graph, call, type, method, receivers, &count), left = others;
     for (uint32_t i = 0; i < count; i++)
         left += receivers[i].count;
-    bool complete =
-        count && !others && b->trusts_profiles && !optimizer_distrusts(b->path->frame->code, call->site);
+    bool complete = count && !others && b->trusts_profiles &&
+                    !site_has_learnt(b->path->frame->code, call->site, SITE_DISTRUSTED);
     uint32_t guarded = 0;
     for (; guarded < count && guarded < MAX_GUARDS; guarded++) {
         Receiver receiver = receivers[guarded];

@@ -165,7 +165,7 @@ static bool is_worth_copying(const Block *block)
 {
     unsigned count = 0;
     FOR_EACH_NODE (node, block->first) {
-        count += node->op != OP_assume;
+        count += !node_has(node, OP_EMPTY);
         if (count > MAX_COPIED_NODES || node_has(node, OP_CALL | OP_SWITCHES))
             return false;
     }
@@ -294,6 +294,7 @@ static Code *finish(Emitter *e)
     free(e->shares.items);
     Optimized *optimized = e->optimized;
     if (!code) {
+        g->lacked_memory = true;
         free((void *)e->scopes.items);
         free((void *)optimized->states.items);
         free(optimized);

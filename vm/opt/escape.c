@@ -33,14 +33,14 @@ static void mark_escapes(Graph *g)
     FOR_EACH_BLOCK (block, g) {
         FOR_EACH_NODE (phi, block->phis)
             for (unsigned i = 0; i < phi->input_count; i++)
-                phi->inputs[i]->escapes = true;
+                phi->inputs[i]->escapes |= !phi->only_holds;
         FOR_EACH_NODE (node, block->first) {
             Width width;
             for (unsigned i = accesses_field(node, &width); i < node->input_count; i++)
-                node->inputs[i]->escapes = true;
+                node->inputs[i]->escapes |= !node->only_holds;
             if (node->state && node->state->guarded)
                 FOR_EACH_STATE_USE (use, node)
-                    use->value->escapes = true;
+                    use->value->escapes |= !use->only_holds;
         }
     }
 }
@@ -117,6 +117,28 @@ static void rewrite_block(const Replacement *r, Block *block, Node *first)
     }
 }
 
+static void let_go_in_node(Node *node, const Node *object, Node *null)
+{
+    for (unsigned i = 0; node->only_holds && i < node->input_count; i++)
+        if (node->inputs[i] == object)
+            node->inputs[i] = null;
+    FOR_EACH_STATE_USE (use, node)
+        if (use->only_holds && use->value == object)
+            use->value = null;
+}
+
+/* The locals that only hold the object get null instead. */
+static void let_go(Graph *g, const Node *object)
+{
+    Node *null = node_constant(g, 0);
+    FOR_EACH_BLOCK (block, g) {
+        FOR_EACH_NODE (phi, block->phis)
+            let_go_in_node(phi, object, null);
+        FOR_EACH_NODE (node, block->first)
+            let_go_in_node(node, object, null);
+    }
+}
+
 /* Every merge that the allocation dominates gets a phi for each field; most turn out redundant. */
 static void replace(const Replacement *r)
 {
@@ -176,6 +198,8 @@ void escape_replace_objects(Graph *g)
                     node->type.class->layout.kind != GC_PLAIN ||
                     node->type.class->layout.size_bytes > UINT16_MAX || !list_fields(&r))
                     continue;
+                if (g->entry_site)
+                    let_go(g, node);
                 replace(&r);
                 unlink_allocation(node);
                 node->immediates[1] = replaced++;

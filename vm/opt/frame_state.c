@@ -1,5 +1,6 @@
 #include "vm/opt/frame_state.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "runtime/exception.h"
@@ -72,6 +73,8 @@ void frame_state_restore(Thread *t, const FrameState *state)
     }
     Value frames[MAX_UNCHECKED_FRAME_SLOTS];
     uint32_t start = write_frames(state, t->java_stack.fp, objects, frames);
+    assert(t->java_stack.fp + start + state->code->frame_slots <=
+           t->java_stack.limit + JAVA_STACK_SLACK_SLOTS + JAVA_STACK_RESERVE_SLOTS / 2);
     memcpy(t->java_stack.fp, frames, (start + state->code->frame_slots) * sizeof(Value));
     t->java_stack.fp += start;
     t->pc = state->code->instructions + state->code->sites[state->site].offset;

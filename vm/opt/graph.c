@@ -220,6 +220,9 @@ static bool replace_if_redundant(Node *phi)
 
 static bool has_effect(const Node *node)
 {
+    /* The code itself keeps its constants. */
+    if (node->op == OP_keep_alive)
+        return !node_is_constant(node_resolve(node->inputs[0]));
     return node_may_throw(node) || node == node->block->last ||
            node_has(node, OP_WRITES | OP_ORDERS | OP_DECLINES | OP_CALL | OP_EMPTY) ||
            node->op == OP_register_finalizer;

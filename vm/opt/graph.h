@@ -34,6 +34,7 @@ typedef struct {
     Node *value;
     uint16_t to; /* As in StateValue. */
     uint8_t width;
+    bool only_holds; /* As in Node. */
 } StateEntry;
 
 /* As FrameState, with nodes for values. */
@@ -55,6 +56,9 @@ struct Node {
     uint32_t id;
     bool cannot_throw, needed, escapes;
     bool stable; /* A constant array whose elements never change once they are set. */
+    /* A phi or keep_alive for a local that nothing reads (vm/engine/held_locals.h). Nobody can see the end of
+     * an object that has no other use, so this is no reason to allocate one. */
+    bool only_holds;
     Node **inputs;
     const bool *input_is_ref; /* Of a variadic instruction. */
     int64_t immediates[MAX_IMMEDIATES];
@@ -110,6 +114,7 @@ typedef struct {
     VECTOR(Node *) constants, parameters;
     VECTOR(Method *) assumptions; /* Taken not to be overridden. */
     bool has_handlers;            /* One of its methods has. Each loop then starts with an `assume`. */
+    bool lacked_memory;           /* That is why no code was made. */
     Chunk *lasting;               /* Records that the code will own. */
     Ref kept;                     /* Becomes Code.constants. */
 } Graph;

@@ -1,5 +1,4 @@
 /* Gives each instruction its final form, and a place to each constant that no instruction can hold. */
-#include "runtime/exception.h"
 #include "runtime/mirror.h"
 #include "vm/engine/liveness.h"
 #include "vm/engine/passes.h"
@@ -138,16 +137,19 @@ static bool must_be_kept(const Node *constant)
 }
 
 /* Every class, method and slot that the graph names was reached from the root's class or from a constant. So
- * even the constants that no instruction needs are kept. */
+ * even the constants that no instruction needs are kept. An empty array is made too: its fate tells whether
+ * any frame is in the code. */
 static bool keep_constants(Graph *g)
 {
     int32_t count = 0;
     for (uint32_t i = 0; i < g->constants.count; i++)
         count += must_be_kept(g->constants.items[i]);
-    if (!count || ARRAY_DATA_OFFSET + (size_t)count * sizeof(RefSlot) > GC_OLD_PINNED_BYTES)
-        return !count;
+    if (ARRAY_DATA_OFFSET + (size_t)count * sizeof(RefSlot) > GC_OLD_PINNED_BYTES)
+        return false;
+    /* No OutOfMemoryError may come of this: the program has asked for nothing, and options could end it. */
     g->kept = *handle_new(g->thread, mirror_new_constants(g->thread, count));
-    if (exception_take(g->thread))
+    g->lacked_memory = !g->kept;
+    if (!g->kept)
         return false;
     for (uint32_t i = 0; i < g->constants.count; i++) {
         Node *constant = g->constants.items[i];

@@ -56,12 +56,13 @@ static Code *run_passes(Graph *g, uint32_t attempts)
     return code;
 }
 
-Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts)
+Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts, bool *lacked_memory)
 {
     HANDLE_SCOPE(t);
     int64_t start_nanos = options.stats ? stats_clock_nanos() : 0;
     Graph g = {.thread = t, .root = source, .entry_site = entry_site};
     Code *code = run_passes(&g, attempts);
+    *lacked_memory = g.lacked_memory;
     graph_release(&g);
     if (code && options.stats)
         stats_count_code(code, start_nanos);

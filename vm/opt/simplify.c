@@ -214,8 +214,6 @@ static Node *simplify_object(Builder *b, Node *node)
     switch (node->op) {
     case OP_null_check:
         return type.non_null ? object : NULL;
-    case OP_keep_alive:
-        return node_is_constant(object) ? object : NULL;
     case OP_register_finalizer:
         return type.exact && !(type.class->flags & CLASS_HAS_FINALIZER) ? object : NULL;
     case OP_get_class:

@@ -1,4 +1,4 @@
-/* Moving between the two levels of code: when to optimise, how to get in, and how to get out again. The
+/* When first-level code is warm or hot, and how a thread gets from it into optimised code. The
  * functions that take only a thread act on the instruction at its PC register. */
 #pragma once
 
@@ -15,10 +15,3 @@ bool tier_up_loop(Thread *t);
 
 /* From the start of superseded code to the method's present entry. */
 void tier_forward(Thread *t);
-/* From optimised code to first-level frames. May collect. */
-void tier_exit(Thread *t);
-/* Makes every frame in the code exit at its next `assume`. Stops the world. */
-void tier_drop(Thread *t, Code *code);
-
-/* Frees what is kept here for the first-level code of a dead class. */
-void tier_free(Code *source);

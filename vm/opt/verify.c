@@ -7,6 +7,7 @@
 #include "vm/engine/decoder.h"
 #include "vm/engine/instruction.h"
 #include "vm/engine/liveness.h"
+#include "vm/opt/builder.h"
 #include "vm/opt/optimizer.h"
 
 #define AT_BLOCK_END UINT32_MAX
@@ -169,7 +170,8 @@ static bool has_record(const State *state, const Node *object)
 /* Whatever first-level code may read after the exit has a value. */
 static void verify_complete(const Verifier *v, const Node *reader, const State *frame, bool is_innermost)
 {
-    const Liveness *liveness = engine_liveness((Code *)frame->code);
+    const Liveness *liveness =
+        frame->caller ? liveness_of_reads((Code *)frame->code) : graph_root_liveness(v->graph);
     const SiteLiveness *site = &liveness->sites[frame->site];
     bool starts_again = node_has(reader, OP_DECLINES | OP_EMPTY) || !node_may_throw(reader);
     LiveSet needed = !is_innermost ? site->across : starts_again ? site->before : site->thrown;
@@ -213,7 +215,7 @@ static void verify_uses(const Verifier *v, const Block *block)
 {
     check(v, !block->dominator || dominates(v, block->dominator, block), block->last,
           "a block names a dominator that is none");
-    if (block->entry_state)
+    if (block->dominator)
         verify_state(v, (Use){block->dominator->last, block->dominator, AT_BLOCK_END}, block->entry_state);
     FOR_EACH_NODE (phi, block->phis)
         for (unsigned i = 0; i < phi->input_count; i++)
@@ -347,7 +349,7 @@ void verify_code(const Graph *g, Code *code)
     for (const Site *site = code->sites; site < code->sites + code->site_count; site++)
         verify_site(code, site);
     /* A stack map names only slots that the checks above have seen read. */
-    const Liveness *maps = engine_liveness(code), *source = engine_liveness(g->root);
+    const Liveness *maps = engine_liveness(code), *source = graph_root_liveness(g);
     LiveWalk given = live_slots(source, source->sites[g->entry_site].before);
     for (LiveWalk live = live_slots(maps, maps->sites[0].before); live_walk_next(&live);) {
         bool found = false;

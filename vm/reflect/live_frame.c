@@ -1,5 +1,5 @@
-/* A value that its method will never read again is reported as a primitive 0, since the collector does not
- * keep it current. Optimised and frozen frames report no locals or operands at all. */
+/* A value that its method will never read again is reported as a primitive 0, unless it is an object that a
+ * local holds. Optimised and frozen frames report no locals or operands at all. */
 #include "vm/reflect/live_frame.h"
 
 #include <stdlib.h>
