@@ -13,11 +13,15 @@
 #define WORDS_PER_VALUE (sizeof(Value) / sizeof(uint32_t))
 /* An array that is longer than this is replaced when most of it is unused. */
 #define MAX_IDLE_LENGTH 256
+/* Frames are thawed from the top down, into this much of the stack, or the size of the first if that is more.
+ */
+#define THAW_SLOTS 512
 
 #define CHUNK_COUNT(chunk, name) OBJECT_FIELD(uint32_t, chunk, KNOWN_OFFSET(STACK_CHUNK_CLASS, name))
 /* The class library takes a chunk for empty when `sp` is 0. */
 #define WORD_COUNT(chunk) CHUNK_COUNT(chunk, "sp")
-#define SLOT_COUNT(chunk) CHUNK_COUNT(chunk, "size")
+/* Of the largest frame that it has held since it was empty. */
+#define LARGEST_SLOTS(chunk) CHUNK_COUNT(chunk, "size")
 #define REF_COUNT(chunk) CHUNK_COUNT(chunk, "vmRefCount")
 #define LOCK_COUNT(chunk) CHUNK_COUNT(chunk, "vmLockCount")
 
@@ -61,9 +65,14 @@ Ref frozen_chunk(Ref continuation)
     return object_get_ref(continuation, tail_offset());
 }
 
-uint32_t frozen_slot_count(Ref chunk)
+static inline uint32_t larger(uint32_t a, uint32_t b)
 {
-    return SLOT_COUNT(chunk);
+    return a > b ? a : b;
+}
+
+uint32_t frozen_thaw_slots(Ref chunk)
+{
+    return larger(LARGEST_SLOTS(chunk), THAW_SLOTS);
 }
 
 FrozenCursor frozen_top(Ref chunk)
@@ -197,15 +206,15 @@ bool frozen_freeze(Thread *t, const uint8_t *pc, Value *fp)
     t->locks.top -= lock_count;
     for (uint32_t i = 0; i < lock_count; i++)
         push_ref(refs + i, t->locks.top[i]);
-    uint32_t slot_count = 0;
+    uint32_t largest_slots = WORD_COUNT(chunk) ? LARGEST_SLOTS(chunk) : 0;
     for (const FrameShape *shape; (shape = frame_shape_at(pc))->method; step_down(&pc, &fp)) {
         write_frame(shape, fp, words -= shape_words(shape), refs -= shape_refs(shape));
-        slot_count += shape->frame_slots;
+        largest_slots = larger(largest_slots, shape->frame_slots);
     }
     WORD_COUNT(chunk) = top.words;
     REF_COUNT(chunk) = top.refs;
     LOCK_COUNT(chunk) = lock_count;
-    SLOT_COUNT(chunk) += slot_count;
+    LARGEST_SLOTS(chunk) = largest_slots;
     t->pc = pc;
     t->java_stack.fp = fp;
     return true;
@@ -215,21 +224,23 @@ Thawed frozen_thaw(Thread *t, Ref chunk, Value *floor, uint32_t count)
 {
     const uint32_t *first_word = words_of(chunk), *words = first_word + WORD_COUNT(chunk);
     RefSlot *first_ref = refs_of(chunk), *refs = first_ref + REF_COUNT(chunk);
-    Value *fp = floor + SLOT_COUNT(chunk);
-    Thawed thawed = {method_area_at(words[-1])};
+    const uint8_t *pc = method_area_at(words[-1]);
+    const FrameShape *shape = frame_shape_at(pc);
+    Value *fp = floor + larger(shape->frame_slots, THAW_SLOTS);
+    Thawed thawed = {pc, fp - shape->frame_slots};
     do {
-        const uint8_t *pc = method_area_at(words[-1]);
-        const FrameShape *shape = frame_shape_at(pc);
         fp[-1].bits = (uintptr_t)(pc + 1);
         fp -= shape->frame_slots;
         read_frame(t, shape, fp, words -= shape_words(shape), refs -= shape_refs(shape));
-        thawed.fp = thawed.fp ? thawed.fp : fp;
         thawed.bottom_method = shape->method;
-    } while (--count && words > first_word);
+        if (--count == 0 || words == first_word)
+            break;
+        pc = method_area_at(words[-1]);
+        shape = frame_shape_at(pc);
+    } while (shape->frame_slots <= fp - floor);
     thawed.bottom_fp = fp;
     WORD_COUNT(chunk) = (uint32_t)(words - first_word);
     REF_COUNT(chunk) = (uint32_t)(refs - first_ref);
-    SLOT_COUNT(chunk) = (uint32_t)(fp - floor);
     return thawed;
 }
 

@@ -3,8 +3,8 @@
  * They lie in an int[] and an Object[] of its StackChunk, which are used as stacks, so the collector needs to
  * know nothing of them. Only live slots are kept. A frozen frame is always inside an instruction.
  *
- * A running continuation has only its top frames on the Java stack, each where it would be if all were there.
- * So a switch costs no more for a deep stack than for a shallow one, and a deep one still overflows. */
+ * A running continuation has only its top frames on the Java stack. So a switch costs no more for a deep
+ * stack than for a shallow one, and the frames on the heap do not count against the stack's size. */
 #pragma once
 
 #include "runtime/handle.h"
@@ -43,10 +43,10 @@ typedef struct {
     const Method *bottom_method;
 } Thawed;
 
-/* The slots that all of a chunk's frames take on a Java stack. */
-uint32_t frozen_slot_count(Ref chunk);
-/* Moves up to `count` frames, of which there is at least one, to a stack whose first frame starts at `floor`.
- * The caller makes them the thread's before it polls. */
+/* The most slots that thawing this chunk may ever take on a Java stack. */
+uint32_t frozen_thaw_slots(Ref chunk);
+/* Moves at least one frame, and up to `count`, to the stack at or above `floor`. The caller makes them the
+ * thread's before it polls. */
 Thawed frozen_thaw(Thread *t, Ref chunk, Value *floor, uint32_t count);
 /* Moves its locks to the thread's lock stack. Does not collect. */
 void frozen_thaw_locks(Thread *t, Ref chunk);

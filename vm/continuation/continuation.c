@@ -13,10 +13,11 @@
 #include "vm/engine/engine.h"
 #include "vm/engine/unwind.h"
 
-/* Each later batch is twice as large. */
+/* Each later batch may be twice as large, up to a bound. */
 #define FIRST_THAWED_FRAMES 4
-/* Frames may be thawed this far beyond the limit. They may have been frozen there, under a method that
- * borrows from the reserve, on a stack that had a little less beneath them. */
+#define MOST_THAWED_FRAMES 256
+/* A frame may be thawed to end this far beyond the limit. It may have been frozen there, on a stack that had
+ * a little less beneath it. */
 #define THAW_TOLERANCE_SLOTS (JAVA_STACK_RESERVE_SLOTS / 2)
 
 typedef enum {
@@ -74,7 +75,7 @@ static void run_frozen(Thread *t, Run *run, Resumption resumption)
     run->outcome = RUN_RETURNED;
     Ref chunk = frozen_chunk(*run->mount.continuation);
     for (uint32_t count = FIRST_THAWED_FRAMES; run->outcome == RUN_RETURNED && frozen_top(chunk).words;
-         count *= 2) {
+         count = count < MOST_THAWED_FRAMES ? 2 * count : count) {
         Thawed thawed = frozen_thaw(t, chunk, run->floor, count);
         bool returns_value = thawed.bottom_method->return_type != TYPE_VOID;
         run->mount.entry = thawed.bottom_fp - ENTRY_FRAME_SLOTS;
@@ -126,7 +127,7 @@ bool continuation_run(Thread *t, Handle continuation, bool is_virtual)
         .next = handle_new(t, REF_NULL),
     };
     Ref chunk = frozen_chunk(*continuation);
-    if (chunk && run.floor + frozen_slot_count(chunk) > t->java_stack.limit + THAW_TOLERANCE_SLOTS)
+    if (chunk && run.floor + frozen_thaw_slots(chunk) > t->java_stack.limit + THAW_TOLERANCE_SLOTS)
         return throw_stack_overflow(t);
     if (!thread_check_native_stack(t))
         return false;
