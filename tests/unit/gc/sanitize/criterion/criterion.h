@@ -32,6 +32,7 @@ extern TestCase *test_cases;
 
 #define cr_assert(condition, ...) \
     ((condition) ? (void)0 : ((void)fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition), _Exit(1)))
+#define cr_assert_fail(...) cr_assert(false)
 #define cr_assert_not(condition, ...) cr_assert(!(condition))
 #define cr_assert_eq(a, b, ...) cr_assert((a) == (b))
 #define cr_assert_neq(a, b, ...) cr_assert((a) != (b))
