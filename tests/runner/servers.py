@@ -4,11 +4,15 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator
 
-from .core import ROOT, TESTS, Command, Context, Test
+from .core import ROOT, TESTS, Command, Context, Skipped, Test
 
 JARS = ":".join(f"/usr/share/java/{name}.jar" for name in [
     "h2", "zookeeper", "netty-buffer", "netty-codec", "netty-codec-http", "netty-common", "netty-resolver",
     "netty-transport", "slf4j-nop"])
+# The JDK's management agent also opens a local connector, which listens on every address.
+ONLY_LOOPBACK = ["unshare", "--map-root-user", "--net",
+                 "sh", "-c", 'PATH=$PATH:/usr/sbin ip link set lo up && exec "$@"', "-"]
+NEEDS_ONLY_LOOPBACK = {"Monitored"}
 PROGRAMS = {
     "h2": ("Database", "status 143\n200 rows, 20100, item 99\nstatus 143\n"),
     "netty": ("Echo", "200 bodies came back\n"),
@@ -27,6 +31,10 @@ def classes(context: Context) -> Path:
 def program(context: Context, main: str, expected: str) -> None:
     refusal = context.build / "tests/process/refuse_exec_gain"
     wrapper: Command = [] if context.on_hotspot or context.run([refusal, "/bin/true"]).status else [refusal]
+    if main in NEEDS_ONLY_LOOPBACK:
+        if context.run([*ONLY_LOOPBACK, "true"]).status:
+            raise Skipped("no network namespace can be made")
+        wrapper = [*ONLY_LOOPBACK, *wrapper]
     result = context.run_vm([*wrapper, *context.vm, "-cp", f"{classes(context)}:{JARS}", main, *context.vm])
     result.require_success().require_text(result.stdout, expected)
 
