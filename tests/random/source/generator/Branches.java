@@ -4,6 +4,7 @@ import static source.generator.Shape.Effects.*;
 import static source.generator.Type.*;
 
 import java.util.List;
+import source.driver.Schedule;
 import source.generator.Variable.Role;
 
 /** Ifs, switches and jumps, many of them on paths that open only once the code is hot. */
@@ -13,7 +14,8 @@ final class Branches {
         Shape.nesting(4, LOCALS, Branches::rare),
         Shape.nesting(2, LOCALS, Branches::cases),
         Shape.simple(3, LOCALS, Branches::jump),
-        Shape.simple(2, LOCALS, Branches::lateReceiver));
+        Shape.simple(2, LOCALS, Branches::lateReceiver),
+        Shape.simple(2, ANY, Branches::unforeseenReceiver));
 
     private static void common(Body b) {
         b.block("if (" + Conditions.common(b, 1) + ")", () -> Statements.some(b, 2));
@@ -65,5 +67,13 @@ final class Branches {
         b.line("if (State.phase >= Schedule.FIRST_LATE_PHASE && " + Conditions.rare(b) + ") " + item + " = (Item) make("
                + b.dice.between(2, 3) + ");");
         Loops.useInvariant(b, item);
+    }
+
+    /** The same with no branch here to prune: the class loads in a call, which returns into optimised code. */
+    private static void unforeseenReceiver(Body b) {
+        b.spend(3);
+        int round = Schedule.FIRST_LATE_PHASE * Schedule.ROUNDS_IN_A_PHASE + b.dice.below(Schedule.ROUNDS_IN_A_PHASE);
+        String kind = "Math.min(State.round / " + round + ", 1) * " + b.dice.between(2, 3);
+        Loops.useInvariant(b, b.declare(ITEM, Role.FINAL, "(Item) makeOutOfLine(3, " + kind + ")"));
     }
 }

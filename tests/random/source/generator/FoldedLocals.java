@@ -11,11 +11,11 @@ import source.generator.Variable.Role;
  * first-level code reads them after an exit, and the collector may be told of their slots.
  */
 final class FoldedLocals {
-    static final List<Shape> SHAPES = List.of(Shape.nesting(14, LOCALS, FoldedLocals::write));
+    static final List<Shape> SHAPES = List.of(Shape.nesting(20, LOCALS, FoldedLocals::write));
 
     private static void write(Body b) {
         Variable invariant = Loops.invariant(b);
-        Runnable use = b.dice.oneIn(2) ? withKnownProperty(b) : withIdleUse(b);
+        Runnable use = b.dice.oneIn(3) ? withIdleUse(b) : withKnownProperty(b);
         if (b.allows(ANY) && b.dice.oneIn(2)) Calls.litter(b);
         else Sums.add(b, INT, Expressions.of(b, INT, 0));
         if (b.dice.oneIn(5)) Statements.some(b, 2);

@@ -42,6 +42,11 @@ final class ProgramWriter {
                 return new Later(4);
             }
 
+            // Deeper than the optimiser inlines a recursion.
+            static Object makeOutOfLine(int depth, int kind) {
+                return depth > 0 ? makeOutOfLine(depth - 1, kind) : make(kind);
+            }
+
             static Face face() {
                 int kind = Inputs.kind(), round = State.round;
                 return kind == 0 ? x -> x * SOME + round : kind == 1 ? Math::abs : (Item) Inputs.item();

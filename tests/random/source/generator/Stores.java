@@ -12,8 +12,8 @@ final class Stores {
     static final List<Shape> SHAPES = List.of(
         Shape.simple(5, STORES, Stores::primitive),
         Shape.simple(2, STORES, Stores::reference),
-        Shape.simple(2, STORES, Stores::aliasedFields),
-        Shape.simple(2, STORES, Stores::aliasedElements),
+        Shape.simple(4, STORES, Stores::aliasedFields),
+        Shape.simple(3, STORES, Stores::aliasedElements),
         Shape.simple(1, ANY, Stores::bulk));
 
     private static void primitive(Body b) {
@@ -44,8 +44,14 @@ final class Stores {
         else b.declare(type, Role.FINAL, first);
         Runnable store = () -> Statements.assign(b, places.get(), type);
         switch (b.dice.below(b.mayNest() ? 5 : 3)) {
-            case 0, 1 -> store.run();
-            case 2 -> b.block("if (" + Conditions.common(b, 0) + ")", store);
+            case 0 -> store.run();
+            case 1 -> b.block("if (" + Conditions.even(b) + ")", store);
+            case 2 -> {
+                Runnable load = () -> Sums.add(b, type, first);
+                boolean storesFirst = b.dice.oneIn(2);
+                b.block("if (" + Conditions.even(b) + ")", storesFirst ? store : load);
+                b.block("else", storesFirst ? load : store);
+            }
             case 3 -> Loops.around(b, store);
             default -> Statements.one(b);
         }
