@@ -90,6 +90,8 @@ static inline void gc_poll(Mutator *m)
  * take a lock that a stopped thread may hold. */
 void gc_world_stop(Mutator *m);
 void gc_world_resume(Mutator *m);
+/* Between those two: whether another mutator wants to run, rather than being busy in native state. */
+bool gc_is_held(const Mutator *m);
 
 /* The same for at most one other mutator, while the rest run on. It has three steps, so that the caller can
  * make the request under whatever lock keeps `other` attached, and wait without that lock. Only gc_hold_begin

@@ -52,6 +52,8 @@ int gc_start_thread(void *(*run)(void *), const char *name)
     sigfillset(&blocked);
     sigdelset(&blocked, SIGSEGV);
     sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGILL);
+    sigdelset(&blocked, SIGFPE);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     pthread_t thread;
     int error = pthread_create(&thread, NULL, run, NULL);

@@ -216,8 +216,10 @@ static void join_locked(Mutator *m)
         if (is_gathered_locked())
             pthread_cond_signal(&world.gathered);
         world.held++;
+        m->state->held = true;
         while (must_wait_locked(m))
             pthread_cond_wait(&world.resumed, &world.lock);
+        m->state->held = false;
         world.held--;
         world.resumed_nanos = gc_nanos();
     }
@@ -409,6 +411,14 @@ void gc_world_resume(Mutator *m)
     (void)m;
     assert(world.stopper == m);
     release_world();
+}
+
+bool gc_is_held(const Mutator *m)
+{
+    pthread_mutex_lock(&world.lock);
+    bool held = m->state->held;
+    pthread_mutex_unlock(&world.lock);
+    return held;
 }
 
 /* The mutator's side */

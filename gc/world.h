@@ -26,6 +26,7 @@ typedef enum {
 typedef struct MutatorState {
     bool clearing;
     bool attention_wanted;    /* Under the world's lock. */
+    bool held;                /* Waiting for a stop to end. Under the same lock. */
     uint32_t buffer_words;    /* Of the last refill. */
     Packet *log;              /* What this mutator has marked. Flushed when it leaves the active set. */
     uint64_t allocated_words; /* What is left of its buffer counts too. */

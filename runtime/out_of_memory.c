@@ -47,7 +47,7 @@ void out_of_memory_report(Thread *t, const char *message)
     if (options.exit_on_out_of_memory) {
         embedder_print(embedder_report_file(), "Terminating due to java.lang.OutOfMemoryError: %s\n",
                        message);
-        thread_enter_native(t);
+        shutdown_stop_threads(t);
         exit(EXIT_STATUS);
     }
 }

@@ -3,6 +3,7 @@
 #include "runtime/thread.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -192,6 +193,21 @@ static void set_native_limit(Thread *t)
     stack->limit = stack->low + (t->overflowing ? margin / 2 : margin);
 }
 
+/* A fault that is blocked kills the process unreported. The others would stay blocked in child processes,
+ * which Process.destroy could then not end. */
+static void unblock_signals(Thread *t)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE}, endings[] = {SIGHUP, SIGINT, SIGTERM};
+    sigset_t wanted, previous = {0};
+    sigemptyset(&wanted);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigaddset(&wanted, faults[i]);
+    for (size_t i = 0; i < COUNT_OF(endings) && !options.reduce_signals; i++)
+        sigaddset(&wanted, endings[i]);
+    pthread_sigmask(SIG_UNBLOCK, &wanted, &previous);
+    sigandset(&t->life->unblocked_signals, &wanted, &previous);
+}
+
 void thread_bind(Thread *t)
 {
     pthread_attr_t attributes;
@@ -202,6 +218,7 @@ void thread_bind(Thread *t)
         fatal("cannot find the bounds of a thread's stack");
     stack_guard_install(&attributes, t->handles.end);
     pthread_attr_destroy(&attributes);
+    unblock_signals(t);
     t->native_stack.low = (uintptr_t)low;
     t->native_stack.high = (uintptr_t)low + size_bytes;
     set_native_limit(t);
@@ -217,6 +234,8 @@ void thread_unbind(Thread *t)
     profiler_thread_detaching(t);
     gc_mutator_detach(&t->mutator);
     stack_guard_remove();
+    if (!sigisemptyset(&t->life->unblocked_signals))
+        pthread_sigmask(SIG_BLOCK, &t->life->unblocked_signals, NULL);
     current = NULL;
 }
 

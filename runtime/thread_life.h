@@ -4,6 +4,7 @@
  * another one wakes early, which every wait allows for. */
 #pragma once
 
+#include <signal.h>
 #include <sys/types.h>
 
 #include "runtime/monitor_queue.h"
@@ -67,7 +68,8 @@ typedef struct ThreadLife {
     uint8_t unwatched_waits, watch_penalty; /* parking.c's. */
 
     /* thread.c's. */
-    size_t stack_bytes; /* Of the mapped Java stack; 0 if there is none. */
+    size_t stack_bytes;         /* Of the mapped Java stack; 0 if there is none. */
+    sigset_t unblocked_signals; /* What its pthread had blocked before, and gets back. */
     Thread *next_spare;
 } ThreadLife;
 

@@ -37,6 +37,9 @@ MUST_USE bool agents_transform(Thread *t, const struct ClassDefinition *definiti
 bool agents_are_present(void);
 /* Writes the heap dump that the options may ask for at the first OutOfMemoryError. May collect. */
 void heap_dump_on_out_of_memory(Thread *t, const char *message);
+/* Stops every other thread for good, so that none calls a library while the process takes it down. Leaves `t`
+ * in native state. */
+void shutdown_stop_threads(Thread *t);
 
 /* For -Xprof, by the thread itself while it is running. None collects. */
 void profiler_thread_attached(Thread *t);

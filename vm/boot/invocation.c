@@ -12,6 +12,7 @@
 #include "vm/boot/image_options.h"
 #include "vm/jni/env.h"
 #include "vm/jvmti/agents.h"
+#include "vm/services/shutdown.h"
 #include "vm/tools/presence.h"
 #include "vm/tools/profiler.h"
 
@@ -35,6 +36,13 @@ typedef struct {
     jint java_stack_bytes;
 } Jni11InitArgs;
 
+/* During System.exit, other threads wait for the end instead: an error could make one end the process first,
+ * with another status. */
+static bool is_closed(void)
+{
+    return vm_state == VM_GONE || shutdown_is_by_caller();
+}
+
 static bool takes_init_args(jint version)
 {
     return version != JNI_VERSION_1_1 && jni_version_is_supported(version);
@@ -50,7 +58,7 @@ static bool create_thread_object(Thread *t, const JavaVMAttachArgs *arguments, b
 
 static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon)
 {
-    if (vm_state == VM_GONE)
+    if (is_closed())
         return JNI_ERR;
     Thread *t = thread_current();
     if (!t) {
@@ -81,7 +89,7 @@ static jint JNICALL attach_as_daemon(__attribute__((unused)) JavaVM *vm, void **
 static jint JNICALL detach_current_thread(__attribute__((unused)) JavaVM *vm)
 {
     Thread *t = thread_current();
-    if (!t || vm_state == VM_GONE)
+    if (!t || is_closed())
         return JNI_OK;
     if (t->pc)
         return JNI_ERR; /* Java called this code, and expects it back. */
@@ -97,7 +105,7 @@ static jint JNICALL get_env(__attribute__((unused)) JavaVM *vm, void **env, jint
     *env = NULL;
     if (jvmti_is_asked_for(version))
         return jvmti_create_environment(env, version);
-    if (!t || vm_state == VM_GONE)
+    if (!t || is_closed())
         return JNI_EDETACHED;
     if (!jni_version_is_supported(version))
         return JNI_EVERSION;
@@ -129,8 +137,7 @@ static jint JNICALL destroy_java_vm(__attribute__((unused)) JavaVM *vm)
     agents_vm_dying(t);
     presence_withdraw();
     profiler_finish(t);
-    /* For good: daemon threads must run no more Java while the process takes down its libraries. */
-    gc_world_stop(&t->mutator);
+    shutdown_stop_threads(t);
     vm_state = VM_GONE;
     return JNI_OK;
 }

@@ -22,6 +22,7 @@
 #include "vm/engine/op.h"
 #include "vm/engine/raw_access.h"
 #include "vm/jni/frame.h"
+#include "vm/services/host_signals.h"
 
 #define MAX_FRAMES 100
 #define MAX_LINE_BYTES 1024
@@ -31,7 +32,6 @@
 #define OVERFLOW_REACH_BYTES ((uintptr_t)64 << 10)
 
 static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-static struct sigaction host_actions[NSIG];
 
 static struct {
     _Atomic pid_t reporter;    /* The one thread that writes a report, and owns the rest. */
@@ -149,14 +149,6 @@ static void print_c_stack(void)
     }
 }
 
-static void on_fault(int number, siginfo_t *info, void *context);
-
-static void catch_signal(int number, struct sigaction *previous)
-{
-    sigaction(number, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK},
-              previous);
-}
-
 static void print_section(void (*print)(void))
 {
     alarm(SECTION_SECONDS);
@@ -208,6 +200,8 @@ static void print_report(int number, const siginfo_t *info)
         print_line("\n# This report %s %s", report.file < 0 ? "could not be saved as" : "is saved as", path);
 }
 
+static void on_fault(int number, siginfo_t *info, void *context);
+
 /* From now on, a fault or the alarm ends the section that is being printed. */
 static void take_over_signals(void)
 {
@@ -215,22 +209,10 @@ static void take_over_signals(void)
     sigemptyset(&wanted);
     for (size_t i = 0; i <= COUNT_OF(fault_signals); i++) {
         int number = i < COUNT_OF(fault_signals) ? fault_signals[i] : SIGALRM;
-        catch_signal(number, NULL);
+        host_signal_catch(number, on_fault);
         sigaddset(&wanted, number);
     }
     pthread_sigmask(SIG_UNBLOCK, &wanted, NULL);
-}
-
-static bool pass_to_host(int number, siginfo_t *info, void *context)
-{
-    const struct sigaction *host = &host_actions[number];
-    if (host->sa_handler == SIG_DFL || host->sa_handler == SIG_IGN)
-        return false;
-    if (host->sa_flags & SA_SIGINFO)
-        host->sa_sigaction(number, info, context);
-    else
-        host->sa_handler(number);
-    return true;
 }
 
 static void on_fault(int number, siginfo_t *info, void *context)
@@ -243,7 +225,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
     }
     if (number == SIGBUS && info->si_code > 0)
         raw_access_recover();
-    if (pass_to_host(number, info, context))
+    if (!report.reporter && host_signal_deliver(number, info, context))
         return;
     if (!atomic_compare_exchange_strong(&report.reporter, &(pid_t){0}, gettid()))
         for (;;)
@@ -261,8 +243,14 @@ static void on_fault(int number, siginfo_t *info, void *context)
     abort();
 }
 
-void crash_init(void)
+void crash_catch_faults(void)
 {
     for (size_t i = 0; i < COUNT_OF(fault_signals); i++)
-        catch_signal(fault_signals[i], &host_actions[fault_signals[i]]);
+        if (fault_signals[i] != SIGABRT)
+            host_signal_catch(fault_signals[i], on_fault);
+}
+
+void crash_catch_abort(void)
+{
+    host_signal_catch(SIGABRT, on_fault);
 }

@@ -3,4 +3,6 @@
 
 /* Makes each print what the thread was doing and abort. A handler that the host program has installed is
  * called in place of that. */
-void crash_init(void);
+void crash_catch_faults(void);
+/* The same for SIGABRT. It must not be claimed from libjsig, or the report could not restore its default. */
+void crash_catch_abort(void);

@@ -12,6 +12,7 @@
 #include "runtime/options.h"
 #include "runtime/threads.h"
 #include "vm/services/crash.h"
+#include "vm/services/host_signals.h"
 #include "vm/services/thread_dump.h"
 #include "vm/tools/attach.h"
 
@@ -31,9 +32,11 @@ static void count_signal(int number)
     errno = interrupted_errno;
 }
 
-/* Unlike SIG_IGN, a handler is not inherited by the programs that a child process runs. */
-static void discard_signal(__attribute__((unused)) int number)
+/* The write that raised it fails, which is all that Java needs. Unlike SIG_IGN, a handler is not inherited by
+ * the programs that a child process runs. */
+static void on_failed_write(int number, siginfo_t *info, void *context)
 {
+    host_signal_deliver(number, info, context);
 }
 
 /* Returns the previous handler, or SIG_ERR. */
@@ -44,12 +47,18 @@ static SignalHandler *install(int number, SignalHandler *handler)
     return sigaction(number, &action, &previous) == 0 ? previous.sa_handler : SIG_ERR;
 }
 
+static void catch_shared_signals(void)
+{
+    crash_catch_faults();
+    host_signal_catch(SIGPIPE, on_failed_write);
+    host_signal_catch(SIGXFSZ, on_failed_write);
+}
+
 void signals_init(void)
 {
     sem_init(&arrivals, 0, 0);
-    crash_init();
-    install(SIGPIPE, discard_signal);
-    install(SIGXFSZ, discard_signal);
+    host_signals_claim(catch_shared_signals);
+    crash_catch_abort();
     if (!options.reduce_signals)
         install(SIGQUIT, count_signal);
 }
@@ -68,13 +77,10 @@ static void dispatch(Thread *t, int number)
 
 static void run_dispatcher(Thread *t)
 {
-    /* The process may have been started with these blocked, and some thread must take them. */
+    /* The process may have been started with it blocked, and some thread must take it. */
     sigset_t wanted;
     sigemptyset(&wanted);
-    sigaddset(&wanted, SIGHUP);
-    sigaddset(&wanted, SIGINT);
     sigaddset(&wanted, SIGQUIT);
-    sigaddset(&wanted, SIGTERM);
     if (!options.reduce_signals)
         pthread_sigmask(SIG_UNBLOCK, &wanted, NULL);
 
