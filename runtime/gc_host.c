@@ -28,7 +28,7 @@ void gc_host_visit_roots(Mutator *m, GcRootVisitor visit, void *context)
         visit(&thread->virtual_thread, context);
     if (thread->scoped_values)
         visit(&thread->scoped_values, context);
-    visit_range(thread->handles.base, thread->handles.top, visit, context);
+    handle_stack_visit(&thread->handles, visit, context);
     visit_range(thread->locks.base, thread->locks.top, visit, context);
     stack_visit_roots(thread, visit, context);
 }

@@ -11,6 +11,7 @@ runtime_sources = files(
   'frame_shape.c',
   'frozen.c',
   'gc_host.c',
+  'handle.c',
   'hotspot_flags.c',
   'intern.c',
   'jstring.c',

@@ -1,5 +1,5 @@
-/* A thread's record and its stacks. The Java stack, the handle stack and the signal stack share one mapping,
- * whose pages are touched only as they are used. A few mappings are kept for the next threads to start. */
+/* A thread's record and its stacks. The signal stack and, above it, the Java stack share one mapping. A few
+ * mappings are kept for the next threads to start. */
 #include "runtime/thread.h"
 
 #include <pthread.h>
@@ -18,7 +18,6 @@
 #include "runtime/threads.h"
 #include "runtime/upcalls.h"
 
-#define HANDLE_STACK_BYTES ((size_t)16 << 20)
 #define STACK_ALIGNMENT ((size_t)64 << 10) /* A multiple of any page size. */
 #define SPARED_ADDRESS_BYTES ((size_t)64 << 20)
 #define MAX_SPARE_MAPPINGS 16
@@ -57,16 +56,16 @@ static size_t rounded_stack_bytes(size_t requested)
     return bytes > THREAD_MAX_STACK_BYTES ? THREAD_MAX_STACK_BYTES : ALIGN_UP(bytes, STACK_ALIGNMENT);
 }
 
-static size_t handles_offset(size_t stack_bytes)
+static size_t mapping_bytes(size_t stack_bytes)
 {
     /* The slack is needed twice: beyond the limit, and beyond the limit that lends the reserve. */
     size_t beyond_bytes = (2 * JAVA_STACK_SLACK_SLOTS + JAVA_STACK_RESERVE_SLOTS) * sizeof(Value);
-    return ALIGN_UP(stack_bytes + beyond_bytes, STACK_ALIGNMENT);
+    return SIGNAL_STACK_BYTES + ALIGN_UP(stack_bytes + beyond_bytes, STACK_ALIGNMENT);
 }
 
-static size_t mapping_bytes(size_t stack_bytes)
+static uint8_t *mapping_of(const Thread *t)
 {
-    return handles_offset(stack_bytes) + HANDLE_STACK_BYTES + SIGNAL_STACK_BYTES;
+    return (uint8_t *)t->java_stack.base - SIGNAL_STACK_BYTES;
 }
 
 static Thread *pop(Thread **list)
@@ -100,6 +99,7 @@ static Thread *take_record(size_t stack_bytes)
     t->life = &record->life;
     t->locks.base = (Ref *)xcalloc(LOCK_STACK_FLOOR + FIRST_LOCK_CAPACITY, sizeof(Ref)) + LOCK_STACK_FLOOR;
     t->locks.end = t->locks.base + FIRST_LOCK_CAPACITY;
+    handle_stack_reset(&t->handles);
     return t;
 }
 
@@ -118,13 +118,13 @@ static bool map_stacks(Thread *t, size_t stack_bytes)
 {
     if (!leaves_addresses(stack_bytes))
         return false;
-    void *mapping = mmap(NULL, mapping_bytes(stack_bytes), PROT_READ | PROT_WRITE,
+    uint8_t *mapping = mmap(NULL, mapping_bytes(stack_bytes), PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED)
         return false;
     /* One huge page would cost more than most threads ever use. */
     madvise(mapping, mapping_bytes(stack_bytes), MADV_NOHUGEPAGE);
-    t->java_stack.base = mapping;
+    t->java_stack.base = (Value *)(mapping + SIGNAL_STACK_BYTES);
     t->life->stack_bytes = stack_bytes;
     return true;
 }
@@ -145,13 +145,11 @@ Thread *thread_record_new(size_t stack_bytes)
         return NULL;
     }
     Value *base = t->java_stack.base;
-    Ref *handles = (Ref *)((uint8_t *)base + handles_offset(stack_bytes));
     /* `life` and the two futexes in it are all that a late waker reads, so they are left alone. */
     memset(&t->mutator, 0, sizeof t->mutator);
     t->pc = NULL;
     t->java_stack = (JavaStack){.base = base, .limit = base + stack_bytes / sizeof(Value), .fp = base};
     t->native_stack = (NativeMethodStack){0};
-    t->handles = (HandleStack){handles, handles, handles + HANDLE_STACK_BYTES / sizeof(Ref)};
     t->locks.top = t->locks.base;
     t->exception = t->object = t->virtual_thread = t->scoped_values = REF_NULL;
     t->pins = 0;
@@ -167,6 +165,7 @@ Thread *thread_record_new(size_t stack_bytes)
 void thread_record_free(Thread *t)
 {
     ThreadLife *life = t->life;
+    handle_stack_reset(&t->handles);
     pthread_mutex_lock(&spares.lock);
     bool keep = life->stack_bytes == rounded_stack_bytes(0) && spares.mapped_count < MAX_SPARE_MAPPINGS;
     if (keep) {
@@ -178,7 +177,7 @@ void thread_record_free(Thread *t)
         return;
 
     if (life->stack_bytes)
-        munmap(t->java_stack.base, mapping_bytes(life->stack_bytes));
+        munmap(mapping_of(t), mapping_bytes(life->stack_bytes));
     life->stack_bytes = 0;
     pthread_mutex_lock(&spares.lock);
     push(&spares.unmapped, t);
@@ -216,7 +215,7 @@ void thread_bind(Thread *t)
     if (pthread_getattr_np(pthread_self(), &attributes) != 0 ||
         pthread_attr_getstack(&attributes, &low, &size_bytes) != 0)
         fatal("cannot find the bounds of a thread's stack");
-    stack_guard_install(&attributes, t->handles.end);
+    stack_guard_install(&attributes, mapping_of(t));
     pthread_attr_destroy(&attributes);
     unblock_signals(t);
     t->native_stack.low = (uintptr_t)low;

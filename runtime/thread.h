@@ -26,9 +26,11 @@ typedef struct {
     struct NativeFrame *top; /* vm/jni's: the running native methods, innermost first. */
 } NativeMethodStack;
 
-/* Roots for C code and JNI local references: a stack that never moves. Null entries are allowed. */
+/* Roots for C code and JNI local references: a stack of any size whose entries never move. Null entries are
+ * allowed. runtime/handle.h has its operations. */
 typedef struct {
-    Ref *base, *top, *end;
+    struct HandleBlock *first;
+    Ref *top;
 } HandleStack;
 
 /* The null entries that lie below a lock stack's base, so that its top two can always be read. */

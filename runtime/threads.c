@@ -131,15 +131,15 @@ void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), vo
     gc_world_resume(&t->mutator);
 }
 
-void thread_list_objects(Thread *t)
+Handle *thread_list_objects(Thread *t, int32_t *count)
 {
     pthread_mutex_lock(&threads.lock);
-    for (uint64_t i = 0; i < threads.counts.live; i++)
-        handle_new(t, REF_NULL);
-    Handle newest = t->handles.top;
+    *count = (int32_t)threads.counts.live;
+    Handle *objects = xmalloc(threads.counts.live * sizeof(Handle)), *newest = objects + *count;
     for (const Thread *other = threads.first; other; other = other->life->all.next)
-        *--newest = gc_load(other->life->object_root);
+        *--newest = handle_new(t, gc_load(other->life->object_root));
     pthread_mutex_unlock(&threads.lock);
+    return objects;
 }
 
 static void create_roots(Thread *t, Thread *thread, Ref object)

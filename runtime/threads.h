@@ -35,8 +35,9 @@ void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), vo
 void threads_stop(Thread *t);
 void threads_visit_stopped(void (*visit)(Thread *other, void *context), void *context);
 
-/* Makes a handle for each of their java.lang.Threads, oldest first. Stops nobody, and does not collect. */
-void thread_list_objects(Thread *t);
+/* A handle for each of their java.lang.Threads, oldest first, in an array that the caller frees. Stops
+ * nobody, and does not collect. */
+Handle *thread_list_objects(Thread *t, int32_t *count);
 
 typedef struct {
     uint64_t started, live, peak, daemons;

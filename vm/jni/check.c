@@ -146,7 +146,7 @@ static bool is_in_method_area(const void *address)
 static bool is_live_local(const Thread *t, const Ref *entry)
 {
     const Value *frames_end = t->pc ? t->java_stack.fp + code_at(t->pc)->frame_slots : t->java_stack.base;
-    return (lies_in(entry, t->handles.base, t->handles.top) ||
+    return (handle_stack_holds(&t->handles, entry) ||
             lies_in(entry, t->java_stack.base, frames_end) || is_in_method_area(entry)) &&
            *entry;
 }

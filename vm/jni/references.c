@@ -16,8 +16,8 @@ enum {
     TAG_MASK = 3,
 };
 
-/* What a reservation of local references leaves free for the VM's own handles. */
-#define SPARE_HANDLES 1024
+/* References are made as they are needed, so a promise of room costs nothing. A wild one is refused. */
+#define MAX_PROMISED_REFERENCES (1 << 22)
 
 static unsigned tag_of(jobject object)
 {
@@ -89,14 +89,9 @@ void jni_release_frames(Thread *t)
     native_frames_unwind(t, NULL);
 }
 
-static bool has_room(const Thread *t, jint capacity)
-{
-    return capacity >= 0 && t->handles.end - t->handles.top - SPARE_HANDLES >= capacity;
-}
-
 jint jni_EnsureLocalCapacity(JNIEnv *env, jint capacity)
 {
-    if (has_room(jni_thread(env), capacity))
+    if (capacity >= 0 && capacity <= MAX_PROMISED_REFERENCES)
         return JNI_OK;
     if (capacity >= 0) {
         JNI_ENTER_THROWING(env);
@@ -134,17 +129,14 @@ void jni_DeleteLocalRef(JNIEnv *env, jobject object)
 {
     JNI_ENTER(env);
     /* Arguments and mirrors lie outside the handle stack, and stay as they are. */
-    uintptr_t address = (uintptr_t)object;
-    if (address < (uintptr_t)t->handles.base || address >= (uintptr_t)t->handles.top)
-        return;
     Ref *entry = (Ref *)object;
-    if (!*entry)
+    if (!handle_stack_holds(&t->handles, entry) || !*entry)
         return;
     *entry = REF_NULL;
     NativeFrame *frame = t->native_stack.top;
     if (!frame)
-        frame = push_frame(t, FRAME_OF_THREAD, t->handles.base);
-    if (entry < frame->base)
+        frame = push_frame(t, FRAME_OF_THREAD, t->handles.first->entries);
+    if (handle_stack_depth(&t->handles, entry) < handle_stack_depth(&t->handles, frame->base))
         return;
     if (entry + 1 == t->handles.top)
         t->handles.top = entry;

@@ -41,15 +41,12 @@ static jvmtiError list_classes(Thread *t, const Loader *initiator, jint *count, 
 {
     JVMTI_REQUIRE(count && classes, NULL_POINTER);
     MirrorList mirrors = inventory_classes(t, initiator);
-    bool fits = t->handles.end - t->handles.top > (ptrdiff_t)mirrors.count;
-    if (fits) {
-        *count = (jint)mirrors.count;
-        *classes = xcalloc(mirrors.count + 1, sizeof(jclass));
-        for (uint32_t i = 0; i < mirrors.count; i++)
-            (*classes)[i] = jni_local(t, mirrors.items[i]);
-    }
+    *count = (jint)mirrors.count;
+    *classes = xcalloc(mirrors.count + 1, sizeof(jclass));
+    for (uint32_t i = 0; i < mirrors.count; i++)
+        (*classes)[i] = jni_local(t, mirrors.items[i]);
     free(mirrors.items);
-    return fits ? JVMTI_ERROR_NONE : JVMTI_ERROR_OUT_OF_MEMORY;
+    return JVMTI_ERROR_NONE;
 }
 
 JVMTI_FUNCTION(GetLoadedClasses, jint *count, jclass **classes)

@@ -12,12 +12,11 @@ BUILTIN(get_threads)
     Class *array_class = KNOWN_CLASS(t, "[Ljava/lang/Thread;");
     if (!array_class)
         return false;
-    Handle threads = t->handles.top;
-    thread_list_objects(t);
-    int32_t count = (int32_t)(t->handles.top - threads);
+    int32_t count;
+    AUTO_FREE Handle *threads = thread_list_objects(t, &count);
     Ref array = array_new(t, array_class, count);
     for (int32_t i = 0; array && i < count; i++)
-        array_set_ref(t, array, i, threads[i]);
+        array_set_ref(t, array, i, *threads[i]);
     result->ref = array;
     return array != REF_NULL;
 }

@@ -433,7 +433,7 @@ static void write_other_root(Ref *root, void *context)
     const Thread *thread = roots->thread->carrier;
     if (lies_in(root, thread->locks.base, thread->locks.top))
         write_root(roots->dump, ROOT_MONITOR, *root, NULL, 0);
-    else if (lies_in(root, thread->handles.base, thread->handles.top))
+    else if (handle_stack_holds(&thread->handles, root))
         write_root(roots->dump, ROOT_JNI_LOCAL, *root, (uint32_t[]){roots->serial, NO_FRAME}, 2);
     else if (!lies_in(root, thread->java_stack.base, stack_end(thread)) && root != &thread->object)
         write_root(roots->dump, ROOT_THREAD_BLOCK, *root, &roots->serial, 1);
