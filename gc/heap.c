@@ -5,6 +5,7 @@
 #include "gc/pages.h"
 #include "gc/region.h"
 
+#include <assert.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -25,25 +26,48 @@ static void *carve(uint8_t **cursor, size_t size_bytes)
     return start;
 }
 
-/* One mapping holds the side tables and, after them, the heap. Nothing in it is touched yet. */
+static bool commit(void *start, size_t size_bytes)
+{
+    return mprotect(start, size_bytes, PROT_READ | PROT_WRITE) == 0;
+}
+
+/* One reservation holds the side tables and, after them, the heap. It has no access, so the kernel neither
+ * counts it as data nor fills it for mlockall. Only the tables that are small whatever the heap's size are
+ * committed whole. */
 static bool reserve(size_t range_bytes)
 {
     size_t bitmap_bytes = range_bytes / WORD_BYTES / 8;
-    size_t ages_bytes = range_bytes / SMALL_LIMIT_BYTES;
     size_t regions_bytes = range_bytes / REGION_BYTES * sizeof(Region);
-    size_t tables_bytes = 2 * bitmap_bytes + ages_bytes + regions_bytes + (size_t)-GC_CARD_OFFSET;
-    uint8_t *cursor = mmap(NULL, tables_bytes + 2 * MB + range_bytes, PROT_READ | PROT_WRITE,
+    size_t small_bytes = regions_bytes + range_bytes / SMALL_LIMIT_BYTES;
+    size_t tables_bytes = 2 * bitmap_bytes + small_bytes + (size_t)-GC_CARD_OFFSET;
+    uint8_t *cursor = mmap(NULL, tables_bytes + HEAP_COMMIT_ALIGNMENT + range_bytes + REGION_BYTES, PROT_NONE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (cursor == MAP_FAILED)
         return false;
-    gc_heap_base = cursor + tables_bytes + -(uintptr_t)(cursor + tables_bytes) % (2 * MB);
+    gc_heap_base = cursor + tables_bytes + -(uintptr_t)(cursor + tables_bytes) % HEAP_COMMIT_ALIGNMENT;
     gc_heap.range_bytes = range_bytes;
     gc_heap.marks = carve(&cursor, bitmap_bytes);
     gc_heap.final_marks = carve(&cursor, bitmap_bytes);
     gc_heap.regions = carve(&cursor, regions_bytes);
-    gc_heap.ages = carve(&cursor, ages_bytes);
-    /* The first region holds no object, so that a null reference faults. */
-    return mprotect(gc_heap_base, REGION_BYTES, PROT_NONE) == 0;
+    gc_heap.ages = cursor;
+    return commit(gc_heap.regions, small_bytes) && commit(gc_heap_base + GC_MOVED_OFFSET, GC_MOVED_BYTES);
+}
+
+static bool commit_table(void *table, size_t from_bytes, size_t end_bytes, size_t covered_bytes)
+{
+    return commit((uint8_t *)table + from_bytes / covered_bytes, (end_bytes - from_bytes) / covered_bytes);
+}
+
+bool heap_commit(size_t from_bytes, size_t end_bytes)
+{
+    assert(from_bytes % HEAP_COMMIT_ALIGNMENT == 0 && end_bytes % HEAP_COMMIT_ALIGNMENT == 0);
+    /* The first region holds no object, so that a null reference faults. A wide load may reach past the last
+     * object, so a region more is committed at the end. */
+    size_t start_bytes = gc_max(from_bytes, REGION_BYTES);
+    return commit_table(gc_heap.marks, from_bytes, end_bytes, 8 * WORD_BYTES) &&
+           commit_table(gc_heap.final_marks, from_bytes, end_bytes, 8 * WORD_BYTES) &&
+           commit_table(gc_heap_base + GC_CARD_OFFSET, from_bytes, end_bytes, BLOCK_WORDS * WORD_BYTES) &&
+           commit(gc_heap_base + start_bytes, end_bytes + REGION_BYTES - start_bytes);
 }
 
 const char *gc_init(const GcConfig *config)
@@ -55,7 +79,8 @@ const char *gc_init(const GcConfig *config)
     if (config->min_bytes > config->max_bytes)
         return "the initial heap size is larger than the maximum heap size";
     /* Large objects never move, so spare addresses are what keeps long runs available to them. */
-    if (!reserve(gc_min(ALIGN_UP(config->range_bytes ?: 4 * config->max_bytes, 2 * MB), ADDRESSABLE_BYTES)))
+    if (!reserve(gc_min(ALIGN_UP(config->range_bytes ?: 4 * config->max_bytes, HEAP_COMMIT_ALIGNMENT),
+                        ADDRESSABLE_BYTES)))
         return "the system refused the address space for the heap";
     gc_heap.config = *config;
     gc_heap.config.processors = config->processors ? config->processors : 1;

@@ -16,6 +16,8 @@
 /* Anything longer is a large object, so no two of those start in the same granule. */
 #define GRANULE_WORDS 4096U
 #define SMALL_LIMIT_BYTES (GRANULE_WORDS * WORD_BYTES)
+/* A huge page, and what one page of cards covers. */
+#define HEAP_COMMIT_ALIGNMENT (2 * MB)
 #define POISON_BYTE 0xdb
 
 /* The age of each granule. The two young ages swap roles at every mark start: one is being collected, and
@@ -83,6 +85,9 @@ static inline void heap_unlock(void)
     pthread_mutex_unlock(&gc_heap.lock);
 }
 
+/* Makes that stretch of the range usable for good, with its share of the side tables. Both offsets are
+ * multiples of HEAP_COMMIT_ALIGNMENT. False if the system refuses, as under `ulimit -d`. */
+MUST_USE bool heap_commit(size_t from_bytes, size_t end_bytes);
 /* Takes `size_bytes` from the budget, unless that would leave more than `limit_bytes` in use. */
 MUST_USE bool heap_charge_locked(size_t size_bytes, size_t limit_bytes);
 void heap_refund_locked(size_t size_bytes);

@@ -4,6 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Committing takes four system calls, which is little beside the faults of this much. */
+#define COMMIT_STEP_BYTES (8 * HEAP_COMMIT_ALIGNMENT)
+
 /* Pages are numbered from the top of the range down. Guarded by the heap's lock. */
 static struct {
     size_t page_bytes;
@@ -13,6 +16,8 @@ static struct {
     size_t first_free;  /* No page before it is free. */
     size_t idle_end;    /* No page from it on is idle. */
     size_t next_region; /* In words. No region before it is wholly free. */
+    /* The offsets between which nothing is committed yet. One gap keeps the kernel's mappings few. */
+    size_t gap_start_bytes, gap_end_bytes;
 } pages;
 
 /* The first page of [from, end) whose bit is `value`, or `end`. */
@@ -57,6 +62,29 @@ void pages_init(void)
     pages.taken = gc_zeroed(bitmap_bytes);
     pages.idle = gc_zeroed(bitmap_bytes);
     pages.next_region = REGION_WORDS;
+    pages.gap_end_bytes = gc_heap.range_bytes;
+}
+
+static bool commit_below(size_t offset_bytes)
+{
+    if (gc_min(offset_bytes, pages.gap_end_bytes) <= pages.gap_start_bytes)
+        return true;
+    size_t end_bytes = gc_min(ALIGN_UP(offset_bytes, COMMIT_STEP_BYTES), pages.gap_end_bytes);
+    if (!heap_commit(pages.gap_start_bytes, end_bytes))
+        return false;
+    pages.gap_start_bytes = end_bytes;
+    return true;
+}
+
+static bool commit_above(size_t offset_bytes)
+{
+    if (gc_max(offset_bytes, pages.gap_start_bytes) >= pages.gap_end_bytes)
+        return true;
+    size_t from_bytes = gc_max(offset_bytes - offset_bytes % COMMIT_STEP_BYTES, pages.gap_start_bytes);
+    if (!heap_commit(from_bytes, pages.gap_end_bytes))
+        return false;
+    pages.gap_end_bytes = from_bytes;
+    return true;
 }
 
 size_t pages_round_up(size_t size_bytes)
@@ -93,7 +121,7 @@ Ref pages_next_region_locked(void)
 Ref pages_take_region_locked(void)
 {
     Ref region = pages_next_region_locked();
-    if (!region)
+    if (!region || !commit_below(region * WORD_BYTES + REGION_BYTES))
         return REF_NULL;
     size_t from = page_below((size_t)region + REGION_WORDS), end = page_below(region);
     release_idle(from, end);
@@ -121,6 +149,8 @@ Ref pages_take_run_locked(size_t size_bytes, SpanList *dirty)
         return REF_NULL;
     size_t end = from + size_bytes / pages.page_bytes;
     Span run = span_of_pages(from, end);
+    if (!commit_above(run.start * WORD_BYTES))
+        return REF_NULL;
     fill_bits(pages.taken, from, end, true);
     gc_heap.committed_bytes += size_bytes;
     for (Span stretch; take_idle(&from, end, &stretch);) {

@@ -12,7 +12,7 @@ extern uint8_t *method_area_base __attribute__((visibility("hidden")));
 
 MUST_USE bool method_area_init(void);
 
-/* Zeroed and 8-byte aligned; null when the area is full. From any thread. */
+/* Zeroed and 8-byte aligned; null when the area is full or the system refuses more. From any thread. */
 void *method_area_allocate(size_t size_bytes);
 void method_area_free(void *block, size_t size_bytes);
 
@@ -32,6 +32,9 @@ typedef struct {
 /* Of the part for threaded code, or else of that for classes and methods. */
 MethodAreaUsage method_area_usage(bool of_code);
 void method_area_reset_peak(bool of_code);
+
+/* Whether `address` lies among the classes and methods that have ever been handed out. */
+bool method_area_holds(const void *address);
 
 static inline void *method_area_at(uint32_t offset)
 {

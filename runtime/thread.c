@@ -118,8 +118,10 @@ static bool map_stacks(Thread *t, size_t stack_bytes)
 {
     if (!leaves_addresses(stack_bytes))
         return false;
+    /* With the flags of the C stack that is mapped next, so that the kernel joins the two: vm.max_map_count
+     * limits the number of threads. */
     uint8_t *mapping = mmap(NULL, mapping_bytes(stack_bytes), PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED)
         return false;
     /* One huge page would cost more than most threads ever use. */

@@ -136,18 +136,12 @@ static bool lies_in(const void *address, const void *start, const void *end)
     return (uintptr_t)address >= (uintptr_t)start && (uintptr_t)address < (uintptr_t)end;
 }
 
-static bool is_in_method_area(const void *address)
-{
-    size_t size_bytes = method_area_usage(false).max_bytes + method_area_usage(true).max_bytes;
-    return lies_in(address, method_area_base + 1, method_area_base + size_bytes);
-}
-
 /* It is an entry of the handle stack, an argument of a native method, or a class's record of its mirror. */
 static bool is_live_local(const Thread *t, const Ref *entry)
 {
     const Value *frames_end = t->pc ? t->java_stack.fp + code_at(t->pc)->frame_slots : t->java_stack.base;
-    return (handle_stack_holds(&t->handles, entry) ||
-            lies_in(entry, t->java_stack.base, frames_end) || is_in_method_area(entry)) &&
+    return (handle_stack_holds(&t->handles, entry) || lies_in(entry, t->java_stack.base, frames_end) ||
+            method_area_holds(entry)) &&
            *entry;
 }
 
@@ -263,7 +257,7 @@ static void check_method(Thread *t, const Class *class, jmethodID id, bool is_st
 {
     const Method *method = (const Method *)id;
     require(t,
-            is_in_method_area(method) && class_is_subtype(class, method->holder) &&
+            method_area_holds(method) && class_is_subtype(class, method->holder) &&
                 is_static == ((method->access & ACC_STATIC) != 0),
             "Wrong object class or methodID passed to JNI call");
 }
