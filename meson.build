@@ -40,7 +40,7 @@ subdir('vm')
 vm_install_dir = get_option('libdir') / 'weft'
 
 libjvm = shared_library('jvm', link_whole: [vm_library, engine_libraries, loader_library, runtime_library, gc_library],
-                        dependencies: system_libraries, link_language: 'c',
+                        dependencies: [system_libraries, c_heap], link_language: 'c',
                         link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'vm/exports.map',
                         link_depends: 'vm/exports.map', install: true, install_dir: vm_install_dir)
 
@@ -51,7 +51,7 @@ manual = custom_target('manual', input: ['packaging/manual.py', 'docs/options.md
 # Declared here so that it lands beside libjvm.so, where it looks for it.
 subdir('vm/launcher')
 weft = executable('weft', launcher_sources, manual[1], include_directories: root, dependencies: launcher_libraries,
-                  export_dynamic: true, link_args: '-static-libgcc', install: true, install_dir: vm_install_dir)
+                  link_args: '-static-libgcc', install: true, install_dir: vm_install_dir)
 
 subdir('packaging')
 subdir('tests')

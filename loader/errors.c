@@ -33,13 +33,10 @@ static bool note_early_failure(const char *class_name, const char *message)
 
 bool loader_throw(Thread *t, const char *class_name, const char *format, ...)
 {
-    AUTO_FREE char *message = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&message, format, arguments);
+    AUTO_FREE char *message = xvasprintf(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        fatal("out of memory for the message of a %s", class_name);
     return early ? note_early_failure(class_name, message) : throw_new(t, class_name, "%s", message);
 }
 

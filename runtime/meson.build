@@ -3,6 +3,7 @@ runtime_sources = files(
   'backtrace.c',
   'box.c',
   'bytecode.c',
+  'c_heap.c',
   'class.c',
   'code.c',
   'elements.c',
@@ -47,3 +48,7 @@ runtime_sources = files(
 )
 runtime_library = static_library('runtime', runtime_sources, include_directories: root, dependencies: system_libraries,
                                  c_args: '-DWEFT_MULTIARCH="@0@-linux-gnu"'.format(host_machine.cpu_family()))
+
+# For whatever links all of the library: see c_heap.h.
+c_heap = declare_dependency(
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=getdelim,--wrap=__getdelim,--wrap=getline')

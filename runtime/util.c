@@ -50,13 +50,25 @@ void *xrealloc(void *block, size_t size_bytes)
 
 char *xstrdup(const char *text)
 {
-    return checked(strdup(text));
+    size_t size_bytes = strlen(text) + 1;
+    return memcpy(xmalloc(size_bytes), text, size_bytes);
 }
 
+/* Not vasprintf, whose result is in the other C heap. Most texts are short, and are formatted once. */
 char *xvasprintf(const char *format, va_list arguments)
 {
-    char *text;
-    return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    char start[256];
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(start, sizeof start, format, arguments);
+    size_t size_bytes = (size_t)length + 1;
+    char *text = checked(length < 0 ? NULL : malloc(size_bytes));
+    if (size_bytes <= sizeof start)
+        memcpy(text, start, size_bytes);
+    else
+        vsnprintf(text, size_bytes, format, again);
+    va_end(again);
+    return text;
 }
 
 char *xasprintf(const char *format, ...)

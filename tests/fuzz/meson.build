@@ -2,7 +2,7 @@
 # huge function takes minutes.
 plain_engine = static_library('plain_engine', '../../vm/engine/dispatch/direct.c', engine_generated, build_by_default: false,
                               c_args: ['-O0', '-g0', '-fno-sanitize=all'], include_directories: root,
-                              dependencies: system_libraries)
+                              dependencies: [system_libraries, c_heap])
 
 foreach target : ['parser', 'verifier', 'decoder']
   executable(target, target + '.c', 'subject.c', build_by_default: false,

@@ -3,6 +3,7 @@
 #include "vm/boot/java_home.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,8 @@ static void remove_last_component(char *path)
 /* Makes the path absolute and drops ".", ".." and empty components. The caller frees the result. */
 static char *normalize(const char *path)
 {
-    AUTO_FREE char *directory = *path == '/' ? NULL : getcwd(NULL, 0);
+    char buffer[PATH_MAX];
+    const char *directory = *path == '/' ? NULL : getcwd(buffer, sizeof buffer);
     AUTO_FREE char *whole = xasprintf("%s/%s", directory ?: "", path);
     char *result = xcalloc(strlen(whole) + 2, 1);
     for (char *rest = whole; rest;) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "gc/gc.h"
+#include "runtime/c_heap.h"
 #include "runtime/exception.h"
 #include "runtime/known.h"
 #include "vm/jni/functions.h"
@@ -9,7 +10,7 @@
 
 void *jni_allocate_copy(Thread *t, size_t size_bytes, jboolean *is_copy)
 {
-    void *copy = malloc(size_bytes ? size_bytes : 1);
+    void *copy = process_malloc(size_bytes ? size_bytes : 1);
     if (!copy)
         throw_out_of_memory(t, "C heap space");
     else if (is_copy)
@@ -147,7 +148,7 @@ static void release_elements(JNIEnv *env, jarray array, void *elements, jint mod
         copy_elements(t, INTO_ARRAY, ref, 0, array_length(ref), elements);
     }
     if (mode != JNI_COMMIT)
-        free(elements);
+        process_free(elements);
 }
 
 #define DEFINE_ARRAYS(Name, Type, basic_type, member)                                                        \

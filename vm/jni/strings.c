@@ -1,6 +1,7 @@
 /* JNI: strings. Native code always gets a copy, since most strings are not stored as UTF-16. */
 #include <stdlib.h>
 
+#include "runtime/c_heap.h"
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "vm/jni/functions.h"
@@ -71,12 +72,12 @@ const char *jni_GetStringUTFChars(JNIEnv *env, jstring string, jboolean *is_copy
 
 void jni_ReleaseStringChars(JNI_UNUSED JNIEnv *env, JNI_UNUSED jstring string, const jchar *chars)
 {
-    free((void *)chars);
+    process_free((void *)chars);
 }
 
 void jni_ReleaseStringUTFChars(JNI_UNUSED JNIEnv *env, JNI_UNUSED jstring string, const char *text)
 {
-    free((void *)text);
+    process_free((void *)text);
 }
 
 const jchar *jni_GetStringCritical(JNIEnv *env, jstring string, jboolean *is_copy)

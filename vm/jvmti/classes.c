@@ -42,7 +42,7 @@ static jvmtiError list_classes(Thread *t, const Loader *initiator, jint *count, 
     JVMTI_REQUIRE(count && classes, NULL_POINTER);
     MirrorList mirrors = inventory_classes(t, initiator);
     *count = (jint)mirrors.count;
-    *classes = xcalloc(mirrors.count + 1, sizeof(jclass));
+    *classes = jvmti_result_new(mirrors.count * sizeof(jclass));
     for (uint32_t i = 0; i < mirrors.count; i++)
         (*classes)[i] = jni_local(t, mirrors.items[i]);
     free(mirrors.items);
@@ -80,12 +80,15 @@ JVMTI_FUNCTION(GetClassSignature, jclass object, char **signature, char **generi
     JVMTI_ENTER();
     const Class *class = class_of(t, object);
     JVMTI_REQUIRE(class, INVALID_CLASS);
-    if (signature)
-        *signature = signature_of(class);
+    if (signature) {
+        AUTO_FREE char *text = signature_of(class);
+        *signature = jvmti_result_text(text);
+    }
     if (generic) {
         Span attribute = class_find_attribute(class, class->attributes, "Signature");
-        *generic =
-            attribute.bytes ? xstrdup(pool_symbol_in(class->pool, read_u16(attribute.bytes))->text) : NULL;
+        *generic = attribute.bytes
+                       ? jvmti_result_text(pool_symbol_in(class->pool, read_u16(attribute.bytes))->text)
+                       : NULL;
     }
     return JVMTI_ERROR_NONE;
 }

@@ -1,5 +1,6 @@
 /* Environments, their storage and their capabilities, and the table of functions. */
 #include "vm/jvmti/environment.h"
+#include "runtime/c_heap.h"
 #include "runtime/release.h"
 
 #include <dlfcn.h>
@@ -119,11 +120,11 @@ JVMTI_FUNCTION(GetVersionNumber, jint *version)
 
 JVMTI_FUNCTION(GetErrorName, jvmtiError error, char **name)
 {
-#define NAME(name) [JVMTI_ERROR_##name] = #name,
+#define NAME(name) [JVMTI_ERROR_##name] = ("JVMTI_ERROR_" #name),
     static const char *const names[] = {ERRORS(NAME)};
     JVMTI_REQUIRE(name, NULL_POINTER);
     JVMTI_REQUIRE((size_t)error < COUNT_OF(names) && names[error], ILLEGAL_ARGUMENT);
-    *name = xasprintf("JVMTI_ERROR_%s", names[error]);
+    *name = jvmti_result_text(names[error]);
     return JVMTI_ERROR_NONE;
 }
 
@@ -131,14 +132,28 @@ JVMTI_FUNCTION(Allocate, jlong size_bytes, unsigned char **memory)
 {
     JVMTI_REQUIRE(memory, NULL_POINTER);
     JVMTI_REQUIRE(size_bytes >= 0, ILLEGAL_ARGUMENT);
-    *memory = size_bytes ? malloc((size_t)size_bytes) : NULL;
+    *memory = size_bytes ? process_malloc((size_t)size_bytes) : NULL;
     return *memory || !size_bytes ? JVMTI_ERROR_NONE : JVMTI_ERROR_OUT_OF_MEMORY;
 }
 
 JVMTI_FUNCTION(Deallocate, unsigned char *memory)
 {
-    free(memory);
+    process_free(memory);
     return JVMTI_ERROR_NONE;
+}
+
+void *jvmti_result_new(size_t size_bytes)
+{
+    void *result = process_malloc(size_bytes + 1);
+    if (!result)
+        fatal("out of native memory");
+    return result;
+}
+
+char *jvmti_result_text(const char *text)
+{
+    size_t size_bytes = strlen(text) + 1;
+    return memcpy(jvmti_result_new(size_bytes), text, size_bytes);
 }
 
 JVMTI_FUNCTION(GetEnvironmentLocalStorage, void **data)

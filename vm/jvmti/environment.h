@@ -43,7 +43,11 @@ static inline Environment *environment_of(jvmtiEnv *env)
     JVMTI_REQUIRE(thread_current(), UNATTACHED_THREAD);                                              \
     JNI_ENTER(jni_env(thread_current()))
 
-/* X(name): the functions that Weft serves. What they return is from malloc, as Allocate's memory is. */
+/* Memory for a function's result, which the agent gives to Deallocate. Never null. */
+void *jvmti_result_new(size_t size_bytes);
+char *jvmti_result_text(const char *text);
+
+/* X(name): the functions that Weft serves. */
 /* clang-format off */
 #define JVMTI_FUNCTIONS(X)                                                                                 \
     X(Allocate) X(Deallocate) X(DisposeEnvironment) X(GetPhase) X(GetVersionNumber) X(GetErrorName)        \

@@ -6,6 +6,7 @@
 #include "loader/inventory.h"
 #include "loader/loader.h"
 #include "loader/module.h"
+#include "runtime/c_heap.h"
 #include "runtime/exception.h"
 #include "runtime/known.h"
 #include "vm/jvmti/environment.h"
@@ -100,7 +101,13 @@ static Span offer_class_file(Thread *t, Environment *environment, const ClassDef
     CALLING_AGENT(t);
     hook(&environment->functions, jni_env(t), NULL, loader, definition->name, domain, (jint)bytes.length,
          bytes.bytes, &length, &replacement);
-    return (Span){replacement, length > 0 ? (uint32_t)length : 0};
+    if (!replacement)
+        return (Span){0};
+    /* From Allocate, and so not in the heap where the loader frees it. */
+    uint32_t size_bytes = length > 0 ? (uint32_t)length : 0;
+    Span copy = {memcpy(xmalloc(size_bytes), replacement, size_bytes), size_bytes};
+    process_free(replacement);
+    return copy;
 }
 
 /* Transformed code calls the agent's classes, which lie in unnamed modules. The VM's graph changes first,

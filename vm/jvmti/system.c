@@ -12,9 +12,9 @@ JVMTI_FUNCTION(GetSystemProperties, jint *count, char ***keys)
 {
     JVMTI_REQUIRE(count && keys, NULL_POINTER);
     *count = (jint)options.properties.count;
-    *keys = xcalloc(options.properties.count + 1, sizeof(char *));
+    *keys = jvmti_result_new(options.properties.count * sizeof(char *));
     for (jint i = 0; i < *count; i++)
-        (*keys)[i] = xstrdup(options.properties.items[i].key);
+        (*keys)[i] = jvmti_result_text(options.properties.items[i].key);
     return JVMTI_ERROR_NONE;
 }
 
@@ -22,7 +22,7 @@ JVMTI_FUNCTION(GetSystemProperty, const char *key, char **value)
 {
     JVMTI_REQUIRE(key && value, NULL_POINTER);
     JVMTI_REQUIRE(options_property(key), NOT_AVAILABLE);
-    *value = xstrdup(options_property(key));
+    *value = jvmti_result_text(options_property(key));
     return JVMTI_ERROR_NONE;
 }
 

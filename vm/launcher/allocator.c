@@ -1,22 +1,23 @@
 /* Sets jemalloc up for a quick start. */
-#include <stdlib.h>
 #include <sys/mman.h>
 
-#include "gc/compiler.h"
+#include "runtime/c_heap.h"
 #include "runtime/machine.h"
 
 /* About what starting the class library takes. */
 #define FIRST_BYTES (2 * HUGE_PAGE_BYTES)
 
+void *weft_aligned_alloc(size_t alignment, size_t size_bytes);
+
 /* An arena costs some thirty page faults, and threads allocate mostly from caches of their own. The second
  * setting lets a small request be cut from a free block of any size. */
-EXPORT const char *malloc_conf = "narenas:1,lg_extent_max_active_fit:64";
+const char *malloc_conf = "narenas:1,lg_extent_max_active_fit:64";
 
 /* Leaves the allocator a free block in huge pages: one of those is faulted in as quickly as thirty small
  * ones. Its own setting for huge pages would spend three more on its sparse tables. */
 __attribute__((constructor)) static void prime_allocator(void)
 {
-    void *block = aligned_alloc(HUGE_PAGE_BYTES, FIRST_BYTES);
+    void *block = weft_aligned_alloc(HUGE_PAGE_BYTES, FIRST_BYTES);
     madvise(block, FIRST_BYTES, MADV_HUGEPAGE);
-    free(block);
+    weft_free(block);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "loader/loader.h"
+#include "runtime/c_heap.h"
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/mirror.h"
@@ -14,7 +15,7 @@
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
-/* The class library counts on every block having this alignment. jemalloc gives a smaller block less. */
+/* The class library counts on every block having this alignment. Some mallocs give a smaller block less. */
 #define BLOCK_ALIGNMENT 16
 
 static size_t block_size(Value bytes)
@@ -24,19 +25,19 @@ static size_t block_size(Value bytes)
 
 BUILTIN(allocate_memory)
 {
-    result->bits = (uintptr_t)malloc(block_size(args[1]));
+    result->bits = (uintptr_t)process_malloc(block_size(args[1]));
     return true;
 }
 
 BUILTIN(reallocate_memory)
 {
-    result->bits = (uintptr_t)realloc((void *)(uintptr_t)args[1].bits, block_size(args[2]));
+    result->bits = (uintptr_t)process_realloc((void *)(uintptr_t)args[1].bits, block_size(args[2]));
     return true;
 }
 
 BUILTIN(free_memory)
 {
-    free((void *)(uintptr_t)args[1].bits);
+    process_free((void *)(uintptr_t)args[1].bits);
     return true;
 }
 
