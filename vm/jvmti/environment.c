@@ -46,12 +46,8 @@ jint jvmti_create_environment(void **environment, jint version)
         return JNI_EVERSION;
     if (jvmti_phase != JVMTI_PHASE_ONLOAD && (jvmti_phase != JVMTI_PHASE_LIVE || !thread_current()))
         return JNI_EDETACHED;
-    pthread_key_t key;
-    if (pthread_key_create(&key, NULL) != 0)
-        return JNI_ENOMEM;
     Environment *created = xcalloc(1, sizeof *created);
     created->functions = &table.functions;
-    created->thread_storage = key;
 
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < COUNT_OF(table.slots); i++)
@@ -85,10 +81,8 @@ JVMTI_FUNCTION(DisposeEnvironment)
     while (*link && *link != environment)
         link = &(*link)->next;
     bool listed = *link != NULL;
-    if (listed) {
+    if (listed)
         *link = environment->next;
-        pthread_key_delete(environment->thread_storage);
-    }
     pthread_mutex_unlock(&lock);
     JVMTI_REQUIRE(listed, INVALID_ENVIRONMENT);
     return expects_refusal(environment, __builtin_return_address(0)) ? JVMTI_ERROR_NOT_AVAILABLE
@@ -167,28 +161,6 @@ JVMTI_FUNCTION(SetEnvironmentLocalStorage, const void *data)
 {
     environment_of(env)->storage = data;
     return JVMTI_ERROR_NONE;
-}
-
-/* A thread reaches only its own storage. */
-static jvmtiError check_is_current(jthread thread)
-{
-    JVMTI_ENTER();
-    return !thread || jni_ref(t, thread) == t->object ? JVMTI_ERROR_NONE : JVMTI_ERROR_NOT_AVAILABLE;
-}
-
-JVMTI_FUNCTION(GetThreadLocalStorage, jthread thread, void **data)
-{
-    JVMTI_REQUIRE(data, NULL_POINTER);
-    *data = pthread_getspecific(environment_of(env)->thread_storage);
-    return check_is_current(thread);
-}
-
-JVMTI_FUNCTION(SetThreadLocalStorage, jthread thread, const void *data)
-{
-    jvmtiError error = check_is_current(thread);
-    if (!error && pthread_setspecific(environment_of(env)->thread_storage, data) != 0)
-        return JVMTI_ERROR_OUT_OF_MEMORY;
-    return error;
 }
 
 JVMTI_FUNCTION(GetPotentialCapabilities, jvmtiCapabilities *capabilities)

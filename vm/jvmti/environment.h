@@ -12,7 +12,6 @@ typedef struct Environment {
     jvmtiEnv functions;               /* Its address is the agent's jvmtiEnv pointer. */
     struct Environment *_Atomic next; /* In order of creation, which is the order of events. */
     const void *_Atomic storage;
-    pthread_key_t thread_storage;
     jvmtiCapabilities capabilities;
     _Atomic uint64_t enabled_events; /* A bit for each, from JVMTI_MIN_EVENT_TYPE_VAL. */
     /* The callbacks of the events that are ever sent, by the same number. */

@@ -52,14 +52,6 @@ JVMTI_FUNCTION(GetAvailableProcessors, jint *count)
     return JVMTI_ERROR_NONE;
 }
 
-JVMTI_FUNCTION(GetCurrentThread, jthread *thread)
-{
-    JVMTI_ENTER();
-    JVMTI_REQUIRE(thread, NULL_POINTER);
-    *thread = jni_local(t, t->object);
-    return JVMTI_ERROR_NONE;
-}
-
 JVMTI_FUNCTION(GetObjectSize, jobject object, jlong *size_bytes)
 {
     JVMTI_ENTER();
