@@ -3,8 +3,6 @@
 
 #include <assert.h>
 
-#define CLASS_VERSION_OF(number) ((number) + 44)
-
 /* JNI's version is that of the last release that added to it. */
 #define JNI_VERSION_OF(number) ((number) << 16)
 

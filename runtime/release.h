@@ -12,6 +12,8 @@
 #define SUPPORTED_RELEASES 17, 21, 25
 #define SUPPORTED_RELEASES_TEXT "17, 21 or 25"
 
+#define CLASS_VERSION_OF(number) ((number) + 44)
+
 static inline bool release_is_supported(long number)
 {
     static const long supported[] = {SUPPORTED_RELEASES};

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "loader/image.h"
 #include "runtime/options.h"
 #include "runtime/release.h"
 
@@ -82,6 +83,24 @@ static long read_release(const char *home)
     return version ? strtol(version, NULL, 10) : 0;
 }
 
+/* For a JDK that was packaged without that file: the release that its classes were compiled for, or 0. */
+static long release_of_classes(char *home)
+{
+    AUTO_FREE char *problem = NULL;
+    Image *image = image_open(home, &problem);
+    if (!image)
+        return 0;
+    AUTO_FREE uint8_t *copy = NULL;
+    options.java_home = home; /* Where JVM_LoadZipLibrary looks, if the image is compressed. */
+    Span object = image_find_class(image, "java.base", "java/lang/Object", &copy);
+    options.java_home = NULL;
+    const size_t major_offset = 6;
+    long number =
+        object.length >= major_offset + 2 ? read_u16(object.bytes + major_offset) - CLASS_VERSION_OF(0) : 0;
+    image_close(image);
+    return number;
+}
+
 const char *java_home_init(void)
 {
     AUTO_FREE char *home = java_home_find(options_property("java.home"));
@@ -89,9 +108,11 @@ const char *java_home_init(void)
         return "Cannot find a JDK: set JAVA_HOME or -Djava.home";
     if (!is_jdk(home))
         return xasprintf("%s is not a JDK that Weft can use: it has no lib/modules", home);
-    long number = read_release(home);
+    long number = read_release(home) ?: release_of_classes(home);
     if (number == 0)
-        return xasprintf("Cannot tell which JDK %s is: it has no release file that gives JAVA_VERSION", home);
+        return xasprintf(
+            "Cannot tell which JDK %s is: no release file gives JAVA_VERSION, and lib/modules is damaged",
+            home);
     if (!release_is_supported(number))
         return xasprintf("%s is JDK %ld, but Weft needs JDK " SUPPORTED_RELEASES_TEXT, home, number);
     release_select(number);

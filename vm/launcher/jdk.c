@@ -49,12 +49,15 @@ char *jdk_release_value(const char *home, const char *key)
 /* `origin` says where `home` came from, for the message. */
 static void require_supported(const char *home, const char *origin)
 {
-    LAUNCHER_FREE char *path = launcher_format("%s/release", home);
-    if (access(path, R_OK) != 0)
-        launcher_fail("%s (from %s) is not a JDK: %s: %s", home, origin, path, strerror(errno));
     LAUNCHER_FREE char *version = jdk_release_value(home, "JAVA_VERSION");
-    if (!version)
-        launcher_fail("%s (from %s) is not a JDK: %s has no JAVA_VERSION", home, origin, path);
+    if (!version) {
+        /* Some packages leave the file out. The VM then tells the release by the classes. */
+        LAUNCHER_FREE char *image = launcher_format("%s/lib/modules", home);
+        if (access(image, R_OK) != 0)
+            launcher_fail("%s (from %s) is not a JDK: no release file gives JAVA_VERSION, and %s: %s", home,
+                          origin, image, strerror(errno));
+        return;
+    }
     if (!release_is_supported(strtol(version, NULL, 10)))
         launcher_fail("%s (from %s) is Java %s, which is not supported; set WEFT_JDK to an OpenJDK %s", home,
                       origin, version, SUPPORTED_RELEASES_TEXT);

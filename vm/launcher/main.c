@@ -144,7 +144,7 @@ static int run_in_home(const char *home, const Tool *tool, int argc, char **argv
     home_check(home);
     Jli jli = jli_open(home);
     LAUNCHER_FREE char *version =
-        jdk_release_value(home, "JAVA_RUNTIME_VERSION") ?: jdk_release_value(home, "JAVA_VERSION");
+        jdk_release_value(home, "JAVA_RUNTIME_VERSION") ?: jdk_release_value(home, "JAVA_VERSION") ?: launcher_format("unknown");
     if (tool->program)
         return launch_tool(&jli, tool, version, argc, argv);
     return launch_java(&jli, expand_arguments(&jli, argc, argv), version, "java", "openjdk");

@@ -19,6 +19,14 @@ BUILTIN(start)
     return thread_start(t, &args[0].ref);
 }
 
+/* Later updates of 17 read the field themselves. */
+BUILTIN(is_alive)
+{
+    result->i = __atomic_load_n(&OBJECT_FIELD(int64_t, args[0].ref, KNOWN_OFFSET(THREAD, "eetop")),
+                                __ATOMIC_ACQUIRE) != 0;
+    return true;
+}
+
 BUILTIN(yield)
 {
     thread_enter_native(t);
@@ -93,6 +101,8 @@ BUILTIN(resume)
 
 const BuiltinEntry thread_builtins[] = {
     {THREAD, "start0", NULL, start},
+    {THREAD, "isAlive", NULL, is_alive},
+    {THREAD, "isAlive0", NULL, is_alive},
     {THREAD, "yield", NULL, yield},
     {THREAD, "yield0", NULL, yield},
     {THREAD, "sleep", "(J)V", sleep_millis},

@@ -27,6 +27,14 @@ BUILTIN(max_lane_count)
     return true;
 }
 
+/* For the same reason it has no use for the processor's, which would have it call a library of vector code.
+ */
+BUILTIN(cpu_features)
+{
+    result->ref = string_from_utf8(t, "");
+    return result->ref != REF_NULL;
+}
+
 BUILTIN(refuse_linker)
 {
     return throw_unimplemented(t, "jdk.incubator.foreign.CLinker");
@@ -36,6 +44,7 @@ const BuiltinEntry vm_builtins[] = {
     {"jdk/internal/misc/VM", "getNanoTimeAdjustment", NULL, nano_time_adjustment},
     {VECTOR_SUPPORT, "registerNatives", NULL, builtin_no_work},
     {VECTOR_SUPPORT, "getMaxLaneCount", NULL, max_lane_count},
+    {VECTOR_SUPPORT, "getCPUFeatures", NULL, cpu_features},
     {"jdk/internal/foreign/abi/ProgrammableInvoker", "registerNatives", NULL, refuse_linker},
     {"jdk/internal/foreign/abi/ProgrammableUpcallHandler", "registerNatives", NULL, refuse_linker},
     {0},
