@@ -8,14 +8,15 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from runner import (comparing, crashes, engines, estimates, flags, home, installation, jdks, observe, process,
-                    profiling, programs, random_methods, random_source, servers, structure, tools, translate, units)
+from runner import (comparing, contract, crashes, engines, estimates, flags, home, installation, jdks, observe, process,
+                    profiling, programs, random_methods, random_source, servers, sharing, structure, tools, translate,
+                    units)
 from runner.core import ROOT, Context, Failure, Skipped, Test
 
 SUITES = [structure, engines, observe, units, translate, process, flags, crashes, home, installation, servers,
-          estimates, comparing, tools, profiling, programs, random_methods, random_source]
+          estimates, comparing, tools, profiling, programs, random_methods, random_source, sharing, contract]
 # What depends on the class library runs on the other releases too.
-SUITES_OF_EACH_RELEASE = [translate, process, flags, comparing, tools, profiling, programs]
+SUITES_OF_EACH_RELEASE = [translate, process, flags, comparing, tools, profiling, programs, contract]
 
 
 def seed_range(text: str) -> range:

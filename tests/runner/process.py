@@ -51,7 +51,7 @@ def source_file(context: Context) -> None:
 
 def embedding(context: Context) -> None:
     result = context.run_vm([context.build / "tests/process/embed", context.libjvm, "-Dgreeting=Hello",
-                             "-Xan-option-to-ignore", f"-Djava.class.path={classes(context)}"],
+                             "-Xan-option-to-ignore", "", "-stale", f"-Djava.class.path={classes(context)}"],
                             {"ASAN_OPTIONS": "detect_leaks=0"}).require_success()
     result.require_text(result.stdout,
                         "Hello, host, on main\nHello, guest, on visitor\nworker ended\nhook ran\ndestroyed\n")
@@ -91,6 +91,20 @@ def no_machine_code(context: Context, enforced: bool) -> None:
                         f"120000 28.75 4\nwritable code allowed: {str(not enforced).lower()}\ngenerated code: []\n")
 
 
+def without_release_file(context: Context) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        jdk, home = Path(folder, "jdk"), Path(folder, "home")
+        jdk.mkdir()
+        for entry in context.jdk.iterdir():
+            if entry.name != "release":
+                (jdk / entry.name).symlink_to(entry)
+        context.run([*context.vm, "--create-home", home], {"WEFT_JDK": str(jdk)}).require_success()
+        for launcher in [context.vm, [home / "bin/java"]]:
+            result = context.run_vm([*launcher, "-XshowSettings:properties", "-version"], {"WEFT_JDK": str(jdk)})
+            result.require_success().require(f"java.vm.specification.version = {context.release}\n" in result.stderr,
+                                             "the VM took it for another release")
+
+
 def linked_image(context: Context, compression: int) -> None:
     if not (context.jdk / "jmods").exists():
         raise Skipped("jlink needs the JDK's jmods")
@@ -124,6 +138,7 @@ def tests(context: Context) -> Iterator[Test]:
                partial(runs_weft, context, [], {"JAVA_HOME": "", "PATH": f"/absent::{context.jdk}/bin"}))
     yield Test("launcher/weft-jdk-wins",
                partial(runs_weft, context, [], {"JAVA_HOME": "/absent", "WEFT_JDK": str(context.jdk)}))
+    yield Test("launcher/no-release-file", partial(without_release_file, context))
     yield Test("launcher/no-jdk", partial(no_jdk, context))
     for name, variable, release, cause in [
         ("empty-weft-jdk", "WEFT_JDK", "", "WEFT_JDK) is not a JDK"),

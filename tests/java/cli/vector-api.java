@@ -9,6 +9,10 @@ class Main {
         Object four = vector.getMethod("fromArray", species, int[].class, int.class)
                 .invoke(null, vector.getField("SPECIES_128").get(null), new int[] {1, 2, 3, 4}, 0);
         show("times five", vector.getMethod("mul", int.class).invoke(four, 5));
+        Class<?> doubles = Class.forName("jdk.incubator.vector.DoubleVector");
+        Object zeros = doubles.getMethod("zero", species).invoke(null, doubles.getField("SPECIES_128").get(null));
+        show("exp", doubles.getMethod("lanewise", Class.forName("jdk.incubator.vector.VectorOperators$Unary"))
+                .invoke(zeros, Class.forName("jdk.incubator.vector.VectorOperators").getField("EXP").get(null)));
         show("preferred", (int) species.getMethod("length").invoke(vector.getField("SPECIES_PREFERRED").get(null)) > 1);
     }
 }
