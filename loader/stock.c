@@ -6,7 +6,8 @@
 #include "loader/records.h"
 #include "runtime/exception.h"
 
-/* The JDK's start-up loads these before a Java agent runs, so loading them early hides nothing from one. */
+/* String's intrinsics are bound at start-up, so these are loaded before a Java agent can see them. The JDK
+ * itself has loaded them by then, but for StringUTF16 and StringCoding. */
 static const char basic_classes[] =
     "java/lang/String java/lang/StringLatin1 java/lang/StringUTF16 java/lang/StringCoding "
     "java/lang/Character java/lang/CharacterData java/lang/CharacterDataLatin1 java/lang/Integer "
