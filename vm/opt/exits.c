@@ -114,7 +114,7 @@ void tier_exit(Thread *t)
         return;
     }
     /* The counter at a loop's start would lead straight back to the guard that failed. */
-    if (site->op == OP_guard_class || site->op == OP_guard_non_null)
+    if (site->op == OP_guard_class || site->op == OP_guard_non_null || site->op == OP_string_length)
         t->pc += code_site_at(code_at(t->pc), t->pc)->op == OP_count_loop ? op_infos[OP_count_loop].size : 0;
     state = innermost_frame(state);
     uint32_t exits = hasten_outer_loop(code->optimized, state) ? 0 : count_exit(code->optimized);

@@ -91,6 +91,9 @@ static bool may_run_early(const Loop *loop, const Node *node)
         return true;
     Width width;
     if (op_is_field_load(node->op, &width) || node->op == OP_string_length) {
+        /* One that declines before the loop exits to its start, as a guard does. */
+        if (node_has(node, OP_DECLINES) && !loop->header->entry_state)
+            return false;
         const Class *class = type_in_block(node->inputs[0], loop->entry).class;
         const Class *holder = node->op == OP_string_length ? node->scope->method->holder : node->field_holder;
         return class && holder && class_is_subtype(class, holder) && guard(loop, node, NULL);
@@ -137,7 +140,7 @@ static void hoist_from_block(const Loop *loop, Block *block)
         }
         *link = node->next;
         if (moves) {
-            node->state = NULL;
+            node->state = node_has(node, OP_DECLINES) ? loop->header->entry_state : NULL;
             node->cannot_throw = true;
             block_insert_before_end(loop->entry, node);
         }

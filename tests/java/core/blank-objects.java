@@ -49,6 +49,32 @@ class Main {
                 () -> new StringBuilder(a).insert(0, b), () -> new StringBuilder(a).indexOf(b));
     }
 
+    /** Once this is hot, the length is worked out before the loop. */
+    static int lengths(String text, int rounds) {
+        int sum = 0;
+        try {
+            for (int i = 0; i < rounds; i++) sum += text.length();
+        } catch (NullPointerException e) {
+            return -1;
+        }
+        return sum;
+    }
+
+    static int lengthOrElse(String text) {
+        try {
+            return text.length();
+        } catch (NullPointerException e) {
+            return -1;
+        }
+    }
+
+    static void inHotCode() throws InterruptedException {
+        for (int i = 0; i < 3000; i++) sink = lengths("abc", 50) + lengthOrElse("abc");
+        Thread.sleep(50);
+        for (int i = 0; i < 3000; i++) sink = lengths("abc", 50) + lengthOrElse("abc");
+        show("hot", lengths(BLANK, 0), lengths(BLANK, 5), lengthOrElse(BLANK), lengths("abc", 5));
+    }
+
     public static void main(String[] args) throws Throwable {
         refuse("string", BLANK::length, BLANK::hashCode, () -> BLANK.charAt(0), () -> BLANK.indexOf('a'),
                 () -> BLANK.indexOf('a', 1), () -> BLANK.lastIndexOf('a', 1), BLANK::toCharArray, BLANK::getBytes,
@@ -59,6 +85,7 @@ class Main {
                 () -> new Named(BLANK).toString(), () -> new Named(BLANK).hashCode());
         strings("blank first", BLANK, "text");
         strings("blank second", "text", BLANK);
+        inHotCode();
         show("itself", BLANK.equals(BLANK), BLANK.equals(null));
         show("in C it is empty", System.mapLibraryName(BLANK));
 
