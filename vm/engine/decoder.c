@@ -270,6 +270,9 @@ static Label emit_method(Decoder *d, const Input *arguments)
         window_emit_arrays(d);
     if (method->access & ACC_SYNCHRONIZED)
         emit_lock(d);
+    /* The constructor of Object registers a finalizer even if its own body runs. */
+    if (!intrinsic && !d->holder->super && method->name == SYMBOL("<init>"))
+        decoder_emit(d, &(Instruction){OP_register_finalizer, 0, 1, {{0}}});
     if (intrinsic) {
         emit_intrinsic(d, intrinsic, arguments);
         if (!op_has(intrinsic->op, OP_DECLINES))

@@ -2,7 +2,7 @@
 #include "vm/intrinsics/intrinsic.h"
 
 static const Intrinsic object[] = {
-    {"<init>", "()V", OP_register_finalizer, .essential = true},
+    {"<init>", "()V", OP_register_finalizer},
     {"getClass", NULL, OP_get_class},
     {"hashCode", NULL, OP_identity_hash},
     {"clone", NULL, OP_clone},

@@ -1,0 +1,2 @@
+vm -cp "$CLASSES:$ASM" Main write
+vm --patch-module java.base=patch -cp "$CLASSES:$ASM" Main
