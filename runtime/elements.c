@@ -138,3 +138,13 @@ void elements_move_even(void *target, const void *source, size_t size_bytes)
     else if (size_bytes > 0)
         AT(Bytes2, to) = AT(const Bytes2, from);
 }
+
+void elements_fill(void *to, uint8_t byte, size_t size_bytes)
+{
+    uint8_t pattern[2048];
+    memset(pattern, byte, size_bytes < sizeof pattern ? size_bytes : sizeof pattern);
+    for (size_t done = 0; done < size_bytes; done += sizeof pattern) {
+        size_t left = size_bytes - done;
+        elements_move((uint8_t *)to + done, pattern, left < sizeof pattern ? left : sizeof pattern);
+    }
+}

@@ -17,3 +17,6 @@ static inline void elements_move(void *to, const void *from, size_t size_bytes)
     else
         elements_move_even(to, from, size_bytes);
 }
+
+/* Like memset, with the same promise. It is slower than memset on large blocks. */
+void elements_fill(void *to, uint8_t byte, size_t size_bytes);

@@ -1,6 +1,4 @@
 /* Short native methods, which as leaves need no frame and no change of state. */
-#include <string.h>
-
 #include "runtime/elements.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
@@ -84,7 +82,7 @@ LEAF(set_memory, base, offset, size, byte)
     if (!is_block(base.ref, offset.j, size.bits))
         return DECLINED;
     if (size.bits)
-        memset(location_address(base.ref, offset.bits), byte.i, size.bits);
+        location_fill_block(base.ref, offset.bits, size.bits, (uint8_t)byte.i);
     return DONE;
 }
 

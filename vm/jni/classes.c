@@ -172,6 +172,8 @@ jmethodID jni_FromReflectedMethod(JNIEnv *env, jobject executable)
 {
     JNI_ENTER_THROWING(env);
     Method *method = reflect_method_of(jni_ref(t, executable));
+    if (!method)
+        throw_null_pointer(t);
     return (jmethodID)known_method_initialized(t, method);
 }
 
@@ -179,7 +181,9 @@ jfieldID jni_FromReflectedField(JNIEnv *env, jobject reflected)
 {
     JNI_ENTER_THROWING(env);
     Field *field = reflect_field_of(jni_ref(t, reflected));
-    return known_initialized(t, field->holder) ? (jfieldID)field : NULL;
+    if (!field)
+        throw_null_pointer(t);
+    return field && known_initialized(t, field->holder) ? (jfieldID)field : NULL;
 }
 
 jobject jni_ToReflectedMethod(JNIEnv *env, JNI_UNUSED jclass class, jmethodID method,

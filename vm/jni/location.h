@@ -9,13 +9,17 @@ static inline void *location_address(Ref base, uint64_t offset)
     return base ? object_at(base, offset) : (void *)(uintptr_t)offset;
 }
 
+/* memset that keeps an array's elements whole. Does not collect. */
+void location_fill_block(Ref base, uint64_t offset, size_t size_bytes, uint8_t byte);
+
 /* Reads any reference slot, which may be the referent of a java.lang.ref.Reference. Does not collect. */
 Ref location_load_ref(Thread *t, Ref base, uint64_t offset);
 
 /* These work on memory that holds no references, and poll between slices. They may collect. */
 
-/* Like memmove. */
+/* Like elements_move. */
 void location_copy(Thread *t, Ref to, uint64_t to_offset, Ref from, uint64_t from_offset, size_t size_bytes);
 void location_fill(Thread *t, Ref base, uint64_t offset, size_t size_bytes, uint8_t byte);
-/* Reverses the bytes of each element; `element_bytes` is 2, 4 or 8. */
-void location_swap_bytes(Thread *t, Ref base, uint64_t offset, size_t size_bytes, size_t element_bytes);
+/* A copy that reverses the bytes of each element; `element_bytes` is 2, 4 or 8. */
+void location_copy_swapping(Thread *t, Ref to, uint64_t to_offset, Ref from, uint64_t from_offset,
+                            size_t size_bytes, size_t element_bytes);

@@ -58,8 +58,8 @@ BUILTIN(copy_memory)
 /* The same, and then long elementBytes. */
 BUILTIN(copy_swap_memory)
 {
-    copy_memory(t, args, result);
-    location_swap_bytes(t, args[3].ref, args[4].bits, args[5].bits, args[6].bits);
+    location_copy_swapping(t, args[3].ref, args[4].bits, args[1].ref, args[2].bits, args[5].bits,
+                           args[6].bits);
     return true;
 }
 

@@ -1,7 +1,9 @@
 // While one thread copies arrays of all zeros and all ones, another never sees an element that is part of each.
 import static lib.Check.*;
 
+import java.nio.*;
 import java.util.*;
+import java.util.stream.*;
 
 class Main {
     static volatile boolean finished;
@@ -46,5 +48,10 @@ class Main {
         watch("longs", round -> System.arraycopy(round % 2 == 0 ? zeros : ones, round % 3, many, round % 5, 990),
                 () -> isWhole(many));
         watch("filled", round -> Arrays.fill(many, round % 5, 999, -(round & 1)), () -> isWhole(many.clone()));
+
+        LongBuffer swapped = ByteBuffer.allocateDirect(8000).order(ByteOrder.BIG_ENDIAN).asLongBuffer();
+        long[] rising = LongStream.range(0, 1000).toArray(), seen = rising.clone();
+        swapped.put(0, rising);
+        watch("swapped", round -> swapped.get(0, seen), () -> Arrays.equals(seen, rising));
     }
 }

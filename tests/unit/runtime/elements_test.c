@@ -36,3 +36,15 @@ Test(elements, moves_long_runs_of_each_width)
             cr_assert_arr_eq(actual, wanted, sizeof actual);
         }
 }
+
+Test(elements, fills_just_the_range)
+{
+    uint8_t actual[5000], wanted[sizeof actual];
+    for (size_t size_bytes = 0; size_bytes < sizeof actual - 8; size_bytes += 127) {
+        memset(actual, 1, sizeof actual);
+        memset(wanted, 1, sizeof wanted);
+        elements_fill(actual + 8, 7, size_bytes);
+        memset(wanted + 8, 7, size_bytes);
+        cr_assert_arr_eq(actual, wanted, sizeof actual);
+    }
+}
