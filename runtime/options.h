@@ -57,7 +57,7 @@ typedef struct {
 extern Options options;
 
 /* Fills `options` from JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS. With `lenient`, unknown
- * options that start with -X or _ are skipped. Returns null, or what is wrong. */
+ * options are skipped. Returns null, or what is wrong. */
 MUST_USE const char *options_parse(const char *const *arguments, size_t count, bool lenient);
 /* The same, after the options that the JDK's image holds, which may be null. */
 MUST_USE const char *options_parse_after(const char *built_in, const char *const *arguments, size_t count,

@@ -102,7 +102,6 @@ BUILTIN(resume)
 const BuiltinEntry thread_builtins[] = {
     {THREAD, "start0", NULL, start},
     {THREAD, "isAlive", NULL, is_alive},
-    {THREAD, "isAlive0", NULL, is_alive},
     {THREAD, "yield", NULL, yield},
     {THREAD, "yield0", NULL, yield},
     {THREAD, "sleep", "(J)V", sleep_millis},
