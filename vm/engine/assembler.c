@@ -107,8 +107,9 @@ uint32_t assembler_emit_switch(Assembler *a, const Instruction *instruction, con
 
 void assembler_emit_constant(Assembler *a, uint16_t slot, int64_t value)
 {
-    assembler_emit(a, &(Instruction){value == (int32_t)value ? OP_constant : OP_constant_wide, slot,
-                                     .immediates = {value}});
+    Instruction constant = {value == (int32_t)value ? OP_constant : OP_constant_wide, slot};
+    IMMEDIATE(&constant, value) = value;
+    assembler_emit(a, &constant);
 }
 
 void assembler_emit_move(Assembler *a, uint16_t to, uint16_t from)

@@ -32,16 +32,21 @@ static const uint16_t long_branches[] = {OP_if_leq, OP_if_lne, OP_if_llt, OP_if_
 
 /* A float compare and the test after it, for ifeq to ifle, where NaN compares as less and as greater. */
 static const struct {
-    uint16_t op;
+    OpFamily family;
     bool swap;
 } float_branches[2][6] = {
-    {{OP_if_feq},
-     {OP_if_fne},
-     {OP_if_fnot_le, true},
-     {OP_if_fle, true},
-     {OP_if_flt, true},
-     {OP_if_fnot_lt, true}},
-    {{OP_if_feq}, {OP_if_fne}, {OP_if_flt}, {OP_if_fnot_lt}, {OP_if_fnot_le}, {OP_if_fle}},
+    {{FAMILY_if_floats_eq},
+     {FAMILY_if_floats_ne},
+     {FAMILY_if_floats_not_le, true},
+     {FAMILY_if_floats_le, true},
+     {FAMILY_if_floats_lt, true},
+     {FAMILY_if_floats_not_lt, true}},
+    {{FAMILY_if_floats_eq},
+     {FAMILY_if_floats_ne},
+     {FAMILY_if_floats_lt},
+     {FAMILY_if_floats_not_lt},
+     {FAMILY_if_floats_not_le},
+     {FAMILY_if_floats_le}},
 };
 
 static const struct {
@@ -113,9 +118,9 @@ static bool decode_local_access(Decoder *d, const uint8_t *bytecode, LocalAccess
     if (access.opcode == BC_IINC) {
         int32_t increment = *bytecode == BC_WIDE ? (int16_t)read_u16(bytecode + 4) : (int8_t)bytecode[2];
         stack_release_local(d, slot);
-        decoder_emit(d,
-                     &(Instruction){
-                         OP_iadd_constant, (uint16_t)slot, 1, {{(uint16_t)slot}}, .immediates = {increment}});
+        Instruction add = {OP_iadd_constant, (uint16_t)slot, 1, {{(uint16_t)slot}}};
+        IMMEDIATE(&add, b) = increment;
+        decoder_emit(d, &add);
     } else if (access.opcode <= BC_ALOAD) {
         stack_push_slot(d, slot, (unsigned)bytecode_pushes(access.opcode));
     } else {
@@ -178,9 +183,11 @@ static void decode_invoke(Decoder *d, uint8_t opcode, uint32_t index)
         depth += type_width(descriptor_type(p));
     }
     if (opcode == BC_INVOKESPECIAL && class_is_interface(d->holder) &&
-        pool_member(d->holder, index).name != SYMBOL("<init>"))
-        decoder_emit(
-            d, &(Instruction){OP_check_receiver, 0, 1, {inputs[0]}, .immediates = {class_id(d->holder)}});
+        pool_member(d->holder, index).name != SYMBOL("<init>")) {
+        Instruction check = {OP_check_receiver, 0, 1, {inputs[0]}};
+        IMMEDIATE(&check, id) = class_id(d->holder);
+        decoder_emit(d, &check);
+    }
     if (opcode == BC_INVOKEDYNAMIC || (opcode == BC_INVOKEVIRTUAL && link_takes_appendix(d->holder, index))) {
         apply_unresolved(d, OP_constant_ref);
         inputs[count++] = (Input){stack_slot(d, depth), true};
@@ -209,12 +216,10 @@ static void decode_switch(Decoder *d, uint32_t bci)
         targets[i] = decoder_reach(d, (uint32_t)bytecode_target(code, bci, i), d->depth);
     for (uint32_t i = 0; lookup && i < count; i++)
         keys[i] = (int32_t)read_u32(operands + 8 + (size_t)i * 8);
-    Instruction instruction = {lookup ? OP_lookup_switch : OP_table_switch,
-                               0,
-                               1,
-                               {{key}},
-                               .immediates = {(int32_t)read_u32(operands + 4)},
-                               .target = targets[0]};
+    Instruction instruction = {
+        lookup ? OP_lookup_switch : OP_table_switch, 0, 1, {{key}}, .target = targets[0]};
+    if (!lookup)
+        IMMEDIATE(&instruction, low) = (int32_t)read_u32(operands + 4);
     if (count)
         assembler_emit_switch(&d->assembler, &instruction, targets + 1, lookup ? keys : NULL, count);
     else
@@ -237,7 +242,8 @@ static void decode_compare_and_branch(Decoder *d, uint8_t compare, uint32_t test
         return;
     }
     bool nan_is_greater = compare == BC_FCMPG || compare == BC_DCMPG;
-    Op op = float_branches[nan_is_greater][test].op + (compare >= BC_DCMPL ? OP_if_deq - OP_if_feq : 0);
+    Op op = op_of_family(float_branches[nan_is_greater][test].family,
+                         compare >= BC_DCMPL ? WIDTH_F64 : WIDTH_F32);
     stack_apply(d, branch(d, op, test_bci, popped));
     if (float_branches[nan_is_greater][test].swap) {
         uint8_t *pc = assembler_last(&d->assembler);

@@ -61,11 +61,10 @@ static uint32_t waiting_at(uint32_t depth)
 static void emit_array(Decoder *d, uint16_t slot, const char *class_name)
 {
     const Class *class = loader_find_boot_class(symbol_from(class_name));
-    decoder_emit(d, &(Instruction){OP_new_array,
-                                   slot,
-                                   1,
-                                   {{d->window->index_slot}},
-                                   .immediates = {class->layout.element_shift, class_id(class)}});
+    Instruction allocation = {OP_new_array, slot, 1, {{d->window->index_slot}}};
+    IMMEDIATE(&allocation, shift) = class->layout.element_shift;
+    IMMEDIATE(&allocation, id) = class_id(class);
+    decoder_emit(d, &allocation);
 }
 
 void window_emit_arrays(Decoder *d)

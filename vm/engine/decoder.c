@@ -111,8 +111,12 @@ static void scan(Decoder *d)
 
 static void emit_counter(Decoder *d, Op op)
 {
-    if (d->counting)
-        decoder_emit(d, &(Instruction){op, .immediates = {0, tier_first_trigger(op)}});
+    if (!d->counting)
+        return;
+    Instruction counter = {op};
+    if (op != OP_count)
+        IMMEDIATE(&counter, trigger) = tier_first_trigger(op);
+    decoder_emit(d, &counter);
 }
 
 static void begin_block(Decoder *d, uint32_t bci)
@@ -208,7 +212,9 @@ static void emit_body(Decoder *d, Instruction instruction, const Input *argument
 
 static void emit_intrinsic(Decoder *d, const Intrinsic *intrinsic, const Input *arguments)
 {
-    Instruction instruction = {intrinsic->op, .immediates = {(int64_t)(uintptr_t)intrinsic->leaf}};
+    Instruction instruction = {intrinsic->op};
+    if (intrinsic->leaf)
+        IMMEDIATE(&instruction, function) = (int64_t)(uintptr_t)intrinsic->leaf;
     for (unsigned i = 0; i < COUNT_OF(intrinsic->fields) && intrinsic->fields[i]; i++)
         instruction.immediates[i] = known_field_offset(d->holder->name->text, intrinsic->fields[i]);
     uint32_t count = d->method->argument_count - intrinsic->ignores_receiver;
@@ -219,13 +225,14 @@ static void emit_intrinsic(Decoder *d, const Intrinsic *intrinsic, const Input *
 static void emit_native(Decoder *d, const Input *arguments)
 {
     Method *method = d->method;
-    Instruction instruction = {OP_run_native_0, .immediates = {method_area_offset(method)}};
+    Instruction instruction = {OP_run_native_0};
     Linker linker = method->flags & METHOD_POLYMORPHIC ? link_linker_named(method->name) : LINKER_NONE;
     if (linker != LINKER_NONE) {
         link_prepare_linkers();
-        instruction = (Instruction){linker == LINKER_INVOKE_BASIC ? OP_call_handle_0 : OP_call_member_0,
-                                    .immediates = {linker, method_area_offset(method)}};
+        instruction.op = linker == LINKER_INVOKE_BASIC ? OP_call_handle_0 : OP_call_member_0;
+        IMMEDIATE(&instruction, cached) = linker;
     }
+    IMMEDIATE(&instruction, method) = method_area_offset(method);
     if (method->access & ACC_SYNCHRONIZED)
         handlers_enter(d, 0);
     emit_body(d, instruction, arguments, method->argument_count);
@@ -234,10 +241,13 @@ static void emit_native(Decoder *d, const Input *arguments)
 static void emit_lock(Decoder *d)
 {
     uint16_t lock = (uint16_t)d->lock_slot;
-    if (d->method->access & ACC_STATIC)
-        decoder_emit(d, &(Instruction){OP_constant_class, lock, .immediates = {d->holder->mirror}});
-    else
+    if (d->method->access & ACC_STATIC) {
+        Instruction mirror = {OP_constant_class, lock};
+        IMMEDIATE(&mirror, mirror) = d->holder->mirror;
+        decoder_emit(d, &mirror);
+    } else {
         assembler_emit_move(&d->assembler, lock, 0);
+    }
     decoder_emit(d, &(Instruction){OP_monitor_enter, 0, 1, {{lock}}});
     d->unlock_label = assembler_new_label(&d->assembler);
     handlers_add_unlocking(d, d->unlock_label);

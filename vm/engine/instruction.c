@@ -27,6 +27,16 @@ void instruction_set_immediate(const uint8_t *pc, Op op, unsigned index, int64_t
         memcpy(at, &value, sizeof value);
 }
 
+int64_t site_immediate(const Code *code, const Site *site, ImmediateName name)
+{
+    Op op = atomic_load_explicit(&site->op, memory_order_relaxed);
+    unsigned index = op_immediate_index(op, name);
+    const uint8_t *at = code->instructions + site->offset + op_infos[op].immediate_offsets[index];
+    int size = op_infos[op].immediate_sizes[index];
+    return size == sizeof(uint32_t) ? __atomic_load_n((const uint32_t *)at, __ATOMIC_RELAXED)
+                                    : read_immediate(at, size);
+}
+
 Instruction instruction_read(const Code *code, const Site *site)
 {
     Op op = atomic_load_explicit(&site->op, memory_order_acquire);

@@ -29,3 +29,11 @@ uint32_t instruction_target_count(const Instruction *instruction);
 uint32_t instruction_target(const Instruction *instruction, const Site *site, uint32_t index);
 
 void instruction_set_immediate(const uint8_t *pc, Op op, unsigned index, int64_t value);
+
+static inline void instruction_patch(const uint8_t *pc, Op op, ImmediateName name, int64_t value)
+{
+    instruction_set_immediate(pc, op, op_immediate_index(op, name), value);
+}
+
+/* Reads one, which other threads may be changing if it has 32 bits. */
+int64_t site_immediate(const Code *code, const Site *site, ImmediateName name);

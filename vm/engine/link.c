@@ -102,15 +102,18 @@ static bool link_field(Thread *t, Linking *l)
     /* Closing a shared scope relies on each access reading the state afresh, so no pass may reuse that load.
      */
     bool is_volatile = field->access & ACC_VOLATILE || release_is_scope_state(field);
-    l->instruction.op =
-        holds_constant + op_for_field(is_static, is_volatile, use >= USE_PUT_FIELD, width_of(field->type));
+    Op op = op_for_field(is_static, is_volatile, use >= USE_PUT_FIELD, width_of(field->type));
     if (use == USE_GET_FIELD && field->name == SYMBOL("referent") &&
         field->holder == KNOWN_LOADED_CLASS("java/lang/ref/Reference"))
-        l->instruction.op = OP_get_field_weak;
-    l->instruction.immediates[0] =
-        is_static ? (int64_t)(uintptr_t)object_at(field->holder->mirror, field->offset) : field->offset;
-    if (is_static)
-        l->instruction.immediates[1] = class_id(field->holder);
+        op = OP_get_field_weak;
+    l->instruction.op = holds_constant ? op_infos[op].constant_form : op;
+    if (is_static) {
+        IMMEDIATE(&l->instruction, address) =
+            (int64_t)(uintptr_t)object_at(field->holder->mirror, field->offset);
+        IMMEDIATE(&l->instruction, id) = class_id(field->holder);
+    } else {
+        IMMEDIATE(&l->instruction, offset) = field->offset;
+    }
     return true;
 }
 
@@ -120,7 +123,7 @@ static bool link_loadable(Thread *t, Linking *l)
     switch (pool_tag(l->holder, l->index)) {
     case POOL_CLASS: {
         Class *class = resolve_class(t, l->holder, l->index);
-        l->instruction.immediates[0] = class ? class->mirror : 0;
+        IMMEDIATE(&l->instruction, mirror) = class ? class->mirror : 0;
         return class;
     }
     case POOL_STRING:
@@ -132,9 +135,11 @@ static bool link_loadable(Thread *t, Linking *l)
         if (!link_constant(t, l->holder, l->index, &constant))
             return false;
     }
-    l->instruction.immediates[0] = constant.slot              ? (int64_t)(uintptr_t)constant.slot
-                                   : l->bytecode == BC_LDC2_W ? constant.primitive.j
-                                                              : constant.primitive.i;
+    if (constant.slot)
+        IMMEDIATE(&l->instruction, slot) = (int64_t)(uintptr_t)constant.slot;
+    else
+        IMMEDIATE(&l->instruction, value) =
+            l->bytecode == BC_LDC2_W ? constant.primitive.j : constant.primitive.i;
     return true;
 }
 
@@ -146,22 +151,21 @@ static bool link_allocation(Thread *t, Linking *l)
                                               : resolve_class(t, l->holder, l->index);
     if (!class)
         return false;
-    int64_t *immediates = l->instruction.immediates;
     if (l->bytecode == BC_NEW) {
-        immediates[0] = class_id(class);
-        immediates[1] = class->layout.size_bytes / 8;
+        IMMEDIATE(&l->instruction, id) = class_id(class);
+        IMMEDIATE(&l->instruction, words) = class->layout.size_bytes / 8;
         return class_prepare_instantiation(t, class, "java/lang/InstantiationError") &&
                need_initialized(t, l, class);
     }
     if (l->bytecode == BC_MULTIANEWARRAY) {
-        immediates[0] = class_id(class);
+        IMMEDIATE(&l->instruction, id) = class_id(class);
         return true;
     }
     class = class_array_of(t, class);
     if (!class)
         return false;
-    immediates[0] = class->layout.element_shift;
-    immediates[1] = class_id(class);
+    IMMEDIATE(&l->instruction, shift) = class->layout.element_shift;
+    IMMEDIATE(&l->instruction, id) = class_id(class);
     return true;
 }
 
@@ -175,10 +179,9 @@ static bool link_type_test(Thread *t, Linking *l)
     class = resolve_class(t, l->holder, l->index);
     if (!class)
         return false;
-    l->instruction.op =
-        op_for_type_test(l->bytecode == BC_CHECKCAST ? OP_check_cast_exact : OP_instance_of_exact, class);
-    l->instruction.immediates[TEST_DEPTH] = class->display_index;
-    l->instruction.immediates[TEST_CLASS] = class_id(class);
+    l->instruction.op = op_of_family(op_family(l->instruction.op), test_kind_for(class));
+    IMMEDIATE(&l->instruction, depth) = class->display_index;
+    IMMEDIATE(&l->instruction, id) = class_id(class);
     return true;
 }
 
@@ -206,24 +209,24 @@ void link_prepare_linkers(void)
     engine_known.member_target = KNOWN_OFFSET("java/lang/invoke/MemberName", "vmTarget");
 }
 
-static void set_call(Linking *l, Op family, uint32_t cached, const Method *resolved, const Method *target)
+static void set_call(Linking *l, Op base, uint32_t cached, const Method *resolved, const Method *target)
 {
-    l->instruction.op = op_with_arguments(family, l->instruction.input_count);
-    l->instruction.immediates[CALL_CACHED] = cached;
-    l->instruction.immediates[CALL_METHOD] = method_area_offset(resolved);
-    l->instruction.immediates[CALL_TARGET] = target ? method_entry(target) : 0;
+    l->instruction.op = op_with_arguments(base, l->instruction.input_count);
+    IMMEDIATE(&l->instruction, cached) = cached;
+    IMMEDIATE(&l->instruction, method) = method_area_offset(resolved);
+    IMMEDIATE(&l->instruction, target) = target ? method_entry(target) : 0;
 }
 
 /* A site with an appendix is two instructions, the load of the appendix and the call, linked one by one. */
-static bool use_call_link(Thread *t, Linking *l, Op family, CallLink link)
+static bool use_call_link(Thread *t, Linking *l, Op base, CallLink link)
 {
     if (l->instruction.op == OP_constant_ref) {
-        l->instruction.immediates[0] = (int64_t)(uintptr_t)(link.appendix ? link.appendix : &no_appendix);
+        IMMEDIATE(&l->instruction, slot) = (int64_t)(uintptr_t)(link.appendix ? link.appendix : &no_appendix);
         return true;
     }
     if (!decode_method(t, link.target))
         return false;
-    set_call(l, family, 0, link.target, link.target);
+    set_call(l, base, 0, link.target, link.target);
     return true;
 }
 
@@ -328,14 +331,15 @@ static void publish_locked(const Linking *l, Op op)
 Class *link_awaited_class(const Instruction *instruction)
 {
     if (op_has(instruction->op, OP_CALL)) {
-        uint32_t method = (uint32_t)instruction->immediates[CALL_METHOD];
-        return method && op_family(instruction->op) == OP_call_static_0
+        uint32_t method = (uint32_t)IMMEDIATE(instruction, method);
+        return method && op_base(instruction->op) == OP_call_static_0
                    ? ((Method *)method_area_at(method))->holder
                    : NULL;
     }
     bool may_wait = instruction->op == OP_new || op_has(instruction->op, OP_READS | OP_WRITES);
-    unsigned index = op_infos[instruction->op].class_immediate;
-    uint32_t id = may_wait && index ? (uint32_t)instruction->immediates[index - 1] : 0;
+    uint32_t id = may_wait && op_has_immediate(instruction->op, IMMEDIATE_id)
+                      ? (uint32_t)IMMEDIATE(instruction, id)
+                      : 0;
     return id ? class_from_id(id) : NULL;
 }
 
@@ -370,8 +374,8 @@ Op link_site(Thread *t)
 static uint32_t block_count(const Code *code, const Site *site)
 {
     for (; site >= code->sites; site--)
-        if (site->op == OP_count || site->op == OP_count_entry || site->op == OP_count_loop)
-            return (uint32_t)instruction_read(code, site).immediates[0];
+        if (op_family(site->op) == FAMILY_counter)
+            return (uint32_t)site_immediate(code, site, IMMEDIATE_count);
     return 1;
 }
 
@@ -384,11 +388,11 @@ Op link_cache_miss(Thread *t)
     pthread_mutex_lock(&patch_lock);
     CallProfile *profile = l.site->op == profiled ? NULL : method_area_allocate(sizeof *profile);
     if (profile) {
-        profile->classes[0] = (uint32_t)l.instruction.immediates[CALL_CACHED];
+        profile->classes[0] = (uint32_t)IMMEDIATE(&l.instruction, cached);
         profile->counts[0] = profile->classes[0] ? block_count(l.code, l.site) : 0;
         /* A thread that still runs this as a cache finds no class id here, and so misses. */
         atomic_thread_fence(memory_order_release);
-        instruction_set_immediate(l.pc, profiled, CALL_CACHED, method_area_offset(profile));
+        instruction_patch(l.pc, profiled, IMMEDIATE_cached, method_area_offset(profile));
         publish_locked(&l, profiled);
         /* The cache may be the last part of a fused handler. */
         if (l.code->selected)
@@ -404,9 +408,9 @@ Op link_cache_miss(Thread *t)
 bool link_new_receiver(Thread *t, Class *class)
 {
     Linking l = linking_begin(t);
-    if (!select_checked(t, &l, class, method_area_at((uint32_t)l.instruction.immediates[CALL_METHOD])))
+    if (!select_checked(t, &l, class, method_area_at((uint32_t)IMMEDIATE(&l.instruction, method))))
         return false;
-    CallProfile *profile = method_area_at((uint32_t)l.instruction.immediates[CALL_CACHED]);
+    CallProfile *profile = method_area_at((uint32_t)IMMEDIATE(&l.instruction, cached));
     for (unsigned i = 0; i < CALL_PROFILE_CLASSES; i++) {
         uint32_t seen = 0;
         if (atomic_compare_exchange_strong(&profile->classes[i], &seen, class_id(class)) ||

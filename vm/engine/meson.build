@@ -3,7 +3,7 @@ superinstructions = get_option('superinstructions') ? files('superinstructions.t
 
 engine_generated = custom_target(
   'instructions',
-  output: ['op_list.h', 'op_info.inc', 'fold.inc', 'complete_list.inc', 'complete.inc', 'sequences.inc',
+  output: ['op_list.h', 'op_info.inc', 'op_families.inc', 'fold.inc', 'complete_list.inc', 'complete.inc', 'sequences.inc',
            'handler_list.h', 'handlers.inc'],
   command: [python, '-B', files('generator/generate.py'), '@OUTDIR@',
             get_option('superinstructions') ? superinstructions : '-', definitions],

@@ -49,23 +49,29 @@ Width width_of(BasicType type)
     }
 }
 
-Op op_for_field(bool is_static, bool is_volatile, bool is_store, Width width)
+Op op_of_family(OpFamily family, unsigned width_or_test)
 {
-    _Static_assert(OP_get_field_ref == OP_get_field_i8 + WIDTH_REF, "loads are in the order of Width");
-    _Static_assert(OP_put_field_ref == OP_put_field_i8 + 2 * WIDTH_REF, "and so are stores");
-    static const Op loads[2][2] = {{OP_get_field_i8, OP_get_field_volatile_i8},
-                                   {OP_get_static_i8, OP_get_static_volatile_i8}};
-    return loads[is_static][is_volatile] + (is_store ? WIDTH_COUNT + 2 * width : width);
+    static const uint16_t members[FAMILY_COUNT][WIDTH_COUNT] = {
+#include "vm/engine/op_families.inc"
+    };
+    assert(members[family][width_or_test] != OP_NONE);
+    return members[family][width_or_test];
 }
 
-Op op_for_type_test(Op exact_form, const Class *class)
+Op op_for_field(bool is_static, bool is_volatile, bool is_store, Width width)
+{
+    static const uint8_t families[2][2][2] = {
+        {{FAMILY_get_field, FAMILY_put_field}, {FAMILY_get_field_volatile, FAMILY_put_field_volatile}},
+        {{FAMILY_get_static, FAMILY_put_static}, {FAMILY_get_static_volatile, FAMILY_put_static_volatile}}};
+    return op_of_family(families[is_static][is_volatile][is_store], width);
+}
+
+TestKind test_kind_for(const Class *class)
 {
     const Class *element = class;
     while (element->component)
         element = element->component;
     if (element->primitive || element->access & ACC_FINAL)
-        return exact_form;
-    return exact_form + (class->display_index < CLASS_DISPLAY_SIZE
-                             ? OP_check_cast_primary - OP_check_cast_exact
-                             : OP_check_cast_secondary - OP_check_cast_exact);
+        return TEST_EXACT;
+    return class->display_index < CLASS_DISPLAY_SIZE ? TEST_PRIMARY : TEST_SECONDARY;
 }

@@ -62,12 +62,12 @@ static void describe_instruction(Buffer *out, const Code *code, const Site *site
     for (uint32_t i = 0; i < instruction.input_count; i++)
         buffer_printf(out, " s%u", instruction_inputs(&instruction)[i].slot);
     if (resolved && info->flags & OP_CALL) {
-        const Method *callee = method_area_at((uint32_t)instruction.immediates[CALL_METHOD]);
+        const Method *callee = method_area_at((uint32_t)IMMEDIATE(&instruction, method));
         buffer_printf(out, " %s.%s", class_external_name(callee->holder), callee->name->text);
     } else {
         unsigned first = resolved ? 0 : info->immediate_count - (info->general_form != OP_NONE);
         for (unsigned i = first; i < info->immediate_count; i++)
-            if (i + 1 == info->class_immediate)
+            if (info->immediate_names[i] == IMMEDIATE_id)
                 buffer_printf(out, " %s",
                               class_external_name(class_from_id((uint32_t)instruction.immediates[i])));
             else
@@ -91,7 +91,7 @@ static void list_first_level(Buffer *out, const Code *code)
     uint32_t next = 0;
     for (const Site *site = code->sites; site < code->sites + code->site_count; site++) {
         bool has_bci = !op_has(site->op, OP_EMPTY);
-        bool is_own = has_bci && (site->op < OP_count || site->op > OP_count_loop) && site->op != OP_catch;
+        bool is_own = has_bci && op_family(site->op) != FAMILY_counter && site->op != OP_catch;
         size_t line_start = out->length;
         while (has_bci && next < body.length && next < (uint32_t)site->bci + is_own) {
             bool beside = next == site->bci;

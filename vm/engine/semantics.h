@@ -41,6 +41,7 @@
 /* Operands are aligned to 4 bytes at most. Those that change while code runs (counts, call targets) are
  * aligned words, and any value that they ever held will do. */
 #define OPERAND(Type, at) (((const struct __attribute__((packed)) { Type value; } *)(pc + (at)))->value)
+/* A body names the operand, and the generator puts its offset there. */
 #define SET_OPERAND(at, value) __atomic_store_n((uint32_t *)(pc + (at)), value, __ATOMIC_RELAXED)
 #define SLOT(at) (fp[OPERAND(uint16_t, at)])
 

@@ -37,17 +37,17 @@ static void clean_call(const Code *code, const Site *site)
 {
     Instruction call = instruction_read(code, site);
     const uint8_t *pc = code->instructions + site->offset;
-    uint32_t cached = (uint32_t)call.immediates[CALL_CACHED], target = (uint32_t)call.immediates[CALL_TARGET];
-    if (op_family(call.op) == OP_call_profiled_0) {
+    uint32_t cached = (uint32_t)IMMEDIATE(&call, cached), target = (uint32_t)IMMEDIATE(&call, target);
+    if (op_base(call.op) == OP_call_profiled_0) {
         clean_profile(method_area_at(cached));
-    } else if (cached && op_family(call.op) == OP_call_cached_0 && is_forgotten(cached)) {
-        instruction_set_immediate(pc, call.op, CALL_CACHED, 0);
-        instruction_set_immediate(pc, call.op, CALL_TARGET, 0);
+    } else if (cached && op_base(call.op) == OP_call_cached_0 && is_forgotten(cached)) {
+        instruction_patch(pc, call.op, IMMEDIATE_cached, 0);
+        instruction_patch(pc, call.op, IMMEDIATE_target, 0);
     } else if (target) {
         const Method *callee = cached ? code_at(method_area_at(target))->method
-                                      : method_area_at((uint32_t)call.immediates[CALL_METHOD]);
+                                      : method_area_at((uint32_t)IMMEDIATE(&call, method));
         if (method_entry(callee) != target)
-            instruction_set_immediate(pc, call.op, CALL_TARGET, method_entry(callee));
+            instruction_patch(pc, call.op, IMMEDIATE_target, method_entry(callee));
     }
 }
 
@@ -68,8 +68,8 @@ void engine_clean_class(Class *class)
 static void free_first_level(Code *code)
 {
     for (const Site *site = code->sites; site < code->sites + code->site_count; site++)
-        if (op_has(site->op, OP_CALL) && op_family(site->op) == OP_call_profiled_0)
-            method_area_free(method_area_at((uint32_t)instruction_read(code, site).immediates[CALL_CACHED]),
+        if (op_has(site->op, OP_CALL) && op_base(site->op) == OP_call_profiled_0)
+            method_area_free(method_area_at((uint32_t)site_immediate(code, site, IMMEDIATE_cached)),
                              sizeof(CallProfile));
     entrances_free(code);
     code_free(code);

@@ -204,8 +204,7 @@ static Node *node_of(Builder *b, const Instruction *instruction)
         values[i] = has_constant && i == info->constant_input
                         ? node_constant(b->graph, instruction->immediates[info->immediate_count - 1])
                         : slot_value(b, inputs[k++].slot);
-    Node *node =
-        builder_node(b, has_constant ? info->general_form : op_family(instruction->op), values, count);
+    Node *node = builder_node(b, has_constant ? info->general_form : op_base(instruction->op), values, count);
     memcpy(node->immediates, instruction->immediates,
            (info->immediate_count - has_constant) * sizeof(int64_t));
     if (info->flags & OP_VARIADIC) {
@@ -253,13 +252,12 @@ static void add_phi_input(Builder *b, Node *phi, Node *value)
     phi->inputs[phi->input_count++] = value;
 }
 
-/* While a block is being built, each of its phis has the slot that it stands for in immediates[0]. */
 static void join(Builder *b, Path *path, Block *block)
 {
     b->path = path;
     block_jump(b->graph, path->block, block);
     FOR_EACH_NODE (phi, block->phis)
-        add_phi_input(b, phi, slot_value(b, (uint16_t)phi->immediates[0]));
+        add_phi_input(b, phi, slot_value(b, (uint16_t)phi->variable));
 }
 
 /* Seen from an inner loop, the loops around it have no shape. They get code of their own. */
@@ -321,7 +319,7 @@ static void add_phis(Builder *b, const OutlineBlock *target, Block *block)
         if (!differs)
             continue;
         Node *phi = node_new_phi(b->graph, block);
-        phi->immediates[0] = slot;
+        phi->variable = slot;
         phi->only_holds = is_only_held(frame, target->first_site, BEFORE, slot);
     }
 }
@@ -361,7 +359,7 @@ static Path *merge(Builder *b, OutlineBlock *target)
                 merged->memory[i] = ++b->memory_version;
     }
     FOR_EACH_NODE (phi, block->phis)
-        merged->slots[phi->immediates[0]] = phi;
+        merged->slots[phi->variable] = phi;
     merged->block = block;
     b->path = merged;
     if (target->is_header) {
@@ -420,8 +418,8 @@ static void run_switch(Builder *b, const Instruction *instruction)
     uint32_t count = instruction_target_count(instruction);
     bool lookup = node->op == OP_lookup_switch;
     if (node_is_number(node->inputs[0])) {
-        int32_t key = (int32_t)node->inputs[0]->immediates[0];
-        int64_t index = lookup ? table_find_key(instruction->table, key) : key - node->immediates[0];
+        int32_t key = (int32_t)node_number(node->inputs[0]);
+        int64_t index = lookup ? table_find_key(instruction->table, key) : key - IMMEDIATE(node, low);
         uint32_t chosen = index >= 0 && index < count - 1 ? (uint32_t)index + 1 : 0;
         builder_flow(b, code_first_site(code, instruction_target(instruction, site, chosen)));
         return;
@@ -465,7 +463,7 @@ static bool run_unresolved(Builder *b, const Instruction *instruction)
 {
     const Code *code = b->path->frame->code;
     uint32_t site = b->site;
-    bool casts = instruction->op >= OP_check_cast_exact && instruction->op <= OP_if_not_instance_secondary;
+    bool casts = op_is_type_test(instruction->op);
     Path *null = NULL, *other = b->path;
     if (casts) {
         Node *inputs[] = {slot_value(b, instruction->fixed_inputs[0].slot), node_constant(b->graph, 0)};
@@ -488,23 +486,24 @@ static void guard_initialized(Builder *b, const Class *class)
     if (class_is_initialized(class))
         return;
     Node *guard = builder_node(b, OP_guard_initialized, NULL, 0);
-    guard->immediates[0] = class_id(class);
+    IMMEDIATE(guard, id) = class_id(class);
     builder_append(b, guard)->state = builder_state_before(b);
 }
 
 static Node *value_of(Builder *b, const Instruction *instruction)
 {
-    int64_t immediate = instruction->immediates[0];
     switch (instruction->op) {
     case OP_move:
         return slot_value(b, instruction->fixed_inputs[0].slot);
     case OP_constant:
     case OP_constant_wide:
-        return node_constant(b->graph, immediate);
+        return node_constant(b->graph, IMMEDIATE(instruction, value));
     case OP_constant_class:
-        return node_constant_ref(b->graph, (Ref)immediate, NULL);
-    case OP_constant_ref:
-        return node_constant_ref(b->graph, gc_load((RefSlot *)immediate), (RefSlot *)immediate);
+        return node_constant_ref(b->graph, (Ref)IMMEDIATE(instruction, mirror), NULL);
+    case OP_constant_ref: {
+        RefSlot *slot = (RefSlot *)IMMEDIATE(instruction, slot);
+        return node_constant_ref(b->graph, gc_load(slot), slot);
+    }
     default:
         return simplify(b, node_of(b, instruction));
     }

@@ -87,7 +87,6 @@ void build_call(Builder *b, const Instruction *instruction, Node **arguments);
 Node *simplify(Builder *b, Node *node);
 /* Returns 1 or 0 if the branch is always or never taken; otherwise -1, perhaps after rewriting it. */
 int simplify_branch(Builder *b, Node *branch);
-bool node_is_type_test(const Node *node);
 /* Whether it is a cast of an object that cannot pass. */
 bool cast_must_fail(Builder *b, const Node *node);
 
@@ -119,9 +118,6 @@ void forget_memory(Builder *b);
 int node_memory_class(const Node *node);
 bool node_clobbers_memory(const Node *node);
 
-/* Whether it is a plain access to an instance field, and its Width. */
-bool op_is_field_load(unsigned op, Width *width);
-bool op_is_field_store(unsigned op, Width *width);
 /* The instruction that cuts an int down to a width, or OP_NONE. */
 Op op_narrowing(Width width);
 bool node_fits_width(const Node *value, Width width);

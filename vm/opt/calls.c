@@ -75,7 +75,7 @@ static bool should_inline(const Builder *b, Method *method, float frequency)
         return false;
     if (code->fallback_offset)
         return !site_has_learnt(frame->code, b->site, SITE_DISTRUSTED);
-    if (op_family(code->sites[0].op) == OP_run_native_0 ||
+    if (op_base(code->sites[0].op) == OP_run_native_0 ||
         (method->access & ACC_NATIVE && method->access & ACC_SYNCHRONIZED))
         return false;
     if (method->flags & (METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM))
@@ -104,10 +104,10 @@ static void emit_call(Builder *b, const Call *call, Op op, uint32_t count, uint3
     for (uint32_t i = 0; i < count; i++)
         is_ref[i] = instruction_inputs(call->instruction)[i].is_ref;
     node->input_is_ref = is_ref;
-    node->immediates[CALL_CACHED] = cached;
-    node->immediates[CALL_METHOD] = method_area_offset(method);
+    IMMEDIATE(node, cached) = cached;
+    IMMEDIATE(node, method) = method_area_offset(method);
     if (op == OP_call_static_0 || op == OP_call_direct_0)
-        node->immediates[CALL_TARGET] = method_entry(method);
+        IMMEDIATE(node, target) = method_entry(method);
     const char *result = method->descriptor->text;
     for (result++; *result != ')';)
         result = descriptor_skip(result);
@@ -188,12 +188,12 @@ static bool keep_class(Graph *g, const Class *class)
 static uint32_t read_profile(Graph *g, const Call *call, Type type, const Method *method, Receiver *receivers,
                              uint32_t *count)
 {
-    uint32_t cached = (uint32_t)call->instruction->immediates[CALL_CACHED];
+    uint32_t cached = (uint32_t)IMMEDIATE(call->instruction, cached);
     CallProfile single = {{cached}, {1}};
-    Op family = op_family(call->instruction->op);
-    if (family == OP_call_member_0)
+    Op base = op_base(call->instruction->op);
+    if (base == OP_call_member_0)
         return 1;
-    const CallProfile *profile = family == OP_call_cached_0 ? &single : method_area_at(cached);
+    const CallProfile *profile = base == OP_call_cached_0 ? &single : method_area_at(cached);
     uint32_t others = profile->counts[CALL_PROFILE_CLASSES];
     for (unsigned i = 0; i < CALL_PROFILE_CLASSES && profile->classes[i]; i++) {
         Class *class = class_from_id(profile->classes[i]);
@@ -211,8 +211,13 @@ static uint32_t read_profile(Graph *g, const Call *call, Type type, const Method
 static Node *guard_for(Builder *b, const Call *call, const Method *method, Receiver receiver)
 {
     Node *guard = builder_node(b, receiver.class ? OP_if_instance_exact : OP_if_selects, call->arguments, 1);
-    guard->immediates[0] = receiver.class ? receiver.class->display_index : method->vtable_index;
-    guard->immediates[1] = receiver.class ? class_id(receiver.class) : method_area_offset(receiver.method);
+    if (receiver.class) {
+        IMMEDIATE(guard, depth) = receiver.class->display_index;
+        IMMEDIATE(guard, id) = class_id(receiver.class);
+    } else {
+        IMMEDIATE(guard, vtable_index) = method->vtable_index;
+        IMMEDIATE(guard, method) = method_area_offset(receiver.method);
+    }
     return guard;
 }
 
@@ -285,7 +290,7 @@ static Method *member_target(const Node *member)
 static void call_through_handle(Builder *b, Call *call)
 {
     const Instruction *instruction = call->instruction;
-    Linker linker = (Linker)instruction->immediates[CALL_CACHED];
+    Linker linker = (Linker)IMMEDIATE(instruction, cached);
     Node *member = call->arguments[instruction->input_count - 1];
     if (linker == LINKER_INVOKE_BASIC) {
         member = call->arguments[0];
@@ -299,18 +304,17 @@ static void call_through_handle(Builder *b, Call *call)
     } else if (target && method_entry(target)) {
         call_known(b, call, target, linker == LINKER_TO_SPECIAL);
     } else {
-        emit_call(b, call, op_family(instruction->op), instruction->input_count, linker, call->resolved);
+        emit_call(b, call, op_base(instruction->op), instruction->input_count, linker, call->resolved);
     }
 }
 
 void build_call(Builder *b, const Instruction *instruction, Node **arguments)
 {
-    Call call = {instruction, arguments, method_area_at((uint32_t)instruction->immediates[CALL_METHOD]),
-                 b->site};
-    switch (op_family(instruction->op)) {
+    Call call = {instruction, arguments, method_area_at((uint32_t)IMMEDIATE(instruction, method)), b->site};
+    switch (op_base(instruction->op)) {
     case OP_call_static_0:
     case OP_call_direct_0:
-        call_known(b, &call, call.resolved, op_family(instruction->op) == OP_call_direct_0);
+        call_known(b, &call, call.resolved, op_base(instruction->op) == OP_call_direct_0);
         break;
     case OP_call_handle_0:
     case OP_call_member_0:

@@ -45,8 +45,7 @@ static void write_code(FILE *file, const Enrolled *enrolled)
             (void)fprintf(file, "@%d", entry->form - info->first_form - 1);
         const Method *method = code->scopes ? code->scopes[i]->method : code->method;
         if (info->flags & OP_CALL && entry->count)
-            method =
-                method_area_at((uint32_t)instruction_read(code, &code->sites[i]).immediates[CALL_METHOD]);
+            method = method_area_at((uint32_t)site_immediate(code, &code->sites[i], IMMEDIATE_method));
         (void)fprintf(file, " %c %d %s.%s\n", entry->is_target ? '>' : '-', code->optimized ? 2 : 1,
                       method->holder->name->text, method->name->text);
     }

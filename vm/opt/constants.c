@@ -92,19 +92,19 @@ static Node *fold_element(Builder *b, const Node *load)
 {
     const Node *array = load->inputs[0], *index = load->inputs[1];
     if (!array->stable || !node_is_number(index) ||
-        (uint64_t)index->immediates[0] >= (uint64_t)array_length(*array->object))
+        (uint64_t)node_number(index) >= (uint64_t)array_length(*array->object))
         return NULL;
     BasicType type = class_basic_type(array->type.class->component);
     Node *value =
         constant_at(b, *array->object,
-                    ARRAY_DATA_OFFSET + ((size_t)index->immediates[0] << type_size_shift(type)), type, NULL);
+                    ARRAY_DATA_OFFSET + ((size_t)node_number(index) << type_size_shift(type)), type, NULL);
     value->stable |= value->object && array->type.class->dimensions > 1;
     return node_is(value, 0) ? NULL : value;
 }
 
 Node *fold_load(Builder *b, Node *load)
 {
-    if (load->op >= OP_iaload && load->op <= OP_saload)
+    if (node_family(load) == FAMILY_array_load)
         return fold_element(b, load);
     const Field *field = field_at_site(b);
     if (!field)

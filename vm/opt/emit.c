@@ -24,15 +24,18 @@ typedef struct {
 static StateValue describe_value(const StateEntry *entry)
 {
     const Node *node = entry->value;
-    StateValue value = {entry->to, SOURCE_CONSTANT, entry->width, (uint64_t)node->immediates[0]};
+    StateValue value = {entry->to, SOURCE_CONSTANT, entry->width};
     if (!node_is_constant(node)) {
         value.source = entry->width == WIDTH_REF ? SOURCE_REF_SLOT : SOURCE_SLOT;
         value.bits = node->slot;
     } else if (node->op == OP_constant_ref) {
         value.source = SOURCE_CONSTANT_REF;
+        value.bits = (uint64_t)IMMEDIATE(node, slot);
     } else if (node->op == OP_new) {
         value.source = SOURCE_OBJECT;
-        value.bits = (uint64_t)node->immediates[1];
+        value.bits = node->object_number;
+    } else {
+        value.bits = (uint64_t)(node->op == OP_constant_class ? IMMEDIATE(node, mirror) : node_number(node));
     }
     return value;
 }
@@ -46,7 +49,7 @@ static const FrameState *describe_state(Graph *g, State *state)
                             .count = (uint16_t)state->count};
     if (state->object) {
         emitted->site = class_id(state->object->type.class);
-        emitted->object = (uint16_t)state->object->immediates[1];
+        emitted->object = (uint16_t)state->object->object_number;
     }
     for (uint32_t i = 0; i < state->count; i++)
         emitted->values[i] = describe_value(&state->entries[i]);
@@ -85,7 +88,7 @@ static void emit_node(Emitter *e, const Node *node, uint16_t slot)
     Instruction instruction = prepare(e, node);
     instruction.out = slot;
     if (node->op == OP_constant)
-        assembler_emit_constant(&e->assembler, slot, node->immediates[0]);
+        assembler_emit_constant(&e->assembler, slot, node_number(node));
     else
         assembler_emit(&e->assembler, &instruction);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "vm/engine/instruction.h"
 #include "vm/engine/sequence.h"
 #include "vm/opt/optimizer.h"
 
@@ -77,19 +78,15 @@ void entrances_free(Code *source)
     free(tier);
 }
 
-static uint32_t *trigger_at(const Code *source, uint32_t site)
-{
-    return (uint32_t *)(source->instructions + source->sites[site].offset + TRIGGER_OFFSET);
-}
-
 uint32_t site_trigger(const Code *source, uint32_t site)
 {
-    return __atomic_load_n(trigger_at(source, site), __ATOMIC_RELAXED);
+    return (uint32_t)site_immediate(source, &source->sites[site], IMMEDIATE_trigger);
 }
 
 void site_set_trigger(const Code *source, uint32_t site, uint32_t trigger)
 {
-    __atomic_store_n(trigger_at(source, site), trigger, __ATOMIC_RELAXED);
+    const Site *counter = &source->sites[site];
+    instruction_patch(source->instructions + counter->offset, counter->op, IMMEDIATE_trigger, trigger);
 }
 
 void site_learn_locked(Code *source, uint32_t site, SiteLesson lesson)

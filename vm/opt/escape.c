@@ -20,9 +20,9 @@ typedef struct {
     uint8_t widths[MAX_FIELDS];
 } Replacement;
 
-static bool accesses_field(const Node *node, Width *width)
+static bool accesses_field(const Node *node)
 {
-    return op_is_field_load(node->op, width) || op_is_field_store(node->op, width);
+    return node_family(node) == FAMILY_get_field || node_family(node) == FAMILY_put_field;
 }
 
 static void mark_escapes(Graph *g)
@@ -35,8 +35,7 @@ static void mark_escapes(Graph *g)
             for (unsigned i = 0; i < phi->input_count; i++)
                 phi->inputs[i]->escapes |= !phi->only_holds;
         FOR_EACH_NODE (node, block->first) {
-            Width width;
-            for (unsigned i = accesses_field(node, &width); i < node->input_count; i++)
+            for (unsigned i = accesses_field(node); i < node->input_count; i++)
                 node->inputs[i]->escapes |= !node->only_holds;
             if (node->state && node->state->guarded)
                 FOR_EACH_STATE_USE (use, node)
@@ -48,7 +47,7 @@ static void mark_escapes(Graph *g)
 static int field_index(const Replacement *r, const Node *access)
 {
     for (uint32_t i = 0; i < r->field_count; i++)
-        if (r->offsets[i] == access->immediates[0])
+        if (r->offsets[i] == IMMEDIATE(access, offset))
             return (int)i;
     return -1;
 }
@@ -57,17 +56,17 @@ static bool list_fields(Replacement *r)
 {
     FOR_EACH_BLOCK (block, r->graph)
         FOR_EACH_NODE (node, block->first) {
-            Width width;
-            if (!accesses_field(node, &width) || node->inputs[0] != r->object)
+            if (!accesses_field(node) || node->inputs[0] != r->object)
                 continue;
+            Width width = op_infos[node->op].width;
             /* Code behind a cast that must fail can name the fields of another class. */
             int known = field_index(r, node);
             if (known >= 0 ? r->widths[known] != width
                            : r->field_count == MAX_FIELDS ||
-                                 node->immediates[0] >= r->object->type.class->layout.size_bytes)
+                                 IMMEDIATE(node, offset) >= r->object->type.class->layout.size_bytes)
                 return false;
             if (known < 0) {
-                r->offsets[r->field_count] = (uint16_t)node->immediates[0];
+                r->offsets[r->field_count] = (uint16_t)IMMEDIATE(node, offset);
                 r->widths[r->field_count++] = width;
             }
         }
@@ -90,8 +89,9 @@ static void describe_in_state(const Replacement *r, Node *node, Node *const *val
 }
 
 /* A store of a value that is too wide turns into the instruction that narrows it. */
-static Node *stored_value(Node *store, Width width)
+static Node *stored_value(Node *store)
 {
+    Width width = op_infos[store->op].width;
     Node *value = node_resolve(store->inputs[1]);
     if (node_fits_width(value, width))
         return store->replacement = value;
@@ -105,14 +105,13 @@ static Node *stored_value(Node *store, Width width)
 static void rewrite_block(const Replacement *r, Block *block, Node *first)
 {
     FOR_EACH_NODE (node, first) {
-        Width width;
-        if (!accesses_field(node, &width) || node->inputs[0] != r->object)
+        if (!accesses_field(node) || node->inputs[0] != r->object)
             describe_in_state(r, node, block->values);
         else if (node_has(node, OP_READS))
             node->replacement = block->values[field_index(r, node)];
         else {
             int index = field_index(r, node);
-            block->values[index] = stored_value(node, width);
+            block->values[index] = stored_value(node);
         }
     }
 }
@@ -157,7 +156,7 @@ static void replace(const Replacement *r)
                 block->values[i] = block->predecessors[0]->values[i];
             } else {
                 block->values[i] = node_new_phi(g, block);
-                block->values[i]->immediates[0] = i;
+                block->values[i]->variable = i;
             }
         }
         rewrite_block(r, block, block == home ? r->object->next : block->first);
@@ -167,7 +166,7 @@ static void replace(const Replacement *r)
             phi->input_count = (uint16_t)block->predecessor_count;
             phi->inputs = graph_allocate(g, phi->input_count, sizeof(Node *));
             for (unsigned i = 0; i < phi->input_count; i++)
-                phi->inputs[i] = block->predecessors[i]->values[phi->immediates[0]];
+                phi->inputs[i] = block->predecessors[i]->values[phi->variable];
         }
 }
 
@@ -202,7 +201,7 @@ void escape_replace_objects(Graph *g)
                     let_go(g, node);
                 replace(&r);
                 unlink_allocation(node);
-                node->immediates[1] = replaced++;
+                node->object_number = replaced++;
             }
         if (replaced == before)
             return;

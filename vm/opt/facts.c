@@ -8,7 +8,6 @@
 
 /* Bounds the search among the facts of a much-used value, newest first. */
 #define MAX_FACTS_SEARCHED 64
-#define ARRAY_MEMORY_CLASSES 8
 
 typedef enum {
     FACT_TYPE,
@@ -43,7 +42,7 @@ static bool holds(const Builder *b, const Fact *fact, FactKind kind)
 
 static bool is_final(const Class *class)
 {
-    return op_for_type_test(OP_check_cast_exact, class) == OP_check_cast_exact;
+    return test_kind_for(class) == TEST_EXACT;
 }
 
 void declare_type(Node *value, const Class *holder, const char *descriptor)
@@ -134,13 +133,12 @@ void learn_branch(Builder *b, Node *branch, bool taken)
 {
     Op holding = taken ? branch->op : op_infos[branch->op].negation;
     Node *subject = branch->inputs[0];
-    if (holding == OP_if_instance_exact || holding == OP_if_instance_primary ||
-        holding == OP_if_instance_secondary) {
-        learn_type(b, subject,
-                   (Type){class_from_id((uint32_t)branch->immediates[TEST_CLASS]),
-                          .exact = holding == OP_if_instance_exact, .non_null = true});
+    if (op_family(holding) == FAMILY_if_instance) {
+        learn_type(
+            b, subject,
+            (Type){node_class(branch), .exact = op_infos[holding].test == TEST_EXACT, .non_null = true});
     } else if (holding == OP_if_selects) {
-        Class *holder = ((Method *)method_area_at((uint32_t)branch->immediates[1]))->holder;
+        Class *holder = ((Method *)method_area_at((uint32_t)IMMEDIATE(branch, method)))->holder;
         learn_type(b, subject, (Type){holder, .non_null = true});
     } else if (holding == OP_if_ane && node_is(branch->inputs[1], 0)) {
         learn_type(b, subject, (Type){.non_null = true});
@@ -160,18 +158,6 @@ int recall_branch(Builder *b, const Node *branch)
     return -1;
 }
 
-bool op_is_field_load(unsigned op, Width *width)
-{
-    *width = op - OP_get_field_i8;
-    return op >= OP_get_field_i8 && op <= OP_get_field_ref;
-}
-
-bool op_is_field_store(unsigned op, Width *width)
-{
-    *width = (op - OP_put_field_i8) / 2;
-    return op >= OP_put_field_i8 && op <= OP_put_field_ref;
-}
-
 Op op_narrowing(Width width)
 {
     return width == WIDTH_I8 ? OP_i2b : width == WIDTH_U16 ? OP_i2c : width == WIDTH_I16 ? OP_i2s : OP_NONE;
@@ -183,33 +169,21 @@ bool node_fits_width(const Node *value, Width width)
     if (op_narrowing(width) == OP_NONE || value->type.narrow == TYPE_BOOLEAN)
         return true;
     if (node_is_number(value))
-        return op_fold(op_narrowing(width), value->immediates, &narrowed) && narrowed == value->immediates[0];
+        return op_fold(op_narrowing(width), (int64_t[]){node_number(value)}, &narrowed) &&
+               narrowed == node_number(value);
     return value->type.narrow && width_of(value->type.narrow) == width;
 }
 
-/* The load that reads what an array store writes. */
-static Op load_of_array_store(Op store)
-{
-    static const uint16_t loads[][2] = {
-        {OP_iastore, OP_iaload}, {OP_lastore, OP_laload}, {OP_fastore, OP_faload}, {OP_dastore, OP_daload},
-        {OP_aastore, OP_aaload}, {OP_bastore, OP_baload}, {OP_castore, OP_caload}, {OP_sastore, OP_saload}};
-    for (size_t i = 0; i < COUNT_OF(loads); i++)
-        if (loads[i][0] == store)
-            return loads[i][1];
-    return OP_NONE;
-}
-
+/* Each width of element has a class of its own, and fields share the rest by their places. */
 int node_memory_class(const Node *node)
 {
-    Op op =
-        node_has(node, OP_WRITES) && load_of_array_store(node->op) ? load_of_array_store(node->op) : node->op;
-    if (op >= OP_iaload && op <= OP_saload)
-        return (int)(op - OP_iaload) / 2;
-    if ((op >= OP_get_field_i8 && op <= OP_put_field_ref) ||
-        (op >= OP_get_static_i8 && op <= OP_put_static_ref))
-        return ARRAY_MEMORY_CLASSES +
-               (int)((uint64_t)node->immediates[0] / 4 % (MEMORY_CLASSES - ARRAY_MEMORY_CLASSES));
-    return -1;
+    const OpInfo *info = &op_infos[node->op];
+    if (info->memory == MEMORY_NONE || info->flags & OP_ORDERS)
+        return -1;
+    if (info->memory == MEMORY_ELEMENT)
+        return info->width;
+    int64_t place = info->memory == MEMORY_STATIC ? IMMEDIATE(node, address) : IMMEDIATE(node, offset);
+    return WIDTH_COUNT + (int)((uint64_t)place / 4 % (MEMORY_CLASSES - WIDTH_COUNT));
 }
 
 bool node_clobbers_memory(const Node *node)
@@ -223,7 +197,7 @@ static Node *subject_of(Builder *b, const Node *node)
     for (unsigned i = 0; i < node->input_count && !node_has(node, OP_READS | OP_WRITES); i++)
         if (!node_is_number(node->inputs[i]))
             return node->inputs[i];
-    bool is_static = node->op >= OP_get_static_i8 && node->op <= OP_put_static_ref;
+    bool is_static = op_infos[node->op].memory == MEMORY_STATIC;
     return node->input_count && !is_static ? node->inputs[0] : node_constant(b->graph, 0);
 }
 
@@ -241,13 +215,11 @@ static uint32_t version_read(const Builder *b, const Node *node)
 /* The load that would read back exactly what a store wrote, or OP_NONE. */
 static Op load_of_store(const Node *store)
 {
-    Op load = load_of_array_store(store->op);
-    if (load != OP_NONE)
-        return load <= OP_aaload ? load : OP_NONE;
-    bool is_static = store->op >= OP_put_static_i8;
-    Width width = (store->op - (is_static ? OP_put_static_i8 : OP_put_field_i8)) / 2;
-    return node_fits_width(store->inputs[store->input_count - 1], width)
-               ? op_for_field(is_static, false, false, width)
+    const OpInfo *info = &op_infos[store->op];
+    if (info->memory == MEMORY_ELEMENT)
+        return op_narrowing(info->width) == OP_NONE ? op_of_family(FAMILY_array_load, info->width) : OP_NONE;
+    return node_fits_width(store->inputs[store->input_count - 1], info->width)
+               ? op_for_field(info->memory == MEMORY_STATIC, false, false, info->width)
                : OP_NONE;
 }
 

@@ -30,7 +30,9 @@ static Value fetch(const StateValue *value, const Value *fp, Handle const *objec
 /* Returns the first state after the objects' records, or null with an exception pending. */
 static const FrameState *build_objects(Thread *t, const FrameState *first, Handle *objects)
 {
-    static const BasicType types[] = {TYPE_BYTE, TYPE_CHAR, TYPE_SHORT, TYPE_INT, TYPE_LONG, TYPE_REF};
+    static const BasicType types[] = {
+        [WIDTH_I8] = TYPE_BYTE, [WIDTH_U16] = TYPE_CHAR, [WIDTH_I16] = TYPE_SHORT,
+        [WIDTH_I32] = TYPE_INT, [WIDTH_I64] = TYPE_LONG, [WIDTH_REF] = TYPE_REF};
     const FrameState *state = first;
     for (; !state->code; state = state->caller) {
         objects[state->object] = handle_new(t, object_new(t, class_from_id(state->site)));

@@ -79,7 +79,7 @@ Node *node_constant(Graph *g, int64_t value)
         if (node_is(g->constants.items[i], value))
             return g->constants.items[i];
     Node *node = node_new(g, OP_constant, 0);
-    node->immediates[0] = value;
+    IMMEDIATE(node, value) = value;
     node->type.narrow = value == 0 || value == 1 ? TYPE_BOOLEAN : 0;
     VECTOR_PUSH(&g->constants, node);
     return node;
@@ -94,7 +94,10 @@ Node *node_constant_ref(Graph *g, Ref object, RefSlot *slot)
             return g->constants.items[i];
     bool is_mirror = object_class(object) == KNOWN_LOADED_CLASS("java/lang/Class");
     Node *node = node_new(g, is_mirror ? OP_constant_class : OP_constant_ref, 0);
-    node->immediates[0] = is_mirror ? object : (int64_t)(uintptr_t)slot;
+    if (is_mirror)
+        IMMEDIATE(node, mirror) = object;
+    else
+        IMMEDIATE(node, slot) = (int64_t)(uintptr_t)slot;
     node->object = handle_new(g->thread, object);
     node->type = (Type){object_class(object), .exact = true, .non_null = true};
     VECTOR_PUSH(&g->constants, node);

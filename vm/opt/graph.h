@@ -16,7 +16,7 @@ typedef struct Node Node;
 
 enum {
     NODE_PHI = OP_COUNT,
-    NODE_PARAMETER, /* In the slot immediates[0] when the code is entered. */
+    NODE_PARAMETER, /* In its slot when the code is entered. */
 };
 
 #define NO_SLOT UINT16_MAX
@@ -62,6 +62,11 @@ struct Node {
     Node **inputs;
     const bool *input_is_ref; /* Of a variadic instruction. */
     int64_t immediates[MAX_IMMEDIATES];
+    union {
+        uint32_t variable;      /* Of a phi that is being made: the slot or the field that it stands for. */
+        uint32_t wished_slot;   /* Of a phi, while slots are allocated. */
+        uint32_t object_number; /* Of an allocation that has been replaced. */
+    };
     Block *block; /* Null for a constant, which is placed where it is needed. */
     Node *next;
     Node *replacement;
@@ -155,9 +160,25 @@ static inline bool node_is_number(const Node *node)
     return !node->block && node->op == OP_constant;
 }
 
+static inline int64_t node_number(const Node *node)
+{
+    return IMMEDIATE(node, value);
+}
+
 static inline bool node_is(const Node *node, int64_t value)
 {
-    return node_is_number(node) && node->immediates[0] == value;
+    return node_is_number(node) && node_number(node) == value;
+}
+
+static inline OpFamily node_family(const Node *node)
+{
+    return node->op < OP_COUNT ? op_family(node->op) : FAMILY_NONE;
+}
+
+/* The class that a node's `id` names. */
+static inline Class *node_class(const Node *node)
+{
+    return class_from_id((uint32_t)IMMEDIATE(node, id));
 }
 
 static inline bool node_has(const Node *node, uint32_t flags)

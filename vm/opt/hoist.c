@@ -63,7 +63,8 @@ static bool guard(const Loop *loop, const Node *node, Class *class)
         return false;
     Node *check = node_new(loop->graph, class ? OP_guard_class : OP_guard_non_null, 1);
     check->inputs[0] = object;
-    check->immediates[0] = class ? class_id(class) : 0;
+    if (class)
+        IMMEDIATE(check, id) = class_id(class);
     check->state = loop->header->entry_state;
     block_insert_before_end(loop->entry, check);
     set_type_in_block(loop->graph, object, loop->entry,
@@ -76,7 +77,7 @@ static bool tests_class_of(const Loop *loop, const Node *object)
 {
     for (Block **at = loop->graph->blocks + loop->header->order; *at; at++)
         FOR_EACH_NODE (node, loop_contains(loop->header, *at) ? (*at)->first : NULL)
-            if (node->input_count && node->inputs[0] == object && node_is_type_test(node))
+            if (node->input_count && node->inputs[0] == object && op_is_type_test(node->op))
                 return true;
     return false;
 }
@@ -87,10 +88,9 @@ static bool may_run_early(const Loop *loop, const Node *node)
 {
     if (node_has(node, OP_FOLDS))
         return op_infos[node->op].out_offset && !node_may_throw(node);
-    if (node->op >= OP_get_static_i8 && node->op <= OP_get_static_ref)
+    if (node_family(node) == FAMILY_get_static)
         return true;
-    Width width;
-    if (op_is_field_load(node->op, &width) || node->op == OP_string_length) {
+    if (node_family(node) == FAMILY_get_field || node->op == OP_string_length) {
         /* One that declines before the loop exits to its start, as a guard does. */
         if (node_has(node, OP_DECLINES) && !loop->header->entry_state)
             return false;
@@ -108,8 +108,7 @@ static bool may_run_early(const Loop *loop, const Node *node)
 static bool is_now_needless(const Loop *loop, const Node *node)
 {
     if (node->op == OP_guard_class || node->op == OP_check_cast_exact)
-        return guard(loop, node,
-                     class_from_id((uint32_t)node->immediates[node->op == OP_guard_class ? 0 : TEST_CLASS]));
+        return guard(loop, node, node_class(node));
     return (node->op == OP_null_check || node->op == OP_guard_non_null) && guard(loop, node, NULL);
 }
 
@@ -121,7 +120,7 @@ static void hoist_class_test(const Loop *loop, Block *block)
         return;
     bool passes_if_taken = test->op == OP_if_instance_exact;
     if (block->successors[passes_if_taken]->last->op != OP_exit || !is_invariant(loop, test) ||
-        !guard(loop, test, class_from_id((uint32_t)test->immediates[TEST_CLASS])))
+        !guard(loop, test, node_class(test)))
         return;
     test->op = OP_jump;
     test->input_count = 0;

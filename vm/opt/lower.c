@@ -1,4 +1,6 @@
 /* Gives each instruction its final form, and a place to each constant that no instruction can hold. */
+#include <string.h>
+
 #include "runtime/mirror.h"
 #include "vm/engine/liveness.h"
 #include "vm/engine/passes.h"
@@ -35,19 +37,18 @@ static void simplify_first_stores(Node *object)
     uint64_t stored[MAX_FRESH_BYTES / 64] = {0};
     for (Node **link = &object->next; *link && !node_has(*link, OP_COLLECTS | OP_CALL);) {
         Node *node = *link;
-        Width width;
-        bool initializes = op_is_field_store(node->op, &width) && node->inputs[0] == object &&
-                           node->immediates[0] < MAX_FRESH_BYTES;
+        bool initializes = node_family(node) == FAMILY_put_field && node->inputs[0] == object &&
+                           IMMEDIATE(node, offset) < MAX_FRESH_BYTES;
         for (unsigned i = initializes; i < node->input_count; i++)
             if (node->inputs[i] == object)
                 return;
-        if (initializes && !bit_test(stored, (uint32_t)node->immediates[0])) {
+        if (initializes && !bit_test(stored, (uint32_t)IMMEDIATE(node, offset))) {
             if (node_is(node->inputs[1], 0)) {
                 *link = node->next;
                 continue;
             }
-            bit_set(stored, (uint32_t)node->immediates[0]);
-            if (width == WIDTH_REF)
+            bit_set(stored, (uint32_t)IMMEDIATE(node, offset));
+            if (op_infos[node->op].width == WIDTH_REF)
                 node->op = OP_put_field_fresh;
         }
         link = &node->next;
@@ -92,9 +93,9 @@ static void hold_constant(Node *node)
     if (info->constant_form == OP_NONE)
         return;
     const Node *input = node->inputs[info->constant_input];
-    if (!node_is_number(input) || !op_constant_fits(node->op, input->immediates[0]))
+    if (!node_is_number(input) || !op_constant_fits(node->op, node_number(input)))
         return;
-    node->immediates[info->immediate_count] = input->immediates[0];
+    node->immediates[info->immediate_count] = node_number(input);
     node->op = info->constant_form;
     node->input_count--;
     for (unsigned i = info->constant_input; i < node->input_count; i++)
@@ -113,7 +114,7 @@ static Node **place_constants(Graph *g, Node **link)
             continue;
         if (!constant->copy || constant->copy->block != block) {
             Node *copy = constant->copy = node_new(g, constant->op, 0);
-            copy->immediates[0] = constant->immediates[0];
+            memcpy(copy->immediates, constant->immediates, sizeof copy->immediates);
             if (entry) {
                 block_insert_before_end(entry, copy);
             } else {
@@ -133,7 +134,7 @@ static bool must_be_kept(const Node *constant)
 {
     if (constant->op == OP_constant_class)
         return class_is_mortal(mirror_class(*constant->object));
-    return constant->op == OP_constant_ref && !constant->immediates[0];
+    return constant->op == OP_constant_ref && !IMMEDIATE(constant, slot);
 }
 
 /* Every class, method and slot that the graph names was reached from the root's class or from a constant. So
@@ -158,7 +159,7 @@ static bool keep_constants(Graph *g)
         RefSlot *slot = array_slot(g->kept, --count);
         gc_store(&g->thread->mutator, slot, *constant->object);
         if (constant->op == OP_constant_ref)
-            constant->immediates[0] = (int64_t)(uintptr_t)slot;
+            IMMEDIATE(constant, slot) = (int64_t)(uintptr_t)slot;
     }
     return true;
 }

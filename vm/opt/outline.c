@@ -5,10 +5,8 @@
 
 int64_t site_run_count(const Code *code, uint32_t site)
 {
-    if (!op_is_counter(code->sites[site].op))
-        return -1;
-    return __atomic_load_n((const uint32_t *)(code->instructions + code->sites[site].offset + COUNT_OFFSET),
-                           __ATOMIC_RELAXED);
+    return op_is_counter(code->sites[site].op) ? site_immediate(code, &code->sites[site], IMMEDIATE_count)
+                                               : -1;
 }
 
 static void start_block(Graph *g, Outline *outline, uint32_t site)

@@ -32,5 +32,5 @@ int64_t site_run_count(const Code *code, uint32_t site);
 
 static inline bool op_is_counter(Op op)
 {
-    return op == OP_count || op == OP_count_entry || op == OP_count_loop;
+    return op_family(op) == FAMILY_counter;
 }

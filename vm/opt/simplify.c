@@ -3,40 +3,21 @@
 #include "vm/engine/passes.h"
 #include "vm/opt/builder.h"
 
-#define TYPE_TEST_STRIDE (OP_check_cast_primary - OP_check_cast_exact)
-
-static Class *tested_class(const Node *test)
-{
-    return class_from_id((uint32_t)test->immediates[TEST_CLASS]);
-}
-
-/* The `_exact` form of a type test, or OP_NONE. */
-static Op type_test_family(unsigned op)
-{
-    if (op < OP_check_cast_exact || op > OP_if_not_instance_secondary)
-        return OP_NONE;
-    return OP_check_cast_exact + (op - OP_check_cast_exact) % TYPE_TEST_STRIDE;
-}
-
 /* Whether an object of that type passes the test: 1, 0, or -1 if it depends. */
 static int passes_test(Type type, const Node *test)
 {
-    const Class *wanted = tested_class(test);
+    const Class *wanted = node_class(test);
     if (!type.class)
         return -1;
-    if (test->op <= OP_if_not_instance_exact) /* A guard asks for one class, even if it has subclasses. */
+    /* A guard asks for one class, even if it has subclasses. */
+    if (op_infos[test->op].test == TEST_EXACT)
         return type.exact ? type.class == wanted : class_is_subtype(wanted, type.class) ? -1 : 0;
     return class_is_subtype(type.class, wanted) ? 1 : type.exact ? 0 : -1;
 }
 
-bool node_is_type_test(const Node *node)
-{
-    return type_test_family(node->op) != OP_NONE;
-}
-
 bool cast_must_fail(Builder *b, const Node *node)
 {
-    if (type_test_family(node->op) != OP_check_cast_exact)
+    if (node_family(node) != FAMILY_check_cast)
         return false;
     Type type = type_of(b, node->inputs[0]);
     return type.non_null && type.exact && !passes_test(type, node);
@@ -48,7 +29,7 @@ static bool fold_numbers(const Node *node, int64_t *result)
     for (unsigned i = 0; i < node->input_count; i++) {
         if (!node_is_number(node->inputs[i]))
             return false;
-        inputs[i] = node->inputs[i]->immediates[0];
+        inputs[i] = node_number(node->inputs[i]);
     }
     return op_fold(node->op, inputs, result);
 }
@@ -68,18 +49,18 @@ static void become_type_test(Node *node, Op op, Node *object, const Class *class
     node->op = op;
     node->inputs[0] = object;
     node->input_count = 1;
-    node->immediates[TEST_DEPTH] = class->display_index;
-    node->immediates[TEST_CLASS] = class_id(class);
+    IMMEDIATE(node, depth) = class->display_index;
+    IMMEDIATE(node, id) = class_id(class);
 }
 
 static void absorb_type_test(Node *branch)
 {
     Node *left = branch->inputs[0], *right = branch->inputs[branch->input_count - 1];
     if ((branch->op == OP_if_ieq || branch->op == OP_if_ine) && node_is(right, 0) &&
-        type_test_family(left->op) == OP_instance_of_exact) {
-        Op test = left->op + (branch->op == OP_if_ine ? OP_if_instance_exact : OP_if_not_instance_exact) -
-                  OP_instance_of_exact;
-        become_type_test(branch, test, left->inputs[0], tested_class(left));
+        node_family(left) == FAMILY_instance_of) {
+        Op test = op_of_family(branch->op == OP_if_ine ? FAMILY_if_instance : FAMILY_if_not_instance,
+                               op_infos[left->op].test);
+        become_type_test(branch, test, left->inputs[0], node_class(left));
     } else if ((branch->op == OP_if_aeq || branch->op == OP_if_ane) && left->op == OP_get_class &&
                right->op == OP_constant_class) {
         become_type_test(branch, branch->op == OP_if_aeq ? OP_if_instance_exact : OP_if_not_instance_exact,
@@ -89,7 +70,7 @@ static void absorb_type_test(Node *branch)
 
 static int decide_type_branch(Builder *b, Node *branch)
 {
-    bool positive = type_test_family(branch->op) == OP_if_instance_exact;
+    bool positive = node_family(branch) == FAMILY_if_instance;
     Type type = type_of(b, branch->inputs[0]);
     int outcome = node_is(branch->inputs[0], 0) ? 0 : passes_test(type, branch);
     return outcome == 0 || (outcome == 1 && type.non_null) ? outcome == positive : -1;
@@ -113,12 +94,12 @@ int simplify_branch(Builder *b, Node *branch)
     put_constant_last(branch);
     absorb_type_test(branch);
     int outcome = -1;
-    if (type_test_family(branch->op) != OP_NONE) {
+    if (op_is_type_test(branch->op)) {
         outcome = decide_type_branch(b, branch);
     } else if (branch->op == OP_if_aeq || branch->op == OP_if_ane) {
         outcome = decide_identity(b, branch->inputs[0], branch->inputs[1]);
         outcome = outcome < 0 ? -1 : outcome == (branch->op == OP_if_aeq);
-    } else if (branch->op >= OP_if_ieq && branch->op <= OP_if_lle && branch->inputs[0] == branch->inputs[1] &&
+    } else if (node_family(branch) == FAMILY_if_integers && branch->inputs[0] == branch->inputs[1] &&
                op_fold(branch->op, (int64_t[]){0, 0}, &taken)) {
         outcome = (int)taken;
     } else if ((branch->op == OP_if_ilt || branch->op == OP_if_ige) && node_is(branch->inputs[1], 0) &&
@@ -180,15 +161,15 @@ static Node *simplify_arithmetic(Builder *b, Node *node)
     put_constant_last(node);
     Node *input = node->inputs[0];
     if (node->input_count == 2)
-        return node_is_number(node->inputs[1]) ? simplify_with_number(b, node, node->inputs[1]->immediates[0])
+        return node_is_number(node->inputs[1]) ? simplify_with_number(b, node, node_number(node->inputs[1]))
                                                : NULL;
     if (node->op == OP_l2i && input->op == OP_i2l)
         return input->inputs[0];
     static const BasicType narrow_types[] = {TYPE_BYTE, TYPE_CHAR, TYPE_SHORT};
-    for (Width width = WIDTH_I8; width <= WIDTH_I16; width++)
-        if (node->op == op_narrowing(width)) {
-            node->type.narrow = narrow_types[width];
-            return node_fits_width(input, width) ? input : NULL;
+    for (size_t i = 0; i < COUNT_OF(narrow_types); i++)
+        if (node->op == op_narrowing(width_of(narrow_types[i]))) {
+            node->type.narrow = narrow_types[i];
+            return node_fits_width(input, width_of(narrow_types[i])) ? input : NULL;
         }
     return NULL;
 }
@@ -199,7 +180,7 @@ static Node *simplify_type_test(Builder *b, Node *node)
     Node *object = node->inputs[0];
     Type type = type_of(b, object);
     int outcome = passes_test(type, node);
-    if (type_test_family(node->op) == OP_check_cast_exact)
+    if (node_family(node) == FAMILY_check_cast)
         return outcome == 1 || node_is(object, 0) ? object : NULL;
     node->type.narrow = TYPE_BOOLEAN;
     if (outcome == 0 || node_is(object, 0))
@@ -228,7 +209,8 @@ static Node *simplify_object(Builder *b, Node *node)
         if (!object->object)
             return NULL;
         Class *class = mirror_class(*object->object);
-        become_type_test(node, op_for_type_test(OP_instance_of_exact, class), node->inputs[1], class);
+        become_type_test(node, op_of_family(FAMILY_instance_of, test_kind_for(class)), node->inputs[1],
+                         class);
         return simplify_type_test(b, node);
     case OP_array_length:
         return object->object               ? node_constant(b->graph, array_length(*object->object))
@@ -253,7 +235,7 @@ static void set_result_type(Node *node)
     case OP_new:
     case OP_new_multi_array_0:
     case OP_new_array:
-        node->type = (Type){class_from_id((uint32_t)node->immediates[node->op == OP_new_array]), true, true};
+        node->type = (Type){node_class(node), true, true};
         break;
     case OP_current_thread:
     case OP_carrier_thread:
@@ -277,14 +259,14 @@ static void set_result_type(Node *node)
 
 static bool is_load(Op op)
 {
-    return op_has(op, OP_READS) && (op <= OP_get_static_volatile_ref || (op >= OP_iaload && op <= OP_saload));
+    return op_has(op, OP_READS) && op_infos[op].memory != MEMORY_NONE;
 }
 
 static Node *simplify_by_kind(Builder *b, Node *node)
 {
     if (node_has(node, OP_FOLDS))
         return simplify_arithmetic(b, node);
-    if (type_test_family(node->op) != OP_NONE)
+    if (op_is_type_test(node->op))
         return simplify_type_test(b, node);
     Node *value = is_load(node->op) ? fold_load(b, node) : NULL;
     if (value || !node->input_count || op_infos[node->op].input_kinds[0] != KIND_REF)
@@ -305,7 +287,7 @@ Node *simplify(Builder *b, Node *node)
     if (value)
         return value;
     builder_append(b, node);
-    if (type_test_family(node->op) == OP_check_cast_exact)
-        learn_type(b, node->inputs[0], (Type){tested_class(node)});
+    if (node_family(node) == FAMILY_check_cast)
+        learn_type(b, node->inputs[0], (Type){node_class(node)});
     return node;
 }

@@ -41,7 +41,7 @@ static void number_values(Allocator *a)
     FOR_EACH_BLOCK (block, g) {
         FOR_EACH_NODE (phi, block->phis) {
             number_value(a, phi);
-            phi->immediates[0] = NO_SLOT; /* From here on, the slot that it would like. */
+            phi->wished_slot = NO_SLOT;
             for (unsigned i = 0; i < phi->input_count; i++)
                 if (!phi->inputs[i]->phi && phi->inputs[i] != phi)
                     phi->inputs[i]->phi = phi;
@@ -109,16 +109,16 @@ static uint32_t wanted_slot(const Allocator *a, const Node *value)
         if (phi->slot != NO_SLOT && is_free(a, phi->slot))
             return phi->slot;
     if (value->op == NODE_PHI) {
-        if (is_free(a, value->immediates[0]))
-            return (uint32_t)value->immediates[0];
+        if (is_free(a, value->wished_slot))
+            return value->wished_slot;
         for (unsigned i = 0; i < value->input_count; i++)
             if (is_free(a, value->inputs[i]->slot))
                 return value->inputs[i]->slot;
     }
     phi = value->phi;
     for (unsigned i = 0; phi && i < MAX_PHI_CHAIN; i++, phi = phi->phi)
-        if (is_free(a, phi->immediates[0]))
-            return (uint32_t)phi->immediates[0];
+        if (is_free(a, phi->wished_slot))
+            return phi->wished_slot;
     uint32_t slot = 0;
     while (slot < MAX_SLOTS &&
            (!is_free(a, slot) || (slot < SLOTS_FOR_RESERVING && bit_test(a->reserved, slot))))
@@ -132,8 +132,8 @@ static void occupy(Allocator *a, Node *value, uint32_t slot)
     bit_set(a->occupied, slot);
     if (slot >= a->slot_count)
         a->slot_count = slot + 1;
-    if (value->phi && value->phi->immediates[0] == NO_SLOT)
-        value->phi->immediates[0] = slot;
+    if (value->phi && value->phi->wished_slot == NO_SLOT)
+        value->phi->wished_slot = slot;
     if (value->phi || value->op == NODE_PHI)
         bit_set(a->reserved, slot);
 }
@@ -164,7 +164,7 @@ static bool allocate_block(Allocator *a, const Block *block)
     note_last_uses(a, block);
     /* Phis whose wishes can be met go first, so that no other takes their slots. */
     FOR_EACH_NODE (phi, block->phis)
-        if (is_free(a, phi->immediates[0]))
+        if (is_free(a, phi->wished_slot))
             occupy(a, phi, wanted_slot(a, phi));
     FOR_EACH_NODE (phi, block->phis)
         if (phi->slot == NO_SLOT)

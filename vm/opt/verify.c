@@ -137,7 +137,7 @@ static void enrol_nodes(const Verifier *v, const Block *block)
 /* KIND_ANY if the node does not tell. Null is the number 0. */
 static Kind kind_of(const Node *value)
 {
-    if (value->op >= OP_COUNT || (value->op == OP_constant && !value->immediates[0]))
+    if (value->op >= OP_COUNT || (value->op == OP_constant && !node_number(value)))
         return KIND_ANY;
     return value->op == OP_constant ? KIND_I64 : op_infos[value->op].out_kind;
 }

@@ -79,7 +79,7 @@ Test(ops, negations_and_swaps_agree_with_the_bodies)
 static Instruction random_instruction(Op op, unsigned *seed, Input *listed)
 {
     const OpInfo *info = &op_infos[op];
-    Instruction instruction = {op_family(op), (uint16_t)next_random(seed, UINT16_MAX),
+    Instruction instruction = {op_base(op), (uint16_t)next_random(seed, UINT16_MAX),
                                info->arguments < 0 ? SLOTS : info->input_count, .listed_inputs = listed};
     Input *inputs = info->arguments < 0 ? listed : instruction.fixed_inputs;
     for (uint32_t i = 0; i < instruction.input_count; i++)

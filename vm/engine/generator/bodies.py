@@ -46,6 +46,8 @@ def argument_forms(op: Op) -> dict[str, str]:
 
 def located_body(op: Op) -> str:
     body = op.body.replace("ENTER(", f"ENTER({op.size}, COPY_ARGUMENTS, ")
+    for operand in op.operands:
+        body = body.replace(f"SET_OPERAND({operand.name},", f"SET_OPERAND({operand.offset},")
     for word, text in argument_forms(op).items():
         body = re.sub(rf"\b{word}\b", text, body)
     return f'#line {op.origin[1]} "{op.origin[0]}"\n{body}'

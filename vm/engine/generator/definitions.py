@@ -10,6 +10,8 @@ MAX_FIXED_ARGUMENTS = 6  # As in vm/engine/op.h.
 SLOT_TYPES = {"i32": "int32_t", "i64": "int64_t", "f32": "float", "f64": "double", "ref": "Ref", "any": "Value"}
 IMMEDIATE_TYPES = {"u16": ("uint16_t", 2), "u32": ("uint32_t", 4), "s32": ("int32_t", 4), "s64": ("int64_t", 8)}
 
+PROPERTIES = ("FAMILY", "WIDTH", "TEST", "MEMORY")  # Any other WORD(name) among the effects names an instruction.
+
 Line = tuple[int, str]
 
 
@@ -28,10 +30,12 @@ class Op:
     name: str
     operands: list[Operand]
     flags: set[str]
+    properties: dict[str, str]
     relations: dict[str, str]
     body: str
     origin: tuple[str, int]
     arguments: int | None = None  # Of a variadic form: how many, or -1 for any number, in a table.
+    base: str = ""  # Of a variadic form: the name of the one with no arguments.
     size: int = field(init=False, default=0)
 
     def having(self, *roles: str) -> list[Operand]:
@@ -105,6 +109,7 @@ def derive_forms(op: Op) -> Iterator[Op]:
     """One definition stands for a form with a constant input, or for one form for each argument count."""
     fixed = [operand for operand in op.operands if operand.role != "arguments"]
     if len(fixed) < len(op.operands):
+        op = replace(op, base=f"{op.name}_0")
         for count in range(MAX_FIXED_ARGUMENTS + 1):
             inputs = [Operand("in", "any", f"argument{index}", 2) for index in range(count)]
             yield replace(op, name=f"{op.name}_{count}", operands=inputs + fixed, arguments=count)
@@ -136,8 +141,8 @@ def lay_out(op: Op) -> None:
     op.size = 0 if "EMPTY" in op.flags else position
 
 
-def read_file(path: Path) -> Iterator[Op]:
-    lines = iter(list(expand(list(enumerate(path.read_text("utf-8").splitlines(), 1)))))
+def parse_definitions(path: Path, source: list[Line]) -> Iterator[Op]:
+    lines = iter(list(expand(source)))
     for number, header in lines:
         if not header.startswith("OP("):
             continue
@@ -149,9 +154,39 @@ def read_file(path: Path) -> Iterator[Op]:
         while (text := next(lines)[1]) != "}":
             body += text + "\n"
         words = [word for word in split_outside_parentheses(effects, "|") if word not in ("", "0")]
-        relations = dict(re.findall(r"(\w+)\((\w+)\)", effects))
+        named = dict(re.findall(r"(\w+)\((\w+)\)", effects))
         listed = [parse_operand(text) for text in split_outside_parentheses(operands[1:-1], ",") if text]
-        op = Op(name, listed, {word for word in words if "(" not in word}, relations, body, (str(path), number + 1))
+        yield Op(name, listed, {word for word in words if "(" not in word},
+                 {word: value for word, value in named.items() if word in PROPERTIES},
+                 {word: value for word, value in named.items() if word not in PROPERTIES},
+                 body, (str(path), number + 1))
+
+
+def outermost_blocks(lines: list[Line]) -> Iterator[tuple[str, list[Line]]]:
+    """Each EACH ... END that lies in no other, with the text between it and the one before."""
+    depth, start, previous_end = 0, 0, 0
+    for position, (_, text) in enumerate(lines):
+        if text.startswith("EACH("):
+            start = start if depth else position
+            depth += 1
+        elif text == "END" and not (depth := depth - 1):
+            yield "\n".join(text for _, text in lines[previous_end:start]), lines[start:position + 1]
+            previous_end = position + 1
+
+
+def check_spelled_out(path: Path, lines: list[Line]) -> None:
+    """A name that EACH pastes together must also stand whole in the file, so that a search finds it."""
+    for before, block in outermost_blocks(lines):
+        names = [op.name for op in parse_definitions(path, block)]
+        listed = re.search(r"^DEFINES\(([^)]*)\)\Z", before, re.M)
+        if not listed or listed[1].split() != names:
+            raise ValueError(f"{path}:{block[0][0]}: this EACH must follow DEFINES({' '.join(names)})")
+
+
+def read_file(path: Path) -> Iterator[Op]:
+    lines = list(enumerate(path.read_text("utf-8").splitlines(), 1))
+    check_spelled_out(path, lines)
+    for op in parse_definitions(path, lines):
         for form in list(derive_forms(op)):
             lay_out(form)
             yield form

@@ -4,6 +4,7 @@ Usage: generate.py OUTPUT_FOLDER SUPERINSTRUCTIONS|- DEFINITIONS...
 """
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import bodies
@@ -46,8 +47,7 @@ def op_row(op: Op, ops: dict[str, Op], first_form: int) -> str:
         fields[f"input_kinds[{index}]"] = f"KIND_{operand.type.upper()}"
     for index, operand in enumerate(immediates):
         fields[f"immediate_offsets[{index}]"] = operand.offset
-        if operand.name == "id":
-            fields["class_immediate"] = index + 1
+        fields[f"immediate_names[{index}]"] = f"IMMEDIATE_{operand.name}"
         fields[f"immediate_sizes[{index}]"] = operand.size if operand.type in ("u16", "u32") else -operand.size
     for operand in op.having("label", "table"):
         fields[f"{operand.role}_offset"] = operand.offset
@@ -58,9 +58,30 @@ def op_row(op: Op, ops: dict[str, Op], first_form: int) -> str:
                 fields["constant_form"] = f"OP_{op.name}_constant"
             else:
                 fields["general_form"] = f"OP_{op.name.removesuffix('_constant')}"
+    fields["base"] = f"OP_{op.base or op.name}"
+    for word, value in op.properties.items():
+        fields[word.lower()] = f"{word}_{value if word == 'FAMILY' else value.upper()}"
     for relation, other in op.relations.items():
         fields[relation.lower()] = f"OP_{ops[other].name}"
     return f"[OP_{op.name}] = {{{', '.join(f'.{key} = {value}' for key, value in fields.items())}}},\n"
+
+
+def enumeration(name: str, prefix: str, members: Iterable[str]) -> str:
+    rows = "".join(f"{prefix}_{member},\n" for member in dict.fromkeys(members))
+    return f"typedef enum {{\n{rows}{prefix}_COUNT\n}} {name};\n"
+
+
+def enumerations(ops: dict[str, Op]) -> list[str]:
+    families = [op.properties["FAMILY"] for op in ops.values() if "FAMILY" in op.properties]
+    immediates = [operand.name for op in ops.values() for operand in op.having("immediate", "constant")]
+    return ["#pragma once\n", enumeration("Op", "OP", ops), enumeration("OpFamily", "FAMILY", ["NONE", *families]),
+            enumeration("ImmediateName", "IMMEDIATE", ["NONE", *immediates])]
+
+
+def family_rows(ops: dict[str, Op]) -> list[str]:
+    """The compiler refuses two instructions for one entry."""
+    return [f"[FAMILY_{op.properties['FAMILY']}][{word}_{op.properties[word].upper()}] = OP_{op.name},\n"
+            for op in ops.values() for word in ("WIDTH", "TEST") if word in op.properties and not op.having("constant")]
 
 
 def trie_rows(forms: list[Part], handlers: list[Sequence]) -> list[str]:
@@ -90,7 +111,8 @@ def main() -> None:
     handlers = list(dict.fromkeys([*listed, *((form,) for form in forms)]))
 
     outputs = {
-        "op_list.h": ["#pragma once\ntypedef enum {\n", *(f"OP_{name},\n" for name in ops), "OP_COUNT\n} Op;\n"],
+        "op_list.h": enumerations(ops),
+        "op_families.inc": family_rows(ops),
         "op_info.inc": [op_row(op, ops, forms.index((op.name, None))) for op in ops.values()],
         "fold.inc": [bodies.fold_case(op) for op in ops.values() if "FOLDS" in op.flags and not op.having("constant")],
         "complete_list.inc": [f"X({name})\n" for name in ops],

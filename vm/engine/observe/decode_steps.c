@@ -7,5 +7,9 @@ void decode_step(Decoder *d, StepKind kind)
         slot |= (uint32_t)stack_slot(d, d->depth - 1 - below) << 16 * below;
     if (kind == STEP_ENTRY && trace_selects(d->method))
         kind = STEP_SELECTED_ENTRY;
-    decoder_emit(d, &(Instruction){OP_step, .immediates = {kind, d->depth, slot}});
+    Instruction step = {OP_step};
+    IMMEDIATE(&step, kind) = kind;
+    IMMEDIATE(&step, depth) = d->depth;
+    IMMEDIATE(&step, slot) = slot;
+    decoder_emit(d, &step);
 }

@@ -45,10 +45,10 @@ static Summary summarize(const Counts *counts)
         }
         rank(&summary.singles, (Ranked){runs, op});
         summary.instructions += runs;
-        Op family = op_family(op);
-        if (family == OP_call_cached_0)
+        Op base = op_base(op);
+        if (base == OP_call_cached_0)
             summary.cache_hits += runs;
-        if (family == OP_call_profiled_0 || family == OP_call_virtual_0 || family == OP_call_interface_0)
+        if (base == OP_call_profiled_0 || base == OP_call_virtual_0 || base == OP_call_interface_0)
             summary.table_calls += runs;
     }
     summary.cache_hits -=

@@ -100,8 +100,8 @@ static void run_step(Tracer *tracer)
     ShadowFrame *frame = running_frame(tracer) ?: push_frame(tracer, false);
     const Site *site = code_site_at(code, t->pc);
     Instruction step = instruction_read(code, site);
-    uint32_t depth = (uint32_t)step.immediates[1];
-    const uint16_t top_slots[] = {(uint16_t)step.immediates[2], (uint16_t)(step.immediates[2] >> 16)};
+    uint32_t depth = (uint32_t)IMMEDIATE(&step, depth);
+    const uint16_t top_slots[] = {(uint16_t)IMMEDIATE(&step, slot), (uint16_t)(IMMEDIATE(&step, slot) >> 16)};
     if (kind == STEP_BEFORE)
         shadow_frame_show_before(frame, site->bci, depth);
     else
@@ -130,7 +130,7 @@ static void run_native(Thread *t, const ShadowFrame *frame, Op op)
 static void run_followed(Tracer *tracer, ShadowFrame *frame, Op op)
 {
     Thread *t = tracer->thread;
-    if (op_family(op) == OP_run_native_0) {
+    if (op_base(op) == OP_run_native_0) {
         run_native(t, frame, op);
         return;
     }
