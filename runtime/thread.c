@@ -1,5 +1,5 @@
-/* A thread's record and its stacks. The signal stack and, above it, the Java stack share one mapping. A few
- * mappings are kept for the next threads to start. */
+/* A thread's record and its stacks. The signal stack and, above it, the Java stack share one mapping, which
+ * has no access until the Java stack needs it. A few mappings are kept for the next threads to start. */
 #include "runtime/thread.h"
 
 #include <pthread.h>
@@ -19,6 +19,7 @@
 #include "runtime/upcalls.h"
 
 #define STACK_ALIGNMENT ((size_t)64 << 10) /* A multiple of any page size. */
+#define FIRST_LIMIT_BYTES STACK_ALIGNMENT
 #define SPARED_ADDRESS_BYTES ((size_t)64 << 20)
 #define MAX_SPARE_MAPPINGS 16
 #define FIRST_LOCK_CAPACITY 14
@@ -114,21 +115,37 @@ static bool leaves_addresses(size_t stack_bytes)
     return probe != MAP_FAILED && munmap(probe, size_bytes) == 0;
 }
 
+static bool commit_stacks(Thread *t, size_t limit_bytes)
+{
+    if (mprotect(mapping_of(t), mapping_bytes(limit_bytes), PROT_READ | PROT_WRITE) != 0)
+        return false;
+    t->life->limit_bytes = limit_bytes;
+    return true;
+}
+
+static void unmap_stacks(Thread *t)
+{
+    if (t->life->stack_bytes)
+        munmap(mapping_of(t), mapping_bytes(t->life->stack_bytes));
+    t->life->stack_bytes = 0;
+}
+
 static bool map_stacks(Thread *t, size_t stack_bytes)
 {
     if (!leaves_addresses(stack_bytes))
         return false;
-    /* With the flags of the C stack that is mapped next, so that the kernel joins the two: vm.max_map_count
-     * limits the number of threads. */
-    uint8_t *mapping = mmap(NULL, mapping_bytes(stack_bytes), PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    /* With the flags of a C stack, since vm.max_map_count limits the number of threads. The kernel then joins
+     * the committed part to the C stack that is mapped next, and the rest to the guard of the one before. */
+    uint8_t *mapping =
+        mmap(NULL, mapping_bytes(stack_bytes), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED)
         return false;
-    /* One huge page would cost more than most threads ever use. */
-    madvise(mapping, mapping_bytes(stack_bytes), MADV_NOHUGEPAGE);
     t->java_stack.base = (Value *)(mapping + SIGNAL_STACK_BYTES);
     t->life->stack_bytes = stack_bytes;
-    return true;
+    if (commit_stacks(t, FIRST_LIMIT_BYTES))
+        return true;
+    unmap_stacks(t);
+    return false;
 }
 
 static uint32_t next_hash_seed(void)
@@ -150,7 +167,8 @@ Thread *thread_record_new(size_t stack_bytes)
     /* `life` and the two futexes in it are all that a late waker reads, so they are left alone. */
     memset(&t->mutator, 0, sizeof t->mutator);
     t->pc = NULL;
-    t->java_stack = (JavaStack){.base = base, .limit = base + stack_bytes / sizeof(Value), .fp = base};
+    t->java_stack =
+        (JavaStack){.base = base, .limit = base + t->life->limit_bytes / sizeof(Value), .fp = base};
     t->native_stack = (NativeMethodStack){0};
     t->locks.top = t->locks.base;
     t->exception = t->object = t->virtual_thread = t->scoped_values = REF_NULL;
@@ -178,9 +196,7 @@ void thread_record_free(Thread *t)
     if (keep)
         return;
 
-    if (life->stack_bytes)
-        munmap(mapping_of(t), mapping_bytes(life->stack_bytes));
-    life->stack_bytes = 0;
+    unmap_stacks(t);
     pthread_mutex_lock(&spares.lock);
     push(&spares.unmapped, t);
     pthread_mutex_unlock(&spares.lock);
@@ -240,13 +256,29 @@ void thread_unbind(Thread *t)
     current = NULL;
 }
 
+static void set_java_limit(Thread *t)
+{
+    t->java_stack.limit = t->java_stack.base + t->life->limit_bytes / sizeof(Value) +
+                          (t->overflowing ? JAVA_STACK_SLACK_SLOTS + JAVA_STACK_RESERVE_SLOTS : 0);
+    gc_mutator_set_stack_limit(&t->mutator, (uintptr_t)t->java_stack.limit);
+}
+
 void thread_set_overflowing(Thread *t, bool overflowing)
 {
     t->overflowing = overflowing;
-    t->java_stack.limit = t->java_stack.base + t->life->stack_bytes / sizeof(Value) +
-                          (overflowing ? JAVA_STACK_SLACK_SLOTS + JAVA_STACK_RESERVE_SLOTS : 0);
-    gc_mutator_set_stack_limit(&t->mutator, (uintptr_t)t->java_stack.limit);
+    set_java_limit(t);
     set_native_limit(t);
+}
+
+bool thread_stack_admits_slow(Thread *t, const Value *address)
+{
+    /* Twice what is needed, so that a deep recursion makes few system calls. */
+    size_t wanted_bytes =
+        ALIGN_UP(2 * (size_t)(address - t->java_stack.base) * sizeof(Value), STACK_ALIGNMENT);
+    size_t limit_bytes = wanted_bytes < t->life->stack_bytes ? wanted_bytes : t->life->stack_bytes;
+    if (limit_bytes > t->life->limit_bytes && commit_stacks(t, limit_bytes))
+        set_java_limit(t);
+    return address <= t->java_stack.limit;
 }
 
 bool thread_check_native_stack(Thread *t)

@@ -14,7 +14,8 @@
 /* Beyond the slack, lent while a StackOverflowError is built. */
 #define JAVA_STACK_RESERVE_SLOTS 8192
 
-/* Frames grow upward; runtime/frame.h gives their format. The mutator's stack limit is `limit`. */
+/* Frames grow upward; runtime/frame.h gives their format. The mutator's stack limit is `limit`. Only
+ * the memory up to it, with the slack and the reserve, is committed: thread_stack_admits moves it on. */
 typedef struct {
     Value *base, *limit;
     Value *fp; /* Of the top frame, saved with the PC register. */
@@ -80,6 +81,14 @@ static inline void thread_leave_native(Thread *t)
 static inline void thread_poll(Thread *t)
 {
     gc_poll(&t->mutator);
+}
+
+MUST_USE bool thread_stack_admits_slow(Thread *t, const Value *address) COLD;
+
+/* Whether the Java stack's limit is at `address` or beyond, or could be moved there. Does not collect. */
+MUST_USE static inline bool thread_stack_admits(Thread *t, const Value *address)
+{
+    return likely(address <= t->java_stack.limit) || thread_stack_admits_slow(t, address);
 }
 
 /* For C code that recurses: throws StackOverflowError when the native-method stack is nearly full. */

@@ -69,6 +69,7 @@ typedef struct ThreadLife {
 
     /* thread.c's. */
     size_t stack_bytes;         /* Of the mapped Java stack; 0 if there is none. */
+    size_t limit_bytes;         /* How much of it lies below its limit so far. */
     sigset_t unblocked_signals; /* What its pthread had blocked before, and gets back. */
     Thread *next_spare;
 } ThreadLife;

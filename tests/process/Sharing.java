@@ -96,7 +96,7 @@ class Sharing {
                 return never.await(1, TimeUnit.HOURS);
             }));
         started.await();
-        System.out.println("little for a thread: " + (statusMegabytes("VmData") - data < 3 * count));
+        System.out.println("little for a thread: " + (statusMegabytes("VmData") - data < 2 * count));
         System.out.println("few mappings for a thread: " + (mappings() - mappings < 3 * count));
     }
 

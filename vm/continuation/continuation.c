@@ -127,7 +127,7 @@ bool continuation_run(Thread *t, Handle continuation, bool is_virtual)
         .next = handle_new(t, REF_NULL),
     };
     Ref chunk = frozen_chunk(*continuation);
-    if (chunk && run.floor + frozen_thaw_slots(chunk) > t->java_stack.limit + THAW_TOLERANCE_SLOTS)
+    if (chunk && !thread_stack_admits(t, run.floor + frozen_thaw_slots(chunk) - THAW_TOLERANCE_SLOTS))
         return throw_stack_overflow(t);
     if (!thread_check_native_stack(t))
         return false;

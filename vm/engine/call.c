@@ -134,14 +134,15 @@ static bool is_in_critical_section(const Thread *t)
     return false;
 }
 
-bool call_borrows_reserve(const Thread *t, const Value *destination)
+bool call_borrows_reserve(Thread *t, const Value *destination)
 {
-    return destination > t->java_stack.limit && destination <= t->java_stack.limit + CRITICAL_RESERVE_SLOTS &&
-           !t->overflowing && is_in_critical_section(t);
+    return !thread_stack_admits(t, destination) &&
+           destination <= t->java_stack.limit + CRITICAL_RESERVE_SLOTS && !t->overflowing &&
+           is_in_critical_section(t);
 }
 
 bool call_check_stack(Thread *t, const Value *destination)
 {
     thread_poll(t);
-    return thread_obey(t) && (destination <= t->java_stack.limit || throw_stack_overflow(t));
+    return thread_obey(t) && (thread_stack_admits(t, destination) || throw_stack_overflow(t));
 }

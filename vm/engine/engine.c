@@ -84,7 +84,7 @@ bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *res
         return false;
     profiler_checkpoint(t);
     Value *entry = engine_next_frame(t), *fp = entry + ENTRY_FRAME_SLOTS;
-    if (fp > t->java_stack.limit && !call_borrows_reserve(t, fp))
+    if (!thread_stack_admits(t, fp) && !call_borrows_reserve(t, fp))
         return throw_stack_overflow(t);
     for (unsigned i = 0; i < method->argument_count; i++)
         fp[i] = arguments[i];

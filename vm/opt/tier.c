@@ -114,7 +114,7 @@ bool tier_up_loop(Thread *t)
     }
     /* An exit turns one frame into several and checks nothing, for which the slack beyond the limit has room
      * once. So a frame that lies out there stays at the first level, and its next call overflows. */
-    if (t->java_stack.fp > t->java_stack.limit)
+    if (!thread_stack_admits(t, t->java_stack.fp))
         return false;
     t->pc = code->instructions;
     return true;
