@@ -1,4 +1,5 @@
-loader_sources = files(
+loader_sources = []
+loader_sources += files(
   'access.c',
   'annotations.c',
   'array.c',
@@ -30,13 +31,7 @@ loader_sources = files(
   'stock.c',
   'table.c',
   'unload.c',
-  'verify/flow.c',
-  'verify/instructions.c',
-  'verify/members.c',
-  'verify/refusal.c',
-  'verify/stack_map.c',
-  'verify/types.c',
-  'verify/verify.c',
 )
+subdir('verify')
 loader_library = static_library('loader', loader_sources, include_directories: root, dependencies: system_libraries,
                                 c_args: '-DLIBZIP_SONAME="@0@"'.format(libzip_soname))

@@ -1,6 +1,8 @@
 /* The JVM's bytecodes (JVMS 6.5): their numbers, sizes and effects on the operand stack. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "runtime/util.h"
 
 /* X(NAME, name, length or 0 if it varies, slots popped, slots pushed), in opcode order. -1 stands where a
@@ -271,3 +273,33 @@ static inline uint32_t bytecode_target_count(const uint8_t *code, uint32_t bci)
 }
 
 int64_t bytecode_target(const uint8_t *code, uint32_t bci, uint32_t index);
+
+typedef struct {
+    uint8_t opcode; /* With short forms turned into general ones: iload for iload_1. */
+    uint32_t index;
+} LocalAccess;
+
+/* False unless the bytecode loads, stores, increments or returns through a local. */
+static inline bool bytecode_local_access(const uint8_t *bytecode, LocalAccess *access)
+{
+    uint8_t opcode = *bytecode;
+    switch (opcode) {
+    case BC_WIDE:
+        *access = (LocalAccess){bytecode[1], read_u16(bytecode + 2)};
+        return true;
+    case BC_ILOAD ... BC_ALOAD:
+    case BC_ISTORE ... BC_ASTORE:
+    case BC_IINC:
+    case BC_RET:
+        *access = (LocalAccess){opcode, bytecode[1]};
+        return true;
+    case BC_ILOAD_0 ... BC_ALOAD_3:
+        *access = (LocalAccess){BC_ILOAD + (opcode - BC_ILOAD_0) / 4, (opcode - BC_ILOAD_0) % 4};
+        return true;
+    case BC_ISTORE_0 ... BC_ASTORE_3:
+        *access = (LocalAccess){BC_ISTORE + (opcode - BC_ISTORE_0) / 4, (opcode - BC_ISTORE_0) % 4};
+        return true;
+    default:
+        return false;
+    }
+}

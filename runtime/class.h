@@ -219,16 +219,27 @@ static inline uint64_t class_filter_bit(uint32_t id)
     return (uint64_t)1 << (id * 0x9e3779b1U >> 26);
 }
 
-static inline bool class_is_subtype(const Class *class, const Class *of)
+/* Whether the class with that id, which has no place in a display, is among the supertypes. */
+static ALWAYS_INLINE bool class_has_secondary(const Class *class, uint32_t id)
 {
-    uint32_t id = class_id(of);
-    if (of->display_index < CLASS_DISPLAY_SIZE)
-        return class->display[of->display_index] == id;
     if (class->secondary_filter & class_filter_bit(id))
         for (uint32_t i = 0; i < class->secondary_count; i++)
             if (class->secondaries[i] == id)
                 return true;
     return false;
+}
+
+static ALWAYS_INLINE bool class_is_subtype(const Class *class, const Class *of)
+{
+    uint32_t id = class_id(of);
+    return of->display_index < CLASS_DISPLAY_SIZE ? class->display[of->display_index] == id
+                                                  : class_has_secondary(class, id);
+}
+
+/* Of an instance method: whether a class could ever select another in its place. */
+static inline bool method_can_be_overridden(const Method *method)
+{
+    return !(method->access & (ACC_PRIVATE | ACC_FINAL) || method->holder->access & ACC_FINAL);
 }
 
 /* The innermost component of an array; any other class itself. */

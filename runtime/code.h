@@ -15,7 +15,7 @@ typedef struct {
     uint32_t offset; /* From Code.instructions. */
     _Atomic uint16_t op;
     uint16_t bci;
-    /* 0 for none. In first-level code, its span of the handlers; in optimised code, its frame state. */
+    /* 0 for none. In first-level code, its span of the handlers; in optimised code, its exit state. */
     uint32_t link : 24;
     uint32_t ref_arguments : 8; /* A bit for each argument operand that is a reference. */
 } Site;
@@ -36,9 +36,10 @@ typedef struct Code {
     Site *sites;
     const struct Liveness *_Atomic liveness; /* See runtime/live_slots.h. */
     /* First-level code. */
-    const struct Liveness *_Atomic reads; /* See vm/engine/liveness.h. */
+    const struct Liveness *_Atomic reads; /* See vm/decode/liveness.h. */
     struct Catches *catches;              /* Null if it has no handlers. */
-    struct Tier *_Atomic tier;            /* vm/opt's. */
+    struct Entrance *_Atomic entrances;   /* See vm/tier/entrance.h. */
+    _Atomic uint8_t *_Atomic lessons;     /* For each site, or null: see vm/optimize/lessons.h. */
     uint32_t fallback_offset;             /* Where an intrinsic that declines goes on, or 0. */
     bool selected;                        /* Its handlers may be fused. Under the patch lock. */
     /* Optimised code. */

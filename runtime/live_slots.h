@@ -1,4 +1,4 @@
-/* Which slots of a frame are live at each site, and which of those hold references. vm/engine/liveness.c
+/* Which slots of a frame are live at each site, and which of those hold references. vm/decode/liveness.c
  * computes it. Nothing here collects, and a Liveness never changes.
  *
  *     for (LiveWalk walk = live_refs_at(code, pc); live_walk_next(&walk);)

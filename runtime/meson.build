@@ -1,4 +1,5 @@
-runtime_sources = files(
+runtime_sources = []
+runtime_sources += files(
   'array_copy.c',
   'backtrace.c',
   'box.c',

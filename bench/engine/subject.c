@@ -2,8 +2,8 @@
 
 #include "loader/loader.h"
 #include "tests/unit/verify/bare_vm.h"
-#include "vm/engine/assembler.h"
-#include "vm/engine/decoder.h"
+#include "vm/code/assembler.h"
+#include "vm/decode/decoder.h"
 
 Class *subject_load(const char *name)
 {

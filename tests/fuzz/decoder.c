@@ -1,8 +1,8 @@
 /* Decodes each method of a sound class, and finds its live slots. */
-#include "vm/engine/decoder.h"
+#include "vm/decode/decoder.h"
 
 #include "tests/fuzz/subject.h"
-#include "vm/engine/liveness.h"
+#include "vm/decode/liveness.h"
 
 /* Only arguments hold anything on entry. The collector would follow garbage in any other live slot. */
 static void check_entry(const Method *method, const Liveness *liveness)

@@ -1,6 +1,6 @@
 # Only `./dev fuzz` builds these, since they need clang. They run no Java, and instrumenting the engine's one
 # huge function takes minutes.
-plain_engine = static_library('plain_engine', '../../vm/engine/dispatch/direct.c', engine_generated, build_by_default: false,
+plain_engine = static_library('plain_engine', '../../vm/run/dispatch/direct.c', engine_generated, build_by_default: false,
                               c_args: ['-O0', '-g0', '-fno-sanitize=all'], include_directories: root,
                               dependencies: system_libraries)
 

@@ -20,7 +20,7 @@ Functions = dict[str, list[str]]
 
 
 def objdump(context: Context, engine: str, *options: str) -> str:
-    library: Path = context.build / f"vm/engine/libengine_{engine}.a"
+    library: Path = context.build / f"vm/run/libengine_{engine}.a"
     return subprocess.run(["objdump", *options, library], check=True, capture_output=True, text=True).stdout
 
 
@@ -86,7 +86,7 @@ def keeps_strategy(context: Context, engine: str) -> None:
     require(engine in STRATEGIES, f"STRATEGIES in {__file__} has no check for this engine")
     if context.sanitized and engine != "tail":
         raise Skipped("a sanitized build is optimised too little")
-    definition = re.search(r"HANDLER_COUNT (\d+)", (context.build / "vm/engine/handler_list.h").read_text())
+    definition = re.search(r"HANDLER_COUNT (\d+)", (context.build / "vm/code/handler_list.h").read_text())
     assert definition
     STRATEGIES[engine](disassemble(context, engine), int(definition[1]))
 

@@ -119,7 +119,7 @@ def tour_is_current(context: Context) -> None:
 
 
 def shows_a_real_engine() -> None:
-    if (ROOT / "vm/engine/dispatch/token.c").read_text() not in (ROOT / "docs/dispatch.md").read_text("utf-8"):
+    if (ROOT / "vm/run/dispatch/token.c").read_text() not in (ROOT / "docs/dispatch.md").read_text("utf-8"):
         raise Failure("docs/dispatch.md does not quote token.c as it is")
 
 

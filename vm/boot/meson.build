@@ -1,1 +1,6 @@
-vm_sources += files('boot.c', 'image_options.c', 'invocation.c', 'java_home.c')
+vm_sources += files(
+  'boot.c',
+  'image_options.c',
+  'invocation.c',
+  'java_home.c',
+)

@@ -9,9 +9,9 @@
 #include "runtime/monitor.h"
 #include "runtime/release.h"
 #include "runtime/virtual_monitor.h"
-#include "vm/engine/decoder.h"
-#include "vm/engine/engine.h"
-#include "vm/engine/unwind.h"
+#include "vm/decode/decoder.h"
+#include "vm/run/engine.h"
+#include "vm/run/unwind.h"
 
 /* Each later batch may be twice as large, up to a bound. */
 #define FIRST_THAWED_FRAMES 4

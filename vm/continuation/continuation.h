@@ -6,6 +6,7 @@
 
 #include "runtime/handle.h"
 #include "runtime/thread.h"
+#include "vm/code/upcalls.h"
 
 /* The numbers are the class library's. */
 typedef enum {
@@ -22,9 +23,7 @@ MUST_USE bool continuation_yield(Thread *t, Pinned *pinned);
 /* Why the innermost continuation cannot yield. */
 Pinned continuation_pinned(const Thread *t);
 
-/* monitor_enter and monitor_wait for the top frame's own instruction. A virtual thread that must wait is
- * suspended if it can be, and goes on with the next instruction. */
-MUST_USE bool continuation_monitor_enter(Thread *t, Ref object);
+/* As continuation_monitor_enter, for monitor_wait. */
 MUST_USE bool continuation_monitor_wait(Thread *t, Handle object, int64_t millis);
 
 /* The object that a suspended continuation is queued on, or null. */

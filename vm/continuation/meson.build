@@ -1,1 +1,4 @@
-vm_sources += files('continuation.c', 'natives.c')
+vm_sources += files(
+  'continuation.c',
+  'natives.c',
+)

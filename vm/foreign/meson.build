@@ -1,1 +1,6 @@
-vm_sources += files('convention.c', 'downcall.c', 'trampolines.c', 'upcall.c')
+vm_sources += files(
+  'convention.c',
+  'downcall.c',
+  'trampolines.c',
+  'upcall.c',
+)

@@ -8,8 +8,7 @@
 #include "runtime/known.h"
 #include "runtime/object.h"
 #include "runtime/threads.h"
-#include "vm/engine/known.h"
-#include "vm/engine/link.h"
+#include "vm/code/library_offsets.h"
 #include "vm/foreign/foreign.h"
 #include "vm/foreign/trampolines.h"
 #include "vm/jni/functions.h"
@@ -97,7 +96,7 @@ static void upcall_free(Thread *t, Upcall *upcall)
 /* (MethodHandle, ABIDescriptor, CallRegs, boolean needsReturnBuffer, long returnBufferSize) */
 BUILTIN(make)
 {
-    link_prepare_linkers();
+    library_prepare_linkers();
     Ref storages = object_get_ref(args[2].ref, KNOWN_OFFSET(CALL_REGISTERS, "argRegs"));
     uint32_t count = (uint32_t)array_length(storages);
     Upcall *upcall = xmalloc(sizeof *upcall + count * sizeof upcall->places[0]);
@@ -172,8 +171,9 @@ static COLD _Noreturn void die_of_exception(Thread *t)
 
 static Method *entry_of(Ref handle)
 {
-    Ref member = object_get_ref(object_get_ref(handle, engine_known.handle_form), engine_known.form_entry);
-    return OBJECT_FIELD(Method *, member, engine_known.member_target);
+    Ref member =
+        object_get_ref(object_get_ref(handle, library_offsets.handle_form), library_offsets.form_entry);
+    return OBJECT_FIELD(Method *, member, library_offsets.member_target);
 }
 
 Result upcall_run(uint32_t number, Value *places, const Value *stack)

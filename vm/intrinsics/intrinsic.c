@@ -7,7 +7,7 @@
 #include "loader/loader.h"
 #include "loader/stock.h"
 #include "runtime/thread.h"
-#include "vm/engine/passes.h"
+#include "vm/code/passes.h"
 
 #define INDEX_SIZE 256
 

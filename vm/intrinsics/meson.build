@@ -11,6 +11,7 @@ vm_sources += files(
   'instructions.c',
   'intrinsic.c',
   'leaf.c',
+  'library_facts.c',
   'math.c',
   'natives.c',
   'parse.c',

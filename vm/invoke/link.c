@@ -9,7 +9,7 @@
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/mirror.h"
-#include "vm/engine/engine.h"
+#include "vm/code/passes.h"
 #include "vm/invoke/constant.h"
 #include "vm/invoke/linker.h"
 #include "vm/invoke/member_name.h"
@@ -67,7 +67,7 @@ static const Shortcut *shortcut_for(const Bootstrap *site)
 {
     HandleEntry method = handle_entry_at(site->caller, site->method_index);
     if (method.use != USE_INVOKE_STATIC || pool_tag(site->caller, method.member_index) != POOL_METHODREF ||
-        !engine_pass_enabled("indy"))
+        !passes.on[PASS_INDY])
         return NULL;
     const Symbol *class_name = pool_class_name(site->caller, method.member.owner);
     for (const Shortcut *shortcut = shortcuts; shortcut < shortcuts + COUNT_OF(shortcuts); shortcut++)
@@ -166,7 +166,7 @@ bool link_polymorphic(Thread *t, Class *caller, uint32_t index, Method *declared
 {
     HANDLE_SCOPE(t);
     const Symbol *descriptor = pool_member(caller, index).descriptor;
-    if (link_linker_named(declared->name) != LINKER_NONE) {
+    if (library_linker_named(declared->name) != LINKER_NONE) {
         *link = (CallLink){.target = linker_method(t, declared, descriptor)};
         return link->target != NULL;
     }

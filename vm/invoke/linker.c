@@ -4,7 +4,7 @@
 #include "vm/invoke/link.h"
 #include "vm/invoke/shared_methods.h"
 
-Linker link_linker_named(const Symbol *name)
+Linker library_linker_named(const Symbol *name)
 {
     if (name == SYMBOL("invokeBasic"))
         return LINKER_INVOKE_BASIC;
@@ -35,7 +35,7 @@ Method *linker_method(Thread *t, const Method *declared, const Symbol *descripto
     method->descriptor = descriptor;
     method->access = (declared->access & ACC_STATIC) | ACC_NATIVE | ACC_FINAL | ACC_SYNTHETIC;
     method->flags = METHOD_LAMBDA_FORM | METHOD_HIDDEN;
-    if (link_linker_named(declared->name) != LINKER_TO_NATIVE)
+    if (library_linker_named(declared->name) != LINKER_TO_NATIVE)
         method->flags |= METHOD_POLYMORPHIC;
     method->argument_count = declared->access & ACC_STATIC ? 0 : 1;
     const char *next = descriptor->text + 1;

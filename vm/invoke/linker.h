@@ -3,6 +3,6 @@
 
 #include "runtime/thread.h"
 
-/* The primitive `declared`, for which link_linker_named answers, as a method of that descriptor. Throws
+/* The primitive `declared`, for which library_linker_named answers, as a method of that descriptor. Throws
  * OutOfMemoryError. */
 MUST_USE Method *linker_method(Thread *t, const Method *declared, const Symbol *descriptor);

@@ -75,7 +75,7 @@ static MemberUse cheapest_use(const Class *class, const Method *method, bool spe
 {
     if (method->access & ACC_STATIC)
         return USE_INVOKE_STATIC;
-    if (special || (method->access & (ACC_PRIVATE | ACC_FINAL)) || (method->holder->access & ACC_FINAL))
+    if (special || !method_can_be_overridden(method))
         return USE_INVOKE_SPECIAL;
     return class_is_interface(class) ? USE_INVOKE_INTERFACE : USE_INVOKE_VIRTUAL;
 }
@@ -189,7 +189,7 @@ static bool resolve_member(Thread *t, Handle member, const char *name, Class *ca
     if (member_flags(*member) & MEMBER_IS_FIELD)
         return request.descriptor && resolve_field_member(t, member, &request);
     if (request.class == KNOWN_LOADED_CLASS("java/lang/invoke/MethodHandle") &&
-        link_linker_named(request.name) != LINKER_NONE)
+        library_linker_named(request.name) != LINKER_NONE)
         return resolve_linker_member(t, member, &request, descriptor);
     /* The JDK probes for pregenerated lambda forms, so a speculative miss must not build an exception. */
     if (!request.descriptor ||

@@ -214,3 +214,10 @@ jint jni_UnregisterNatives(JNIEnv *env, jclass class)
     }
     return JNI_OK;
 }
+
+void binding_free(Method *method)
+{
+    if (method->native)
+        c_call_release(&method->native->call);
+    free(method->native);
+}

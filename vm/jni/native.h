@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/thread.h"
+#include "vm/code/upcalls.h"
 
 /* A native method that the VM implements. It runs with no JNI transition, inside a handle scope. `args` is
  * its frame, receiver first, so `&args[i].ref` is a Handle. */
@@ -25,7 +26,3 @@ extern const BuiltinEntry *const invoke_builtins[];
 
 /* Loads libjava, whose natives boot classes need first. Returns null, or the reason for failing. */
 MUST_USE const char *native_init(void);
-
-/* Runs a native method, whose frame is the top one and starts at `args`; binds it at the first call. The
- * engine does the locking of a synchronized one. A narrow result is widened to an int. */
-MUST_USE bool native_call(Thread *t, Method *method, Value *args, Value *result);

@@ -1,2 +1,10 @@
-vm_sources += files('agents.c', 'classes.c', 'environment.c', 'events.c', 'presence.c',
-  'raw_monitors.c', 'system.c', 'threads.c')
+vm_sources += files(
+  'agents.c',
+  'classes.c',
+  'environment.c',
+  'events.c',
+  'presence.c',
+  'raw_monitors.c',
+  'system.c',
+  'threads.c',
+)

@@ -56,7 +56,7 @@ static Method *dispatch(Thread *t, Method *method, Ref receiver)
         throw_new(t, ILLEGAL_ARGUMENT, "object is not an instance of declaring class");
         return NULL;
     }
-    if (class == method->holder || method->access & (ACC_PRIVATE | ACC_FINAL))
+    if (class == method->holder || !method_can_be_overridden(method))
         return method;
     Method *selected = select_method(t, class, method);
     if (!selected)

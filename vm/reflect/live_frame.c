@@ -7,7 +7,7 @@
 #include "runtime/bytecode.h"
 #include "runtime/live_slots.h"
 #include "runtime/pool.h"
-#include "vm/engine/frame_layout.h"
+#include "vm/decode/value_places.h"
 #include "vm/reflect/support.h"
 
 #define INFO "java/lang/LiveStackFrameInfo"
@@ -94,7 +94,7 @@ static uint32_t passed_operands(const Method *method, uint32_t bci)
 static bool fill_values(Thread *t, Handle info, const StackWalk *walk)
 {
     AUTO_FREE SlotUse *uses = find_uses(code_at(walk->frame_pc), walk->frame_pc);
-    AUTO_FREE FrameLayout *layout = decoder_frame_layout(walk->method, walk->bci);
+    AUTO_FREE ValuePlaces *layout = decoder_value_places(walk->method, walk->bci);
     if (!layout)
         return true;
     Frame frame = {walk->slots, uses};

@@ -19,9 +19,9 @@
 #include "runtime/known.h"
 #include "runtime/options.h"
 #include "runtime/stack_walk.h"
-#include "vm/engine/op.h"
-#include "vm/engine/raw_access.h"
+#include "vm/code/op.h"
 #include "vm/jni/frame.h"
+#include "vm/run/raw_access.h"
 #include "vm/services/host_signals.h"
 
 #define MAX_FRAMES 100

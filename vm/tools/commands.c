@@ -18,9 +18,9 @@
 #include "vm/services/management_agent.h"
 #include "vm/services/thread_dump.h"
 #include "vm/services/version.h"
-#include "vm/tools/census.h"
 #include "vm/tools/command.h"
 #include "vm/tools/heap_dump.h"
+#include "vm/tools/histogram.h"
 
 #define COMMAND(name)                                                          \
     static bool name(__attribute__((unused)) Thread *t,                        \

@@ -14,7 +14,7 @@
 #include "runtime/threads.h"
 #include "vm/services/clock.h"
 #include "vm/services/reachable.h"
-#include "vm/tools/census.h"
+#include "vm/tools/histogram.h"
 
 enum {
     RECORD_STRING = 0x01,

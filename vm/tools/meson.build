@@ -1,8 +1,21 @@
 vm_sources += files(
-  'attach.c', 'attach_operations.c', 'census.c', 'command.c', 'command_bean.c', 'commands.c', 'dump_file.c',
-  'heap_dump.c', 'hprof.c', 'perf_file.c', 'presence.c', 'system_text.c')
+  'attach.c',
+  'attach_operations.c',
+  'command.c',
+  'command_bean.c',
+  'commands.c',
+  'dump_file.c',
+  'flame_graph.c',
+  'heap_dump.c',
+  'histogram.c',
+  'hprof.c',
+  'perf_file.c',
+  'presence.c',
+  'profile.c',
+  'profiler.c',
+  'system_text.c',
+)
 
 # The page is compiled in as a string.
 flame_graph_page = fs.read('flame_graph.html').replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')
 configure_file(output: 'flame_graph_page.h', configuration: {'FLAME_GRAPH_PAGE': '"' + flame_graph_page + '"'})
-vm_sources += files('flame_graph.c', 'profile.c', 'profiler.c')

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vm/engine/assembler.h"
-#include "vm/engine/engine.h"
-#include "vm/engine/sequence.h"
+#include "vm/code/assembler.h"
+#include "vm/code/sequence.h"
+#include "vm/run/engine.h"
 
 #define SLOTS 9
 #define ROUNDS 2000

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vm/engine/live_sets.h"
+#include "vm/decode/live_sets.h"
 
 #define SETS 6
 #define MAX_SLOTS 700

@@ -4,7 +4,7 @@
 #include "loader/loader.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
-#include "vm/engine/engine.h"
+#include "vm/run/engine.h"
 
 static void require(const char *problem)
 {

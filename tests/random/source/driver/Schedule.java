@@ -1,6 +1,6 @@
 package source.driver;
 
-/** When things happen in the run of a program. The counts follow the thresholds in vm/opt/tier.c. */
+/** When things happen in the run of a program. The counts follow the thresholds in vm/tier/tier.c. */
 public final class Schedule {
     /** A phase is long enough for the exits that have optimised code replaced. */
     public static final int PHASES = 11, ROUNDS_IN_A_PHASE = 64, ROUNDS = PHASES * ROUNDS_IN_A_PHASE;

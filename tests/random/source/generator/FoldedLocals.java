@@ -7,7 +7,7 @@ import java.util.List;
 import source.generator.Variable.Role;
 
 /**
- * Locals whose only use the optimiser folds away. Their values are then in frame states and nowhere else, yet
+ * Locals whose only use the optimiser folds away. Their values are then in exit states and nowhere else, yet
  * first-level code reads them after an exit, and the collector may be told of their slots.
  */
 final class FoldedLocals {

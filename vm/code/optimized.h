@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtime/util.h"
+#include "vm/code/exit_state.h"
+
+/* What optimised code has beside its instructions. */
+typedef struct Optimized {
+    Code *source;
+    uint32_t entry_site;              /* Not 0 when a running loop enters. */
+    VECTOR(const ExitState *) states; /* By Site.link. */
+    VECTOR(Method *) assumptions;
+    struct Chunk *records; /* Its scopes and states. */
+    _Atomic uint32_t exits;
+    _Atomic int64_t batch_nanos; /* When an exception last ended a batch of exits. */
+    bool superseded;             /* Its entrance leads elsewhere now. Under tier_lock. */
+    bool has_handlers;           /* One of its methods has. */
+    bool dropped;                /* An assumption has failed. Set with the world stopped. */
+    bool in_use, retired; /* Found in the pause that unloads classes: a frame is in it; it is to be freed. */
+} Optimized;
+
+/* The site has a link. */
+static inline const ExitState *exit_state_of(const Code *code, const Site *site)
+{
+    return code->optimized->states.items[site->link];
+}

@@ -1,0 +1,16 @@
+/* The decoder: from bytecode to first-level code. */
+#pragma once
+
+#include "runtime/code.h"
+#include "runtime/thread.h"
+
+/* The most slots that a frame may have without checking the stack for itself. */
+#define MAX_UNCHECKED_FRAME_SLOTS (JAVA_STACK_SLACK_SLOTS / 2)
+
+MUST_USE bool decode_method_slow(Thread *t, Method *method);
+
+/* Gives the method its first-level code and its entry, if it has none. Collects only when it throws. */
+MUST_USE static inline bool decode_method(Thread *t, Method *method)
+{
+    return atomic_load_explicit(&method->entry, memory_order_acquire) || decode_method_slow(t, method);
+}

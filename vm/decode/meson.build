@@ -1,0 +1,15 @@
+vm_sources += files(
+  'bytecodes.c',
+  'coverage.c',
+  'decoder.c',
+  'handlers.c',
+  'held_locals.c',
+  'live_sets.c',
+  'liveness.c',
+  'set_flow.c',
+  'stack.c',
+  'subroutines.c',
+  'trace_steps.c',
+  'value_places.c',
+  'window.c',
+)

@@ -1,0 +1,702 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/mirror.h"
+#include "runtime/options.h"
+#include "vm/code/passes.h"
+#include "vm/code/patch.h"
+#include "vm/decode/coverage.h"
+#include "vm/decode/liveness.h"
+#include "vm/optimize/builder.h"
+#include "vm/optimize/lessons.h"
+#include "vm/optimize/optimizer.h"
+
+#define MAX_NESTED_SHORTCUTS 24
+#define MAX_SHORTCUT_SITES 6
+/* A method that keeps being optimised again speculates less. */
+#define ATTEMPTS_TRUSTING_PROFILES 6
+#define ATTEMPTS_PRUNING 10
+#define HANDLER_BYTES 8
+
+static void run_block(Builder *b, const OutlineBlock *block);
+
+void builder_select(Builder *b, Path *path)
+{
+    b->path = path;
+    uint32_t known = b->dominators.count;
+    while (b->dominators.count <= path->block->depth)
+        VECTOR_PUSH(&b->dominators, NULL);
+    b->dominators.count = path->block->depth + 1;
+    for (Block *block = path->block; block; block = block->dominator) {
+        if (block->depth < known && b->dominators.items[block->depth] == block)
+            break;
+        b->dominators.items[block->depth] = block;
+    }
+}
+
+static Node **copy_slots(Builder *b, Node **slots, const Frame *frame)
+{
+    size_t size_bytes = frame->code->frame_slots * sizeof(Node *);
+    return memcpy(graph_allocate(b->graph, 1, size_bytes), (void *)slots, size_bytes);
+}
+
+/* A copy of the path, in a new block that follows its present one. */
+static Path *fork_path(Builder *b, const Path *path, float frequency)
+{
+    Path *copy = graph_allocate(b->graph, 1, sizeof *copy);
+    *copy = *path;
+    copy->slots = copy_slots(b, path->slots, path->frame);
+    copy->frequency = frequency;
+    copy->block = block_new(b->graph, path->block, frequency);
+    copy->block->predecessors = graph_grow(b->graph, NULL, 0);
+    copy->block->predecessors[copy->block->predecessor_count++] = path->block;
+    return copy;
+}
+
+static bool inside_handler_range(const Code *code, uint32_t site)
+{
+    const Method *method = code->method;
+    if (!code->catches || method->access & ACC_SYNCHRONIZED)
+        return code->catches;
+    MethodBody body = method_body(method);
+    for (size_t i = 0; i < body.handler_count; i++)
+        if (code->sites[site].bci >= read_u16(body.handlers + i * HANDLER_BYTES) &&
+            code->sites[site].bci < read_u16(body.handlers + i * HANDLER_BYTES + 2))
+            return true;
+    return false;
+}
+
+typedef enum {
+    BEFORE,
+    ACROSS,
+    THROWN,
+} Moment;
+
+static LiveSet live_at(const Liveness *liveness, uint32_t site, Moment moment)
+{
+    const SiteLiveness *live = &liveness->sites[site];
+    return moment == BEFORE ? live->before : moment == ACROSS ? live->across : live->thrown;
+}
+
+static bool is_only_held(const Frame *frame, uint32_t site, Moment moment, uint32_t slot)
+{
+    return frame->liveness != frame->reads &&
+           !slot_is_live(frame->reads, live_at(frame->reads, site, moment), slot);
+}
+
+static State *capture(Builder *b, Moment moment)
+{
+    const Frame *frame = b->path->frame;
+    LiveSet set = live_at(frame->liveness, b->site, moment);
+    uint32_t count = 0;
+    for (LiveWalk live = live_slots(frame->liveness, set); live_walk_next(&live);)
+        count++;
+    State *state = graph_allocate(b->graph, 1, sizeof *state + count * sizeof(StateEntry));
+    *state = (State){.caller = frame->caller_state, .code = frame->code, .site = b->site};
+    state->guarded = (state->caller && state->caller->guarded) || inside_handler_range(frame->code, b->site);
+    for (LiveWalk live = live_slots(frame->liveness, set); live_walk_next(&live);)
+        if (b->path->slots[live.slot])
+            state->entries[state->count++] = (StateEntry){b->path->slots[live.slot], (uint16_t)live.slot,
+                                                          live.is_ref ? WIDTH_REF : WIDTH_I64,
+                                                          is_only_held(frame, b->site, moment, live.slot)};
+    return state;
+}
+
+State *builder_state_before(Builder *b)
+{
+    return capture(b, BEFORE);
+}
+
+/* A frame that a running loop brought along keeps its locals up to here. That is needed only where the
+ * program can notice a collection: after a call or a synchronising instruction, and in each round of a loop.
+ */
+static void hold_locals(Builder *b)
+{
+    if (!b->graph->entry_site)
+        return;
+    const Frame *root = b->path->frame;
+    Node *const *slots = b->path->slots;
+    uint32_t site = b->site;
+    for (; root->caller; root = root->caller) {
+        slots = root->caller_slots;
+        site = root->call_site;
+    }
+    /* A local that is being assigned may share its slot with its next value. */
+    Instruction instruction = instruction_read(root->code, &root->code->sites[site]);
+    uint32_t assigned = op_infos[instruction.op].out_offset ? instruction.out : NO_SLOT;
+    for (LiveWalk live = live_slots(root->liveness, live_at(root->liveness, site, ACROSS));
+         live_walk_next(&live);) {
+        if (!live.is_ref || live.slot == assigned || !slots[live.slot])
+            continue;
+        Node *hold = builder_node(b, OP_keep_alive, &slots[live.slot], 1);
+        hold->only_holds = true;
+        block_append(b->path->block, hold);
+    }
+}
+
+Node *builder_node(Builder *b, Op op, Node *const *inputs, uint32_t count)
+{
+    Node *node = node_new(b->graph, op, count);
+    for (uint32_t i = 0; i < count; i++)
+        node->inputs[i] = inputs[i];
+    node->scope = b->path->frame->scope;
+    node->bci = b->path->frame->code->sites[b->site].bci;
+    return node;
+}
+
+Node *builder_append(Builder *b, Node *node)
+{
+    const Frame *frame = b->path->frame;
+    if (node_has(node, OP_DECLINES))
+        node->state = b->call_state;
+    else if (node_may_throw(node))
+        node->state = frame->code->sites[b->site].link ? capture(b, THROWN) : frame->handler_state;
+    block_append(b->path->block, node);
+    b->size += node->op != OP_exit && node->op != OP_assume;
+    learn_effects(b, node);
+    if (node_has(node, OP_CALL | OP_ORDERS))
+        hold_locals(b);
+    return node;
+}
+
+void builder_exit(Builder *b)
+{
+    Node *exit = builder_node(b, OP_exit, NULL, 0);
+    exit->state = builder_state_before(b);
+    builder_append(b, exit);
+}
+
+void builder_branch(Builder *b, Node *branch, float taken_share, Path **taken, Path **not_taken)
+{
+    Path *path = b->path;
+    int outcome = simplify_branch(b, branch);
+    if (outcome >= 0) {
+        *taken = outcome ? path : NULL;
+        *not_taken = outcome ? NULL : path;
+        return;
+    }
+    builder_append(b, branch);
+    path->block->successors = graph_allocate(b->graph, 2, sizeof(Block *));
+    for (int i = 0; i < 2; i++) {
+        Path *arm = fork_path(b, path, path->frequency * (i ? 1 - taken_share : taken_share));
+        path->block->successors[path->block->successor_count++] = arm->block;
+        builder_select(b, arm);
+        learn_branch(b, branch, i == 0);
+        *(i ? not_taken : taken) = arm;
+    }
+}
+
+static Node *slot_value(Builder *b, uint16_t slot)
+{
+    /* A move of something dead may read a slot that was never set. */
+    return b->path->slots[slot] ? b->path->slots[slot] : node_constant(b->graph, 0);
+}
+
+/* A node in the general form of a first-level instruction. */
+static Node *node_of(Builder *b, const Instruction *instruction)
+{
+    const OpInfo *info = &op_infos[instruction->op];
+    bool has_constant = info->general_form != OP_NONE;
+    Node *values[MAX_ARGUMENTS];
+    const Input *inputs = instruction_inputs(instruction);
+    uint32_t count = instruction->input_count + has_constant;
+    for (uint32_t i = 0, k = 0; i < count; i++)
+        values[i] = has_constant && i == info->constant_input
+                        ? node_constant(b->graph, instruction->immediates[info->immediate_count - 1])
+                        : slot_value(b, inputs[k++].slot);
+    Node *node = builder_node(b, has_constant ? info->general_form : op_base(instruction->op), values, count);
+    memcpy(node->immediates, instruction->immediates,
+           (info->immediate_count - has_constant) * sizeof(int64_t));
+    if (info->flags & OP_VARIADIC) {
+        bool *is_ref = graph_allocate(b->graph, count, sizeof(bool));
+        for (uint32_t i = 0; i < count; i++)
+            is_ref[i] = inputs[i].is_ref;
+        node->input_is_ref = is_ref;
+    }
+    return node;
+}
+
+/* Whether it costs nothing to run the block for this path alone: it only moves values, or its branch is
+ * decided. */
+static bool is_shortcut(Builder *b, const OutlineBlock *block)
+{
+    if (block->is_header || block->end_site - block->first_site > MAX_SHORTCUT_SITES ||
+        b->shortcuts > MAX_NESTED_SHORTCUTS)
+        return false;
+    const Code *code = b->path->frame->code;
+    bool slots_changed = false;
+    for (uint32_t i = block->first_site; i < block->end_site; i++) {
+        Op op = code->sites[i].op;
+        if (op_is_counter(op) || op == OP_jump || op_has(op, OP_RETURNS))
+            continue;
+        bool narrows_result = op == OP_iand_constant && op_has(code->sites[i + 1].op, OP_RETURNS);
+        if (op == OP_move || op == OP_constant || narrows_result) {
+            slots_changed = true;
+            continue;
+        }
+        if (slots_changed || !op_infos[op].label_offset || op_has(op, OP_SWITCHES))
+            return false;
+        /* A test of an instance_of becomes a branch on the type, which tells more than a merged result would.
+         */
+        Instruction instruction = instruction_read(code, &code->sites[i]);
+        Node *branch = node_of(b, &instruction);
+        Op before = branch->op;
+        return simplify_branch(b, branch) >= 0 || branch->op != before;
+    }
+    return true;
+}
+
+static void add_phi_input(Builder *b, Node *phi, Node *value)
+{
+    phi->inputs = graph_grow(b->graph, (void *)phi->inputs, phi->input_count);
+    phi->inputs[phi->input_count++] = value;
+}
+
+static void join(Builder *b, Path *path, Block *block)
+{
+    b->path = path;
+    block_jump(b->graph, path->block, block);
+    FOR_EACH_NODE (phi, block->phis)
+        add_phi_input(b, phi, slot_value(b, (uint16_t)phi->variable));
+}
+
+/* Seen from an inner loop, the loops around it have no shape. They get code of their own. */
+static bool leaves_entered_loop(const Builder *b, uint32_t site)
+{
+    const Frame *frame = b->path->frame;
+    return !frame->caller && site < b->graph->entry_site && frame->code->sites[site].op == OP_count_loop;
+}
+
+void builder_flow(Builder *b, uint32_t site)
+{
+    Frame *frame = b->path->frame;
+    OutlineBlock *block = frame->outline.at_site[site];
+    b->site = site;
+    if (block->merged) {
+        join(b, b->path, block->merged);
+    } else if (block->passed || (b->prunes && site_run_count(frame->code, site) == 0) ||
+               leaves_entered_loop(b, site)) {
+        builder_exit(b);
+    } else if (is_shortcut(b, block)) {
+        b->shortcuts++;
+        run_block(b, block);
+        b->shortcuts--;
+    } else {
+        b->path->next = block->waiting;
+        block->waiting = b->path;
+    }
+}
+
+static Block *common_dominator(Block *a, Block *b)
+{
+    while (a != b) {
+        if (a->depth > b->depth)
+            a = a->dominator;
+        else
+            b = b->dominator;
+    }
+    return a;
+}
+
+static Type meet(Type a, Type b)
+{
+    Class *class = a.class;
+    while (class && !(b.class && class_is_subtype(b.class, class)))
+        class = class_is_array(class) ? NULL : class->super;
+    return (Type){class, a.exact && b.exact && a.class == b.class, a.non_null && b.non_null,
+                  a.narrow == b.narrow ? a.narrow : 0};
+}
+
+static void add_phis(Builder *b, const OutlineBlock *target, Block *block)
+{
+    const Frame *frame = target->waiting->frame;
+    for (LiveWalk live = live_slots(frame->liveness, live_at(frame->liveness, target->first_site, BEFORE));
+         live_walk_next(&live);) {
+        uint32_t slot = live.slot;
+        bool differs = target->is_header && (target->irreducible || bit_test(target->written, slot));
+        for (const Path *path = target->waiting->next; path; path = path->next)
+            differs |= path->slots[slot] != target->waiting->slots[slot];
+        if (!differs)
+            continue;
+        Node *phi = node_new_phi(b->graph, block);
+        phi->variable = slot;
+        phi->only_holds = is_only_held(frame, target->first_site, BEFORE, slot);
+    }
+}
+
+/* Makes one path of those that wait at a block. */
+static Path *merge(Builder *b, OutlineBlock *target)
+{
+    Path *merged = target->waiting;
+    if (!merged->next && !target->is_header)
+        return merged;
+    Block *dominator = merged->block;
+    for (const Path *path = merged->next; path; path = path->next)
+        dominator = common_dominator(dominator, path->block);
+    /* The other ways into an irreducible loop are not known yet, so nothing that was learnt holds in it. */
+    Block *block = block_new(b->graph, target->irreducible ? b->graph->entry : dominator, 0);
+    block->irreducible = target->irreducible;
+    if (target->is_header && !target->irreducible) {
+        b->path = merged;
+        b->site = target->first_site;
+        if (!merged->next && passes.on[PASS_HOIST] &&
+            !site_has_learnt(merged->frame->code, b->site, SITE_DISTRUSTED))
+            block->entry_state = builder_state_before(b);
+    }
+    add_phis(b, target, block);
+    for (Path *path = merged; path; path = path->next) {
+        builder_select(b, path);
+        join(b, path, block);
+        for (Node *phi = block->phis; phi && !target->is_header; phi = phi->next) {
+            Type type = type_of(b, phi->inputs[phi->input_count - 1]);
+            phi->type = path == merged ? type : meet(phi->type, type);
+        }
+        block->frequency += path->frequency;
+        if (path->assumed_below < merged->assumed_below)
+            merged->assumed_below = path->assumed_below;
+        for (unsigned i = 0; i < MEMORY_CLASSES; i++)
+            if (path->memory[i] != merged->memory[i])
+                merged->memory[i] = ++b->memory_version;
+    }
+    FOR_EACH_NODE (phi, block->phis)
+        merged->slots[phi->variable] = phi;
+    merged->block = block;
+    b->path = merged;
+    if (target->is_header) {
+        target->merged = block;
+        forget_memory(b);
+        if (target->irreducible)
+            merged->assumed_below = 0;
+        int64_t count = site_run_count(merged->frame->code, target->first_site);
+        if (count >= 0)
+            block->frequency = (float)count * merged->frame->scale;
+    }
+    merged->frequency = block->frequency;
+    return merged;
+}
+
+static float share_of(const Code *code, uint32_t site, float runs)
+{
+    int64_t count = site_run_count(code, site);
+    return count < 0 ? 0.5F : (float)count >= runs ? 1 : (float)count / runs;
+}
+
+/* How often the block that holds the present site has run. */
+static float runs_here(const Builder *b)
+{
+    const Code *code = b->path->frame->code;
+    for (uint32_t site = b->site + 1; site-- > 0;)
+        if (site_run_count(code, site) >= 0)
+            return (float)site_run_count(code, site) + 1;
+    return 1;
+}
+
+static void run_branch(Builder *b, const Instruction *instruction)
+{
+    const Code *code = b->path->frame->code;
+    uint32_t next = b->site + 1, target = code_first_site(code, instruction->target);
+    /* Blocks are counted, not edges. What follows a branch is seldom reached in any other way. */
+    float runs = runs_here(b), share = 1 - share_of(code, next, runs), most = share_of(code, target, runs);
+    Path *taken, *not_taken;
+    builder_branch(b, node_of(b, instruction), share < most ? share : most, &taken, &not_taken);
+    if (taken) {
+        builder_select(b, taken);
+        builder_flow(b, target);
+    }
+    if (not_taken) {
+        builder_select(b, not_taken);
+        builder_flow(b, next);
+    }
+}
+
+static void run_switch(Builder *b, const Instruction *instruction)
+{
+    Path *path = b->path;
+    const Code *code = path->frame->code;
+    const Site *site = &code->sites[b->site];
+    Node *node = node_of(b, instruction);
+    uint32_t count = instruction_target_count(instruction);
+    bool lookup = node->op == OP_lookup_switch;
+    if (node_is_number(node->inputs[0])) {
+        int32_t key = (int32_t)node_number(node->inputs[0]);
+        int64_t index = lookup ? table_find_key(instruction->table, key) : key - IMMEDIATE(node, low);
+        uint32_t chosen = index >= 0 && index < count - 1 ? (uint32_t)index + 1 : 0;
+        builder_flow(b, code_first_site(code, instruction_target(instruction, site, chosen)));
+        return;
+    }
+    Block *block = builder_append(b, node)->block;
+    block->keys = lookup ? table_keys(instruction->table) : NULL;
+    block->successors = graph_allocate(b->graph, count, sizeof(Block *));
+    block->successor_count = count;
+    float runs = runs_here(b);
+    Block **arm_at_site = graph_allocate(b->graph, code->site_count, sizeof(Block *));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t target = code_first_site(code, instruction_target(instruction, site, i));
+        if (!arm_at_site[target]) {
+            builder_select(b, fork_path(b, path, path->frequency * share_of(code, target, runs)));
+            arm_at_site[target] = b->path->block;
+            builder_flow(b, target);
+        }
+        block->successors[i] = arm_at_site[target];
+    }
+}
+
+static void run_return(Builder *b, const Instruction *instruction)
+{
+    Path *path = b->path;
+    const Frame *frame = path->frame;
+    Node *node = node_of(b, instruction);
+    if (!frame->caller) {
+        builder_append(b, node);
+        return;
+    }
+    path->frame = frame->caller;
+    path->slots = copy_slots(b, frame->caller_slots, frame->caller);
+    const Code *caller = frame->caller->code;
+    path->slots[return_result_slot(caller->instructions + caller->sites[frame->call_site + 1].offset)] =
+        node->input_count ? node->inputs[0] : NULL;
+    builder_flow(b, frame->call_site + 1);
+}
+
+/* Only a type test that has met nothing but null can be passed without being resolved. */
+static bool run_unresolved(Builder *b, const Instruction *instruction)
+{
+    const Code *code = b->path->frame->code;
+    uint32_t site = b->site;
+    bool casts = op_is_type_test(instruction->op);
+    Path *null = NULL, *other = b->path;
+    if (casts) {
+        Node *inputs[] = {slot_value(b, instruction->fixed_inputs[0].slot), node_constant(b->graph, 0)};
+        builder_branch(b, builder_node(b, OP_if_aeq, inputs, 2), 1, &null, &other);
+    }
+    if (other) {
+        builder_select(b, other);
+        builder_exit(b);
+    }
+    if (!null)
+        return false;
+    builder_select(b, null);
+    if (op_infos[code->sites[site].op].out_offset)
+        null->slots[instruction->out] = node_constant(b->graph, 0);
+    return true;
+}
+
+static void guard_initialized(Builder *b, const Class *class)
+{
+    if (class_is_initialized(class))
+        return;
+    Node *guard = builder_node(b, OP_guard_initialized, NULL, 0);
+    IMMEDIATE(guard, id) = class_id(class);
+    builder_append(b, guard)->state = builder_state_before(b);
+}
+
+static Node *value_of(Builder *b, const Instruction *instruction)
+{
+    switch (instruction->op) {
+    case OP_move:
+        return slot_value(b, instruction->fixed_inputs[0].slot);
+    case OP_constant:
+    case OP_constant_wide:
+        return node_constant(b->graph, IMMEDIATE(instruction, value));
+    case OP_constant_class:
+        return node_constant_ref(b->graph, (Ref)IMMEDIATE(instruction, mirror), NULL);
+    case OP_constant_ref: {
+        RefSlot *slot = (RefSlot *)IMMEDIATE(instruction, slot);
+        return node_constant_ref(b->graph, gc_load(slot), slot);
+    }
+    default:
+        return simplify(b, node_of(b, instruction));
+    }
+}
+
+/* Returns whether the path goes on to the next site. */
+static bool run_site(Builder *b)
+{
+    const Code *code = b->path->frame->code;
+    const Site *site = &code->sites[b->site];
+    if (options.stats && !op_has(site->op, OP_EMPTY))
+        b->path->block->bytecodes += coverage_at(code->instructions + site->offset).bytecodes;
+    if (op_is_counter(site->op) || site->op == OP_nop)
+        return true;
+    Instruction instruction;
+    bool resolved = site_read(code, site, &instruction);
+    const OpInfo *info = &op_infos[instruction.op];
+    const Class *awaited = resolved ? NULL : instruction_awaited_class(&instruction);
+    if (awaited)
+        guard_initialized(b, awaited);
+    else if (!resolved)
+        return run_unresolved(b, &instruction);
+    if (instruction.op == OP_jump)
+        builder_flow(b, code_first_site(code, instruction.target));
+    else if (info->flags & OP_SWITCHES)
+        run_switch(b, &instruction);
+    else if (info->label_offset)
+        run_branch(b, &instruction);
+    else if (info->flags & OP_RETURNS)
+        run_return(b, &instruction);
+    else if (info->flags & OP_CALL)
+        build_call(b, &instruction, node_of(b, &instruction)->inputs);
+    else if (instruction.op == OP_throw)
+        builder_append(b, node_of(b, &instruction));
+    else {
+        Node *value = value_of(b, &instruction);
+        if (info->out_offset)
+            b->path->slots[instruction.out] = value;
+        /* The code behind such a cast would take a constant for an object of another class, and read it. */
+        if (value != b->path->block->last || !cast_must_fail(b, value))
+            return true;
+        builder_exit(b);
+    }
+    return false;
+}
+
+static void run_block(Builder *b, const OutlineBlock *block)
+{
+    for (b->site = block->first_site; b->site < block->end_site; b->site++)
+        if (!run_site(b))
+            return;
+    builder_flow(b, block->end_site);
+}
+
+/* Thread.stop can reach a handler only from first-level code, so every loop needs a way back to that. */
+static void add_loop_exit(Builder *b, const OutlineBlock *header)
+{
+    b->site = header->first_site;
+    Node *assume = builder_node(b, OP_assume, NULL, 0);
+    assume->state = builder_state_before(b);
+    VECTOR_PUSH(&b->loop_exits, builder_append(b, assume));
+}
+
+/* Each is the first node of its block. */
+static void remove_loop_exits(Builder *b)
+{
+    for (uint32_t i = 0; i < b->loop_exits.count; i++)
+        b->loop_exits.items[i]->block->first = b->loop_exits.items[i]->next;
+}
+
+const Liveness *graph_root_liveness(const Graph *g)
+{
+    return g->entry_site ? engine_liveness(g->root) : liveness_of_reads(g->root);
+}
+
+static void run_frame(Builder *b, Frame *frame, uint32_t entry_site)
+{
+    b->graph->has_handlers |= frame->code->catches != NULL;
+    frame->reads = liveness_of_reads(frame->code);
+    frame->liveness = frame->caller ? frame->reads : graph_root_liveness(b->graph);
+    Outline outline = outline_code(b->graph, frame->code, entry_site);
+    frame->outline = outline;
+    b->path->next = NULL;
+    outline.at_site[entry_site]->waiting = b->path;
+    for (OutlineBlock **at = outline.blocks; *at; at++) {
+        OutlineBlock *block = *at;
+        block->passed = true;
+        if (!block->waiting)
+            continue;
+        thread_poll(b->graph->thread);
+        builder_select(b, merge(b, block));
+        if (block->is_header) {
+            add_loop_exit(b, block);
+            hold_locals(b);
+        }
+        run_block(b, block);
+    }
+}
+
+static const Scope *new_scope(Graph *g, Scope scope)
+{
+    Scope *lasting = graph_allocate_lasting(g, sizeof scope);
+    *lasting = scope;
+    return lasting;
+}
+
+void builder_inline(Builder *b, Code *callee, Node *const *arguments)
+{
+    Path *path = b->path;
+    Frame *caller = path->frame;
+    const Site *site = &caller->code->sites[b->site];
+    int64_t entries = site_run_count(callee, 0);
+    Frame *frame = graph_allocate(b->graph, 1, sizeof *frame);
+    *frame = (Frame){.caller = caller,
+                     .code = callee,
+                     .scope = new_scope(b->graph, (Scope){callee->method, caller->scope, site->bci}),
+                     .scale = path->frequency / (float)(entries > 0 ? entries : 1),
+                     .depth = caller->depth + 1,
+                     .total_slots = caller->total_slots + callee->frame_slots,
+                     .call_site = b->site,
+                     .caller_slots = path->slots,
+                     .caller_state = capture(b, ACROSS)};
+    frame->handler_state = site->link ? frame->caller_state : caller->handler_state;
+    if (callee->fallback_offset)
+        b->call_state = builder_state_before(b);
+    b->inlined++;
+    path->frame = frame;
+    path->slots = graph_allocate(b->graph, callee->frame_slots, sizeof(Node *));
+    for (unsigned i = 0; i < callee->method->argument_count; i++)
+        path->slots[i] = arguments[i];
+    run_frame(b, frame, 0);
+}
+
+static Node *add_parameter(Builder *b, uint32_t slot)
+{
+    Node *parameter = node_new(b->graph, NODE_PARAMETER, 0);
+    parameter->slot = (uint16_t)slot;
+    VECTOR_PUSH(&b->graph->parameters, parameter);
+    return b->path->slots[slot] = parameter;
+}
+
+static bool writes_slot(const Code *code, uint16_t slot)
+{
+    for (const Site *site = code->sites; site < code->sites + code->site_count; site++)
+        if (op_infos[site->op].out_offset && instruction_read(code, site).out == slot)
+            return true;
+    return false;
+}
+
+/* A loop is entered with whatever is live, but an argument that is never assigned still has its type. */
+static void add_parameters(Builder *b)
+{
+    Graph *g = b->graph;
+    Method *method = g->root->method;
+    const Liveness *liveness = graph_root_liveness(g);
+    for (LiveWalk live = live_slots(liveness, liveness->sites[g->entry_site].before); live_walk_next(&live);)
+        add_parameter(b, live.slot);
+    const char *descriptor = method->descriptor->text + 1;
+    for (uint16_t slot = 0; slot < method->argument_count; slot++) {
+        Node *parameter = g->entry_site && writes_slot(g->root, slot) ? NULL : b->path->slots[slot];
+        bool is_receiver = slot == 0 && !(method->access & ACC_STATIC);
+        if (parameter && is_receiver)
+            parameter->type = (Type){class_is_interface(method->holder) ? NULL : method->holder,
+                                     .exact = method->holder->access & ACC_FINAL, .non_null = true};
+        else if (parameter && descriptor_type(descriptor) == TYPE_REF)
+            declare_type(parameter, method->holder, descriptor);
+        if (!is_receiver)
+            descriptor = descriptor_skip(descriptor);
+    }
+    b->path->assumed_below = g->node_count;
+}
+
+void build_graph(Graph *g, uint32_t attempts)
+{
+    Builder b = {.graph = g,
+                 .prunes = passes.on[PASS_PRUNE] && attempts < ATTEMPTS_PRUNING,
+                 .trusts_profiles = attempts < ATTEMPTS_TRUSTING_PROFILES};
+    g->root_scope = new_scope(g, (Scope){g->root->method});
+    Frame frame = {.code = g->root, .scope = g->root_scope, .scale = 1, .total_slots = g->root->frame_slots};
+    g->entry = block_new(g, NULL, (float)site_run_count(g->root, g->entry_site));
+    Path entry = {.frame = &frame,
+                  .slots = graph_allocate(g, g->root->frame_slots, sizeof(Node *)),
+                  .block = g->entry,
+                  .frequency = g->entry->frequency};
+    /* The first block stays empty, so that it truly comes before any way into an irreducible loop. */
+    Path *path = fork_path(&b, &entry, entry.frequency);
+    path->block->predecessor_count = 0;
+    block_jump(g, g->entry, path->block);
+    builder_select(&b, path);
+    add_parameters(&b);
+    run_frame(&b, &frame, g->entry_site);
+    if (!g->has_handlers)
+        remove_loop_exits(&b);
+    free((void *)b.loop_exits.items);
+    free((void *)b.dominators.items);
+}

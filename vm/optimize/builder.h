@@ -1,0 +1,123 @@
+/* Builds the graph by running first-level code abstractly, inlining and simplifying as it goes.
+ *
+ * A Path is one way through the code so far. It runs to the end of an outline block, and then waits at the
+ * next until all others that lead there have arrived, unless that block can be decided for it alone. */
+#pragma once
+
+#include "runtime/live_slots.h"
+#include "vm/code/instruction.h"
+#include "vm/optimize/graph.h"
+#include "vm/optimize/outline.h"
+
+/* Fields and elements fall into this many classes, and a write changes the version of its class. */
+#define MEMORY_CLASSES 32
+
+/* One activation of first-level code: the root, or an inlined call. */
+typedef struct Frame {
+    struct Frame *caller;
+    Code *code;
+    /* They differ in the root of code that a running loop enters, which goes on holding its locals. */
+    const Liveness *liveness, *reads;
+    const Scope *scope;
+    Outline outline;
+    float scale; /* From the counts in its code to frequencies. */
+    uint32_t depth;
+    uint32_t total_slots; /* Of its first-level frame and those of its callers. */
+    uint32_t call_site;
+    Node **caller_slots;
+    State *caller_state;
+    State *handler_state; /* Where an exception that leaves it is caught, if that is inside the graph. */
+} Frame;
+
+typedef struct Path {
+    Frame *frame;
+    Node **slots;
+    Block *block;
+    float frequency;
+    uint32_t memory[MEMORY_CLASSES];
+    uint32_t assumed_below; /* Objects in nodes of lower ids existed when the hierarchy was last checked. */
+    struct Path *next;
+} Path;
+
+typedef struct {
+    Graph *graph;
+    Path *path;                 /* The one being extended. */
+    uint32_t site;              /* Where it is, in its frame's code. */
+    VECTOR(Block *) dominators; /* Of its block, by depth. */
+    VECTOR(Node *) loop_exits;
+    uint32_t memory_version;
+    uint32_t size;      /* Of the graph, in instructions. */
+    uint32_t inlined;   /* Calls, which take time even if nothing is left of them. */
+    uint32_t shortcuts; /* Blocks that are being run for one path alone, one inside another. */
+    bool prunes, trusts_profiles;
+    State *call_state; /* While an intrinsic that may decline is inlined: the state before its call. */
+} Builder;
+
+/* build.c */
+
+/* `attempts` is how often the method has been optimised before. Polls. */
+void build_graph(Graph *g, uint32_t attempts);
+/* The slots of the first-level frame that the graph takes over, and hands back at an exit. */
+const Liveness *graph_root_liveness(const Graph *g);
+
+void builder_select(Builder *b, Path *path);
+/* A node at the present site, not yet in a block. */
+Node *builder_node(Builder *b, Op op, Node *const *inputs, uint32_t count);
+/* Appends it as it is. */
+Node *builder_append(Builder *b, Node *node);
+/* The state that starts the present site again. */
+State *builder_state_before(Builder *b);
+/* Ends the path with an exit to the present site. */
+void builder_exit(Builder *b);
+/* Ends the path's block with a branch. Sets the two paths that go on; one is null if it cannot be taken. */
+void builder_branch(Builder *b, Node *branch, float taken_share, Path **taken, Path **not_taken);
+/* Sends the path on to a site of its frame. */
+void builder_flow(Builder *b, uint32_t site);
+/* Runs `callee` in place of the call at the present site. */
+void builder_inline(Builder *b, Code *callee, Node *const *arguments);
+
+/* calls.c */
+
+/* Ends the path at the call: it goes on at the next site, in one or several ways. */
+void build_call(Builder *b, const Instruction *instruction, Node **arguments);
+
+/* simplify.c */
+
+/* Appends the node if it is needed, and returns the value that it has. */
+Node *simplify(Builder *b, Node *node);
+/* Returns 1 or 0 if the branch is always or never taken; otherwise -1, perhaps after rewriting it. */
+int simplify_branch(Builder *b, Node *branch);
+/* Whether it is a cast of an object that cannot pass. */
+bool cast_must_fail(Builder *b, const Node *node);
+
+/* constants.c */
+
+/* The value of a load if it can never change, else null. Notes the declared type of a field. */
+Node *fold_load(Builder *b, Node *load);
+/* A field of a constant object, taken to be constant. */
+Node *fold_field(Builder *b, const Node *object, uint32_t offset);
+
+/* facts.c: what holds on the present path. */
+
+Type type_of(Builder *b, Node *value);
+/* For later passes: what holds at the end of a block. */
+Type type_in_block(Node *value, const Block *block);
+void set_type_in_block(Graph *g, Node *value, const Block *block, Type type);
+void learn_type(Builder *b, Node *value, Type learnt);
+void declare_type(Node *value, const Class *holder, const char *descriptor);
+void learn_branch(Builder *b, Node *branch, bool taken);
+/* As simplify_branch, from earlier branches alone. */
+int recall_branch(Builder *b, const Node *branch);
+/* A value that an equal node gave earlier, or that a store left; else null. */
+Node *recall_value(Builder *b, const Node *node);
+/* Notes what an appended node does to memory and tells of its inputs. */
+void learn_effects(Builder *b, Node *node);
+void forget_memory(Builder *b);
+
+/* The class of the memory that a node names, or -1 if it names none. */
+int node_memory_class(const Node *node);
+bool node_clobbers_memory(const Node *node);
+
+/* The instruction that cuts an int down to a width, or OP_NONE. */
+Op op_narrowing(Width width);
+bool node_fits_width(const Node *value, Width width);

@@ -1,0 +1,28 @@
+/* The optimiser: from hot first-level code to optimised code. */
+#pragma once
+
+#include "runtime/util.h"
+#include "vm/code/optimized.h"
+#include "vm/optimize/graph.h"
+
+/* Returns code that is not yet published, or null if none can be made. May collect, and throws nothing.
+ * Nothing keeps its constants until it is installed, so the caller must not poll before that. */
+Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts, bool *lacked_memory);
+void optimized_code_free(Code *code);
+
+/* Whether first-level code may be optimised or inlined at all. */
+bool optimizer_accepts(const Code *code);
+
+/* The passes after build_graph, in order. */
+
+/* Replaces the objects that never leave the graph with their fields. */
+void escape_replace_objects(Graph *g);
+/* Moves what does not change in a loop out of it. */
+void hoist_invariants(Graph *g);
+/* The block before a loop, if it is worth doing there what would run that often inside; else null. */
+Block *loop_entry(const Block *header, float frequency);
+/* Chooses the final form of each instruction. False if the constants cannot be kept. May collect. */
+bool lower_graph(Graph *g);
+/* False if the frame would be too large. */
+bool allocate_slots(Graph *g);
+Code *emit_code(Graph *g);

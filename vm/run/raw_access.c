@@ -1,0 +1,51 @@
+#include "vm/run/raw_access.h"
+
+#include <setjmp.h>
+#include <signal.h>
+
+#include "runtime/code.h"
+#include "runtime/exception.h"
+#include "vm/code/upcalls.h"
+#include "vm/run/run.h"
+#include "vm/run/unwind.h"
+
+/* Of the innermost run of the engine on this pthread. */
+static _Thread_local sigjmp_buf *landing;
+
+void raw_access_run_engine(Thread *t)
+{
+    sigjmp_buf here;
+    sigjmp_buf *outer = landing;
+    Ref *handles = t->handles.top;
+    if (sigsetjmp(here, false)) {
+        t->handles.top = handles;
+        throw_new(t, "java/lang/InternalError", "a fault occurred in an unsafe memory access operation");
+        unwind(t);
+    }
+    landing = &here;
+    engine_run(t);
+    landing = outer;
+}
+
+/* The saved pc is either current, or older than the running handler. Other handlers touch only the VM's own
+ * memory, so in that case nothing has raised SIGBUS. */
+static bool is_in_raw_access(const Thread *t)
+{
+    if (!t || !t->pc || !gc_is_running(&t->mutator))
+        return false;
+    const Code *code = code_at(t->pc);
+    if (code->method && code->method->access & ACC_NATIVE && library_is_raw_accessor(code->method))
+        return true;
+    return op_has(code_site_at(code, t->pc)->op, OP_RAW);
+}
+
+void raw_access_recover(void)
+{
+    if (!is_in_raw_access(thread_current()))
+        return;
+    sigset_t bus;
+    sigemptyset(&bus);
+    sigaddset(&bus, SIGBUS);
+    pthread_sigmask(SIG_UNBLOCK, &bus, NULL);
+    siglongjmp(*landing, 1);
+}

@@ -1,0 +1,55 @@
+#include "vm/run/unwind.h"
+
+#include "loader/resolve.h"
+#include "runtime/code.h"
+#include "runtime/exception.h"
+#include "runtime/object.h"
+#include "vm/code/catches.h"
+#include "vm/tier/exits.h"
+
+/* If the handler's class cannot be resolved, that error replaces the pending exception. */
+static bool catches_pending(Thread *t, Class *holder, uint16_t type)
+{
+    Class *caught = resolve_class_if_done(holder, type);
+    if (!caught) {
+        HANDLE_SCOPE(t);
+        Handle exception = handle_new(t, exception_take(t));
+        caught = resolve_class(t, holder, type);
+        if (!caught)
+            return false;
+        t->exception = *exception;
+    }
+    return object_is_instance(t->exception, caught);
+}
+
+static bool enter_handler(Thread *t, const Code *code, const Site *site)
+{
+    const Catches *catches = code->catches;
+    for (const Catch *handler = catches->items; handler < catches->items + catches->count; handler++)
+        if (catch_covers(handler, site->link) &&
+            (!handler->type || catches_pending(t, code->method->holder, handler->type))) {
+            t->pc = code->instructions + handler->offset;
+            thread_poll(t); /* Handlers alone can form a loop. */
+            return true;
+        }
+    return false;
+}
+
+void unwind(Thread *t)
+{
+    for (;;) {
+        const Code *code = code_at(t->pc);
+        if (!code->method) {
+            t->pc++; /* From inside the entry frame's call to the `leave` after it. */
+            return;
+        }
+        const Site *site = code_site_at(code, t->pc);
+        /* Optimised code has no handlers: it gives way to first-level frames where one of them has any. */
+        if (site->link && code->optimized)
+            tier_exit_to_handlers(t);
+        else if (site->link && enter_handler(t, code, site))
+            return;
+        else
+            frame_pop(code, &t->pc, &t->java_stack.fp);
+    }
+}

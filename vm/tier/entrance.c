@@ -1,0 +1,74 @@
+#include "vm/tier/entrance.h"
+
+#include <stdlib.h>
+
+#include "vm/code/instruction.h"
+#include "vm/code/sequence.h"
+#include "vm/optimize/optimizer.h"
+
+pthread_mutex_t tier_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* A reader without the lock acquires what a writer under it has released: the list's head, and an entrance's
+ * code. */
+static Entrance *find(const Code *source, uint32_t site)
+{
+    Entrance *entrance = source->entrances;
+    while (entrance && entrance->site != site)
+        entrance = entrance->next;
+    return entrance;
+}
+
+Entrance *entrance_locked(Code *source, uint32_t site)
+{
+    Entrance *entrance = find(source, site);
+    if (!entrance) {
+        entrance = xmalloc(sizeof *entrance);
+        *entrance =
+            (Entrance){source, site, .state = optimizer_accepts(source) ? ENTRANCE_IDLE : ENTRANCE_REFUSED,
+                       .next = source->entrances};
+        source->entrances = entrance;
+    }
+    return entrance;
+}
+
+Code *entrance_code(const Code *source, uint32_t site)
+{
+    const Entrance *entrance = find(source, site);
+    return entrance ? entrance->code : NULL;
+}
+
+void entrance_replace_locked(Entrance *entrance, Code *code)
+{
+    Code *old = entrance->code;
+    entrance->code = code;
+    if (old)
+        old->optimized->superseded = true;
+    if (entrance->site == 0) {
+        atomic_store_explicit(&entrance->source->method->entry,
+                              method_area_offset((code ? code : entrance->source)->instructions),
+                              memory_order_release);
+        if (old)
+            cell_publish(old->instructions, op_cell(OP_forward));
+    }
+    site_set_trigger(entrance->source, entrance->site, 0);
+}
+
+void entrances_free(Code *source)
+{
+    for (Entrance *entrance = source->entrances, *next; entrance; entrance = next) {
+        next = entrance->next;
+        free(entrance->blames.items);
+        free(entrance);
+    }
+}
+
+uint32_t site_trigger(const Code *source, uint32_t site)
+{
+    return (uint32_t)site_immediate(source, &source->sites[site], IMMEDIATE_trigger);
+}
+
+void site_set_trigger(const Code *source, uint32_t site, uint32_t trigger)
+{
+    const Site *counter = &source->sites[site];
+    instruction_patch(source->instructions + counter->offset, counter->op, IMMEDIATE_trigger, trigger);
+}

@@ -1,0 +1,141 @@
+#include "vm/tier/installed.h"
+
+#include "runtime/frame_shape.h"
+#include "runtime/mirror.h"
+#include "runtime/upcalls.h"
+#include "vm/code/passes.h"
+#include "vm/optimize/optimizer.h"
+#include "vm/tier/clean_calls.h"
+#include "vm/tier/dependents.h"
+#include "vm/tier/requests.h"
+
+/* The pause that frees code visits every call, so it is worth making only for this much superseded code. With
+ * its side tables, code takes several times its own size. */
+#define BYTES_WORTH_A_PAUSE ((size_t)256 << 10)
+#define BYTES_WORTH_A_MAJOR ((size_t)1 << 20)
+
+/* Under tier_lock. */
+static VECTOR(Code *) installed;
+static size_t superseded_bytes; /* Since the last pause. */
+
+static VECTOR(Code *) retired; /* The collector's thread owns it. */
+
+void install_locked(Entrance *entrance, Code *code)
+{
+    const Code *old = entrance->code;
+    VECTOR_PUSH(&installed, code);
+    entrance_replace_locked(entrance, code);
+    bool was_due = superseded_bytes > BYTES_WORTH_A_MAJOR;
+    superseded_bytes += old ? old->size_bytes : 0;
+    if (!was_due && superseded_bytes > BYTES_WORTH_A_MAJOR)
+        gc_request_major();
+}
+
+void engine_visit_constants(GcRootVisitor visit, void *context)
+{
+    pthread_mutex_lock(&tier_lock);
+    for (uint32_t i = 0; i < installed.count; i++)
+        visit(&installed.items[i]->constants, context);
+    pthread_mutex_unlock(&tier_lock);
+}
+
+static bool is_stale(const Code *code)
+{
+    /* A census reads all code when the program ends. */
+    int32_t count = passes.census ? 0 : array_length(code->constants);
+    for (int32_t i = 0; i < count; i++)
+        if (gc_fate(array_get_ref(code->constants, i)) != GC_FATE_LIVE)
+            return true;
+    return false;
+}
+
+bool engine_has_stale_code(void)
+{
+    pthread_mutex_lock(&tier_lock);
+    bool found = superseded_bytes > BYTES_WORTH_A_PAUSE;
+    for (uint32_t i = 0; i < installed.count && !found; i++)
+        found = is_stale(installed.items[i]);
+    pthread_mutex_unlock(&tier_lock);
+    return found;
+}
+
+bool code_is_of_dead_class(const Code *code)
+{
+    return code->owner && gc_fate(code->owner) == GC_FATE_DEAD;
+}
+
+static void note_in_use(const Code *code)
+{
+    if (code->optimized)
+        code->optimized->in_use = true;
+}
+
+static void note_code_in_use(Mutator *m)
+{
+    const Thread *thread = (const Thread *)m;
+    Value *fp = thread->java_stack.fp;
+    for (const uint8_t *pc = thread->pc; pc;) {
+        const Code *code = code_at(pc);
+        note_in_use(code);
+        frame_pop(code, &pc, &fp);
+    }
+}
+
+static void withdraw_stale_locked(Code *code)
+{
+    Entrance *entrance = entrance_locked(code->optimized->source, code->optimized->entry_site);
+    if (entrance->code == code) {
+        /* Its speculation did not fail, so it does not count as an attempt. */
+        entrance->attempts--;
+        entrance_replace_locked(entrance, NULL);
+    }
+}
+
+/* The frames of a parked virtual thread are not visited, but they keep their code's constants live. */
+static bool is_abandoned(const Code *code)
+{
+    return code->optimized->superseded && !code->optimized->in_use && !passes.census &&
+           gc_fate(code->constants) != GC_FATE_LIVE;
+}
+
+static void retire_locked(void)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < installed.count; i++) {
+        Code *code = installed.items[i];
+        Optimized *optimized = code->optimized;
+        optimized->retired = code_is_of_dead_class(code);
+        if (!optimized->retired && is_stale(code)) {
+            withdraw_stale_locked(code);
+            optimized->retired = !optimized->in_use;
+        }
+        optimized->retired |= is_abandoned(code);
+        optimized->in_use = false;
+        if (optimized->retired)
+            VECTOR_PUSH(&retired, code);
+        else
+            installed.items[kept++] = code;
+    }
+    installed.count = kept;
+    superseded_bytes = 0;
+}
+
+void engine_retire_code(void)
+{
+    gc_visit_mutators(note_code_in_use);
+    frame_shapes_forget(note_in_use);
+    pthread_mutex_lock(&tier_lock);
+    retire_locked();
+    requests_forget_dead_locked();
+    if (retired.count)
+        dependents_forget_retired_locked();
+    for (uint32_t i = 0; i < installed.count && retired.count; i++)
+        clean_calls(installed.items[i]);
+    pthread_mutex_unlock(&tier_lock);
+}
+
+void engine_free_retired_code(void)
+{
+    while (retired.count)
+        optimized_code_free(retired.items[--retired.count]);
+}

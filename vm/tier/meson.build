@@ -1,0 +1,11 @@
+vm_sources += files(
+  'clean_calls.c',
+  'dependents.c',
+  'entrance.c',
+  'exits.c',
+  'free_class.c',
+  'installed.c',
+  'rebuild.c',
+  'requests.c',
+  'tier.c',
+)
