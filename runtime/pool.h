@@ -30,7 +30,8 @@ typedef struct ConstantPool {
     const uint8_t *file;     /* The class file. */
     const uint32_t *offsets; /* Of each entry's tag byte in it; 0 for an invalid index. */
     /* What each entry came to, null until then: the Symbol of a Utf8, and otherwise whatever its resolver
-     * keeps there. The first to be stored stays. vm/invoke resolves tags 15 to 18, and loader the others. */
+     * keeps there. The first to be stored stays. vm/jdk/invoke resolves tags 15 to 18, and loader the others.
+     */
     void *_Atomic *resolved;
     const uint8_t **_Atomic bootstrap_methods; /* pool_bootstrap_method's; null until asked for. */
     uint32_t count;

@@ -9,8 +9,8 @@
 #include "loader/loader.h"
 #include "runtime/release.h"
 #include "tests/unit/verify/bare_vm.h"
-#include "vm/intrinsics/intrinsic.h"
-#include "vm/jni/binding.h"
+#include "vm/jdk/intrinsics/intrinsic.h"
+#include "vm/native/binding.h"
 
 static VECTOR(JNINativeMethod) registered;
 

@@ -10,10 +10,10 @@
 #include "runtime/threads.h"
 #include "vm/boot/boot.h"
 #include "vm/boot/image_options.h"
-#include "vm/jni/env.h"
+#include "vm/boot/shutdown.h"
 #include "vm/jvmti/agents.h"
-#include "vm/services/shutdown.h"
-#include "vm/tools/presence.h"
+#include "vm/native/env.h"
+#include "vm/tools/discovery.h"
 #include "vm/tools/profiler.h"
 
 /* A process has one VM in its life. Only bad options leave room for another try. */

@@ -1,6 +1,8 @@
 vm_sources += files(
   'boot.c',
+  'builtins.c',
   'image_options.c',
   'invocation.c',
   'java_home.c',
+  'shutdown.c',
 )

@@ -9,8 +9,8 @@
 #include "runtime/code.h"
 #include "runtime/known.h"
 #include "runtime/stack_walk.h"
-#include "vm/jni/frame.h"
 #include "vm/jni/functions.h"
+#include "vm/native/native_frame.h"
 
 #define BAD_REFERENCE "Bad global or local ref passed to JNI"
 #define GUARD_BYTES 32

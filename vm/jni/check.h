@@ -2,7 +2,7 @@
  * stack and aborts; breaking any other is a warning. The messages are those that users know from HotSpot. */
 #pragma once
 
-#include "vm/jni/env.h"
+#include "vm/native/env.h"
 
 /* Replaces the functions in a table with ones that check their arguments first. */
 void check_install(struct JNINativeInterface_ *table);

@@ -2,7 +2,7 @@
  * type from jni.h. A jmethodID is a Method pointer and a jfieldID is a Field pointer. */
 #pragma once
 
-#include "vm/jni/env.h"
+#include "vm/native/env.h"
 
 /* X(Name, C type, BasicType, member of Value) */
 #define JNI_PRIMITIVE_TYPES(X)            \

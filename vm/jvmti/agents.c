@@ -7,10 +7,10 @@
 #include "runtime/jstring.h"
 #include "runtime/known.h"
 #include "runtime/options.h"
-#include "vm/jni/env.h"
+#include "vm/jdk/internal/system_module.h"
 #include "vm/jvmti/environment.h"
 #include "vm/jvmti/events.h"
-#include "vm/services/system_module.h"
+#include "vm/native/env.h"
 
 typedef jint JNICALL AgentStart(JavaVM *vm, char *arguments, void *reserved);
 typedef void JNICALL AgentEnd(JavaVM *vm);

@@ -5,7 +5,7 @@
 #include <jvmti.h>
 #include <pthread.h>
 
-#include "vm/jni/env.h"
+#include "vm/native/env.h"
 
 /* Never freed, so the list is read without a lock. */
 typedef struct Environment {

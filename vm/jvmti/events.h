@@ -4,7 +4,7 @@
 #include <jvmti.h>
 
 #include "runtime/handle.h"
-#include "vm/jni/frame.h"
+#include "vm/native/native_frame.h"
 
 /* Sends VMStart, VMInit or VMDeath to each environment that wants it. May collect. */
 void events_post(Thread *t, jvmtiEvent event);

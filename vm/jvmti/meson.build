@@ -1,10 +1,10 @@
 vm_sources += files(
   'agents.c',
-  'classes.c',
   'environment.c',
   'events.c',
+  'jvmti_classes.c',
+  'jvmti_raw_monitors.c',
+  'jvmti_system.c',
+  'jvmti_threads.c',
   'presence.c',
-  'raw_monitors.c',
-  'system.c',
-  'threads.c',
 )

@@ -7,7 +7,7 @@
 
 #include "vm/code/instruction.h"
 #include "vm/code/passes.h"
-#include "vm/jni/binding.h"
+#include "vm/native/binding.h"
 #include "vm/observe/shadow_frame.h"
 #include "vm/observe/stepping.h"
 

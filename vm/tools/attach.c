@@ -17,8 +17,8 @@
 #include "runtime/options.h"
 #include "runtime/threads.h"
 #include "runtime/tool_options.h"
+#include "vm/process/perf_file.h"
 #include "vm/tools/attach_operations.h"
-#include "vm/tools/perf_file.h"
 
 #define REQUEST_STRINGS (2 + ATTACH_ARGUMENTS)
 #define MAX_REQUEST_BYTES 65536

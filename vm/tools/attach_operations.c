@@ -7,7 +7,7 @@
 #include "runtime/exception.h"
 #include "runtime/jstring.h"
 #include "runtime/known.h"
-#include "vm/services/flags.h"
+#include "vm/inspect/flags.h"
 #include "vm/tools/command.h"
 #include "vm/tools/dump_file.h"
 

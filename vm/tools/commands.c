@@ -12,15 +12,15 @@
 #include "runtime/release.h"
 #include "runtime/threads.h"
 #include "runtime/tool_options.h"
+#include "vm/inspect/flags.h"
+#include "vm/inspect/histogram.h"
+#include "vm/inspect/thread_dump.h"
+#include "vm/jdk/lang/version.h"
 #include "vm/jvmti/agents.h"
-#include "vm/services/clock.h"
-#include "vm/services/flags.h"
-#include "vm/services/management_agent.h"
-#include "vm/services/thread_dump.h"
-#include "vm/services/version.h"
+#include "vm/process/clock.h"
 #include "vm/tools/command.h"
 #include "vm/tools/heap_dump.h"
-#include "vm/tools/histogram.h"
+#include "vm/tools/management_agent.h"
 
 #define COMMAND(name)                                                          \
     static bool name(__attribute__((unused)) Thread *t,                        \

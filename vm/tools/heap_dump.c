@@ -12,10 +12,10 @@
 #include "runtime/threads.h"
 #include "runtime/tool_options.h"
 #include "runtime/upcalls.h"
-#include "vm/jni/env.h"
-#include "vm/services/clock.h"
+#include "vm/native/env.h"
+#include "vm/process/clock.h"
+#include "vm/process/system_text.h"
 #include "vm/tools/hprof.h"
-#include "vm/tools/system_text.h"
 
 int heap_dump(Thread *t, HeapDumpRequest request, Buffer *report)
 {

@@ -12,9 +12,9 @@
 #include "runtime/mirror.h"
 #include "runtime/stack_walk.h"
 #include "runtime/threads.h"
-#include "vm/services/clock.h"
-#include "vm/services/reachable.h"
-#include "vm/tools/histogram.h"
+#include "vm/inspect/histogram.h"
+#include "vm/inspect/reachable.h"
+#include "vm/process/clock.h"
 
 enum {
     RECORD_STRING = 0x01,

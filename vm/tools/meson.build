@@ -2,18 +2,15 @@ vm_sources += files(
   'attach.c',
   'attach_operations.c',
   'command.c',
-  'command_bean.c',
   'commands.c',
+  'discovery.c',
   'dump_file.c',
   'flame_graph.c',
   'heap_dump.c',
-  'histogram.c',
   'hprof.c',
-  'perf_file.c',
-  'presence.c',
+  'management_agent.c',
   'profile.c',
   'profiler.c',
-  'system_text.c',
 )
 
 # The page is compiled in as a string.

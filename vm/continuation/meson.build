@@ -1,4 +1,0 @@
-vm_sources += files(
-  'continuation.c',
-  'natives.c',
-)

@@ -1,0 +1,106 @@
+#include "vm/inspect/reachable.h"
+
+#include <stdlib.h>
+
+#include "gc/host.h"
+#include "gc/layout.h"
+#include "gc/roots.h"
+
+struct ReachableWalk {
+    Mutator *reader;
+    void (*visit)(Ref object, void *context);
+    void *context;
+    RefList pending;
+    /* A bit for every possible object. Only the pages over the heap in use are ever touched. */
+    uint64_t seen[((size_t)REF_INDEX_MASK + 1) / 64];
+};
+
+static void reach(ReachableWalk *walk, Ref object)
+{
+    uint64_t *word = &walk->seen[(object & REF_INDEX_MASK) / 64];
+    uint64_t bit = (uint64_t)1 << object % 64;
+    if (object && !(*word & bit)) {
+        *word |= bit;
+        GC_PUSH(&walk->pending, object);
+    }
+}
+
+static void reach_root(Ref *root, void *walk)
+{
+    reach(walk, *root);
+}
+
+static void reach_slot(RefSlot *slot, void *walk)
+{
+    reach(walk, gc_load(slot));
+}
+
+static void reach_run(ReachableWalk *walk, void *object, GcRefRun run)
+{
+    for (size_t i = 0; i < run.count; i++)
+        reach_slot(layout_slot(object, run.offset_bytes) + i, walk);
+}
+
+/* A referent may be dead already, so it is loaded as a program would load it. One that has a finalizer to
+ * run outlives that verdict. */
+Ref reachable_referent(Mutator *reader, Ref reference)
+{
+    void *object = gc_address(reference);
+    RefSlot *slot = layout_slot(object, gc_heap.reference.referent);
+    return layout_of(object)->kind == GC_FINAL_REFERENCE ? gc_load(slot) : gc_load_weak(reader, slot);
+}
+
+static void reach_fields(ReachableWalk *walk, Ref ref)
+{
+    void *object = gc_address(ref);
+    const GcLayout *layout = layout_of(object);
+    for (unsigned i = 0; i < layout->run_count; i++)
+        reach_run(walk, object, layout->runs[i]);
+    reach_run(walk, object, layout_tail(layout, object));
+    if (layout_has_referent(layout))
+        reach(walk, reachable_referent(walk->reader, ref));
+    reach(walk, layout->owner);
+}
+
+static void drain(ReachableWalk *walk)
+{
+    while (walk->pending.count > 0) {
+        Ref object = GC_POP(&walk->pending);
+        walk->visit(object, walk->context);
+        reach_fields(walk, object);
+    }
+}
+
+ReachableWalk *reachable_begin(Mutator *reader, void (*visit)(Ref object, void *context), void *context)
+{
+    ReachableWalk *walk = gc_zeroed(sizeof *walk);
+    walk->reader = reader;
+    walk->visit = visit;
+    walk->context = context;
+    roots_visit_strong(reach_slot, walk);
+    drain(walk);
+    return walk;
+}
+
+void reachable_add_roots(ReachableWalk *walk, Mutator *mutator)
+{
+    gc_host_visit_roots(mutator, reach_root, walk);
+    drain(walk);
+}
+
+void reachable_end(ReachableWalk *walk)
+{
+    if (walk)
+        free(walk->pending.items);
+    free(walk);
+}
+
+void reachable_visit_roots(void (*visit)(RefSlot *root, void *context), void *context)
+{
+    roots_visit_strong(visit, context);
+}
+
+size_t reachable_size_bytes(Ref object)
+{
+    return (size_t)layout_words_at(object) * WORD_BYTES;
+}

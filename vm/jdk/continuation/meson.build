@@ -1,0 +1,4 @@
+vm_sources += files(
+  'continuation.c',
+  'virtual_thread.c',
+)

@@ -1,0 +1,92 @@
+#include "vm/jdk/intrinsics/intrinsic.h"
+
+#include <assert.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "loader/loader.h"
+#include "loader/stock.h"
+#include "runtime/thread.h"
+#include "vm/code/passes.h"
+
+#define INDEX_SIZE 256
+
+static const IntrinsicClass *const lists[] = {
+    archive_intrinsics,       array_intrinsics,       base64_intrinsics,        big_integer_intrinsics,
+    builder_intrinsics,       checksum_intrinsics,    cipher_intrinsics,        decimal_intrinsics,
+    digest_intrinsics,        instruction_intrinsics, math_intrinsics,          native_intrinsics,
+    parse_intrinsics,         sort_intrinsics,        string_coding_intrinsics, string_compare_intrinsics,
+    string_search_intrinsics, utility_intrinsics,
+};
+
+typedef enum {
+    HELPERS_UNKNOWN,
+    HELPERS_STOCK,
+    HELPERS_CHANGED,
+} HelperState;
+
+typedef struct {
+    const Symbol *class_name;
+    const IntrinsicClass *table;
+    _Atomic HelperState helpers; /* Settled once, when one of the table's methods is first decoded. */
+} IndexEntry;
+
+/* Open addressing by class name. A class has an entry for each of its tables. */
+static IndexEntry class_index[INDEX_SIZE];
+
+static void build_index(void)
+{
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const IntrinsicClass *listed = lists[i]; listed->class_name; listed++) {
+            const Symbol *name = symbol_from(listed->class_name);
+            uint32_t at = name->hash;
+            for (; class_index[at % INDEX_SIZE].class_name; at++)
+                assert(at - name->hash < INDEX_SIZE / 2);
+            class_index[at % INDEX_SIZE] = (IndexEntry){name, listed};
+        }
+}
+
+static const Intrinsic *find_in_table(const Intrinsic *intrinsic, const Method *method)
+{
+    const char *name = method->name->text;
+    for (; intrinsic->name; intrinsic++)
+        if (intrinsic->name[0] == name[0] && strcmp(intrinsic->name, name) == 0 &&
+            (!intrinsic->native_only || method->access & ACC_NATIVE) &&
+            (!intrinsic->descriptor || strcmp(intrinsic->descriptor, method->descriptor->text) == 0))
+            return intrinsic->essential || passes.on[PASS_INTRINSICS] ? intrinsic : NULL;
+    return NULL;
+}
+
+static bool helpers_are_stock(IndexEntry *entry)
+{
+    HelperState unknown = HELPERS_UNKNOWN;
+    if (entry->helpers == HELPERS_UNKNOWN) {
+        bool stock = stock_covers(thread_current(), entry->table->helpers);
+        atomic_compare_exchange_strong(&entry->helpers, &unknown, stock ? HELPERS_STOCK : HELPERS_CHANGED);
+    }
+    return entry->helpers == HELPERS_STOCK;
+}
+
+/* A native method has no code that could have been changed. */
+static bool may_replace(IndexEntry *entry, const Intrinsic *intrinsic, const Method *method)
+{
+    return intrinsic->essential || method->access & ACC_NATIVE ||
+           (method->holder->flags & CLASS_STOCK && helpers_are_stock(entry));
+}
+
+const Intrinsic *intrinsic_find(const Method *method)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (method->holder->loader != loader_boot())
+        return NULL;
+    pthread_once(&once, build_index);
+    const Symbol *name = method->holder->name;
+    for (uint32_t at = name->hash; class_index[at % INDEX_SIZE].class_name; at++) {
+        IndexEntry *entry = &class_index[at % INDEX_SIZE];
+        const Intrinsic *found =
+            entry->class_name == name ? find_in_table(entry->table->intrinsics, method) : NULL;
+        if (found)
+            return may_replace(entry, found, method) ? found : NULL;
+    }
+    return NULL;
+}

@@ -1,0 +1,13 @@
+/* Linking call sites and resolving the constants of method handles. vm/code/upcalls.h declares the part that
+ * the engine calls. */
+#pragma once
+
+#include "runtime/class.h"
+#include "runtime/thread.h"
+#include "vm/code/upcalls.h"
+#include "vm/native/native_call.h"
+
+/* Whether linking added this method to a generated class for its own use. Reflection leaves it out. */
+bool link_is_generated_helper(const Method *method);
+/* The builtin behind a native method of a class that linking generated; null for any other method. */
+Builtin link_generated_builtin(const Method *method);

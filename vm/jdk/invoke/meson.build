@@ -1,0 +1,15 @@
+vm_sources += files(
+  'call_site.c',
+  'class_writer.c',
+  'concat.c',
+  'constant.c',
+  'conversion.c',
+  'lambda.c',
+  'linker.c',
+  'member_name.c',
+  'pattern_switch.c',
+  'recipe.c',
+  'record_methods.c',
+  'shared_methods.c',
+  'signature.c',
+)

@@ -1,0 +1,36 @@
+#include "vm/jdk/invoke/shared_methods.h"
+
+#include "runtime/util.h"
+
+#define BUCKET_COUNT 512
+
+typedef struct Entry {
+    struct Entry *next;
+    Method *method;
+} Entry;
+
+/* Entries are pushed with release, read with acquire, and never change or leave. */
+static Entry *_Atomic buckets[BUCKET_COUNT];
+
+static Entry *_Atomic *bucket_of(const Symbol *name, const Symbol *descriptor)
+{
+    return &buckets[(name->hash ^ descriptor->hash) % BUCKET_COUNT];
+}
+
+Method *shared_methods_find(const Symbol *name, const Symbol *descriptor)
+{
+    const Entry *entry = atomic_load_explicit(bucket_of(name, descriptor), memory_order_acquire);
+    for (; entry; entry = entry->next)
+        if (entry->method->name == name && entry->method->descriptor == descriptor)
+            return entry->method;
+    return NULL;
+}
+
+void shared_methods_add(Method *method)
+{
+    Entry *_Atomic *bucket = bucket_of(method->name, method->descriptor);
+    Entry *entry = xmalloc(sizeof *entry);
+    *entry = (Entry){atomic_load(bucket), method};
+    while (!atomic_compare_exchange_weak(bucket, &entry->next, entry))
+        continue;
+}

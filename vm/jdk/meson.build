@@ -1,0 +1,8 @@
+subdir('continuation')
+subdir('foreign')
+subdir('intrinsics')
+subdir('invoke')
+subdir('reflect')
+subdir('internal')
+subdir('lang')
+subdir('stack')

@@ -1,0 +1,9 @@
+vm_sources += files(
+  'collector_beans.c',
+  'command_bean.c',
+  'flag_bean.c',
+  'management.c',
+  'memory_beans.c',
+  'pool_thresholds.c',
+  'thread_bean.c',
+)

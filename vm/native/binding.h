@@ -1,0 +1,19 @@
+/* Which code a native method runs. */
+#pragma once
+
+#include "vm/native/c_call.h"
+#include "vm/native/native_call.h"
+
+/* A method has at most one, for as long as its class lives. Only `function` changes. */
+typedef struct NativeBinding {
+    Builtin builtin;        /* If set, nothing else is used. */
+    void *_Atomic function; /* The JNI function, or null until it is found or registered. */
+    CCall call;
+    uint16_t count;  /* Of C arguments: the JNIEnv, the class of a static method, and the method's own. */
+    uint8_t types[]; /* Their BasicTypes. */
+} NativeBinding;
+
+/* Makes the record if there is none. Does not collect. */
+NativeBinding *binding_of(Method *method);
+/* Searches the libraries and sets the binding's function. Throws UnsatisfiedLinkError. */
+MUST_USE void *binding_find_function(Thread *t, Method *method);

@@ -1,0 +1,7 @@
+vm_sources += files(
+  'clock.c',
+  'crash.c',
+  'host_signals.c',
+  'perf_file.c',
+  'system_text.c',
+)
