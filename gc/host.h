@@ -1,5 +1,6 @@
 /* What the collector asks of its host: the only calls from `gc` upward. The VM defines them in
- * runtime/gc_host.c, and the collector's tests define them for toy objects. Any thread may call them. */
+ * runtime/frames/gc_host.c (gc_host_fatal beside its own `fatal`), and the collector's tests define them for
+ * toy objects. Any thread may call them. */
 #pragma once
 
 #include "gc/mutator.h"
@@ -16,6 +17,9 @@ void gc_host_polled(Mutator *m);
 
 /* Sets the clock that soft references copy into their timestamps, and returns its previous value. */
 int64_t gc_host_swap_soft_clock(int64_t millis);
+
+/* Reports the failure and ends the process. */
+_Noreturn void gc_host_fatal(const char *message) COLD;
 
 /* `text` is one line, without time, tags or newline. */
 void gc_host_log(const char *text);

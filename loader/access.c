@@ -4,10 +4,10 @@
 #include "loader/loader.h"
 #include "loader/records.h"
 #include "loader/resolve.h"
-#include "runtime/known.h"
-#include "runtime/object.h"
-#include "runtime/pool.h"
-#include "runtime/release.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
+#include "runtime/objects/release.h"
 
 typedef enum {
     ACCESS_GRANTED,

@@ -1,7 +1,7 @@
 /* Access control (JVMS 5.4.4). Each check but the security manager's throws a LinkageError. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 MUST_USE bool access_check_class(Thread *t, const Class *from, const Class *target);
 /* `named` is the class that the reference names. Checking a private member may load nest hosts. */

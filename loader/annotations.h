@@ -1,8 +1,8 @@
 /* The annotations by which the JDK speaks to the VM. */
 #pragma once
 
-#include "runtime/class.h"
-#include "runtime/pool.h"
+#include "runtime/classes/class.h"
+#include "runtime/classes/pool.h"
 
 /* Each takes the body of a RuntimeVisibleAnnotations attribute, and reads as far as it is well formed. */
 uint16_t annotations_method_flags(const ConstantPool *pool, Span body);

@@ -6,8 +6,8 @@
 #include "loader/loader.h"
 #include "loader/names.h"
 #include "loader/unload.h"
-#include "runtime/known.h"
-#include "runtime/object.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
 
 /* Filled by loader_init. */
 static Class *primitives['Z' + 1];

@@ -8,8 +8,8 @@
 #include "loader/errors.h"
 #include "loader/image.h"
 #include "loader/unload.h"
-#include "runtime/known.h"
-#include "runtime/options.h"
+#include "runtime/objects/known.h"
+#include "runtime/options/options.h"
 
 static Image *image;                /* Set by loader_init. */
 static ClassPath *_Atomic appended; /* Null while it is empty. */

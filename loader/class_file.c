@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "loader/parser.h"
-#include "runtime/release.h"
+#include "runtime/objects/release.h"
 
 #define CLASS_FILE_MAGIC 0xCAFEBABEU
 #define FORMAT_ERROR "java/lang/ClassFormatError"

@@ -2,7 +2,7 @@
  * needs no thread. */
 #pragma once
 
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
 
 /* Each level includes those before it. */
 typedef enum {

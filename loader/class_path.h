@@ -1,7 +1,7 @@
 /* A list of directories and jars that the VM reads itself. Each is opened at its first use. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 typedef struct ClassPath ClassPath;
 

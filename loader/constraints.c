@@ -7,7 +7,7 @@
 
 #include "loader/errors.h"
 #include "loader/resolve.h"
-#include "runtime/mirror.h"
+#include "runtime/objects/mirror.h"
 
 typedef struct Constraint {
     struct Constraint *parent;

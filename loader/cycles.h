@@ -2,7 +2,7 @@
  * for one name, so asking the loader for the next class of the cycle would wait for ever (JVMS 5.3.5). */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 /* A class under derivation, and the supertype that it is about to ask its loader for. */
 typedef struct SupertypeWait {

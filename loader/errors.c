@@ -6,8 +6,8 @@
 #include "loader/loader.h"
 #include "loader/records.h"
 #include "loader/resolve.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
 
 /* Both change only while there is one thread. */
 static bool early;

@@ -1,7 +1,7 @@
 /* Throwing while classes are being loaded, and the phrases that linkage errors are made of. */
 #pragma once
 
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 
 #define ILLEGAL_ACCESS_ERROR "java/lang/IllegalAccessError"
 #define INCOMPATIBLE_CHANGE_ERROR "java/lang/IncompatibleClassChangeError"

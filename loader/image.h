@@ -1,7 +1,7 @@
 /* The JDK's run-time image, lib/modules, mapped so that classes are parsed where they lie. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 typedef struct Image Image;
 

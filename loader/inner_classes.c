@@ -1,7 +1,7 @@
 #include "loader/inner_classes.h"
 
 #include "loader/resolve.h"
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
 
 #define VISIBILITY (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)
 

@@ -1,7 +1,7 @@
 /* A class's InnerClasses attribute, and the modifiers that it gives. Nothing here collects. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 enum {
     CLASS_KIND_MODIFIERS =

@@ -4,7 +4,7 @@
 
 #include "loader/loader.h"
 #include "loader/unload.h"
-#include "runtime/mirror.h"
+#include "runtime/objects/mirror.h"
 
 static void add_if_alive(Thread *t, MirrorList *mirrors, const Class *class)
 {

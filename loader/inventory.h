@@ -1,7 +1,7 @@
 /* What the loaders hold, for agents. Nothing here collects. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 typedef VECTOR(Ref) MirrorList;
 

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 /* Lengths of records, and offsets in them, in bytes. */
 enum {

@@ -3,7 +3,7 @@
  * adjacent. A @Contended class, field or group of fields gets padding on both sides. */
 #include "loader/annotations.h"
 #include "loader/build.h"
-#include "runtime/mirror.h"
+#include "runtime/objects/mirror.h"
 
 enum {
     WORD_SHIFT = 3,

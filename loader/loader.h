@@ -7,8 +7,8 @@
  *   MemberName   vmTarget (Method * or Field *); so has ResolvedMethodName */
 #pragma once
 
-#include "runtime/class.h"
-#include "runtime/handle.h"
+#include "runtime/classes/class.h"
+#include "runtime/stacks/handle.h"
 #include "runtime/upcalls.h"
 
 /* Opens the JDK image and the boot class path, loads Object, Class and String, and makes the primitive

@@ -8,8 +8,8 @@
 #include "loader/errors.h"
 #include "loader/loader.h"
 #include "loader/unload.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
 
 #define MODULE "java/lang/Module"
 #define ILLEGAL_ARGUMENT_EXCEPTION "java/lang/IllegalArgumentException"

@@ -1,8 +1,8 @@
 /* Modules and run-time packages. The Java side keeps its own graph and tells the VM of each change. */
 #pragma once
 
-#include "runtime/class.h"
-#include "runtime/handle.h"
+#include "runtime/classes/class.h"
+#include "runtime/stacks/handle.h"
 
 typedef struct Module Module;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
 
 /* The length of the character at `p`, or 0 if it is malformed. */
 static size_t utf8_character_length(const uint8_t *p, size_t available, bool allow_overlong)

@@ -1,7 +1,7 @@
 /* The grammar of names and descriptors (JVMS 4.2, 4.3), for text that nobody has checked yet. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 #define MAX_ARRAY_DIMENSIONS 255
 #define MAX_ARGUMENT_SLOTS 255

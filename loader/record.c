@@ -7,10 +7,10 @@
 #include "loader/inner_classes.h"
 #include "loader/loader.h"
 #include "loader/unload.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
-#include "runtime/options.h"
-#include "runtime/release.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/objects/release.h"
+#include "runtime/options/options.h"
 
 /* Set during loader_init, before there is a second thread. */
 static Class *mirror_type;

@@ -8,11 +8,11 @@
 #include "loader/constraints.h"
 #include "loader/errors.h"
 #include "loader/loader.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
-#include "runtime/pool.h"
-#include "runtime/release.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/objects/release.h"
 
 /* Set in an entry that holds not a Class but the slot of the LinkageError that resolving it threw. */
 #define FAILURE_TAG 1

@@ -2,8 +2,8 @@
  * entry that failed to resolve fails the same way again. */
 #pragma once
 
-#include "runtime/class.h"
-#include "runtime/handle.h"
+#include "runtime/classes/class.h"
+#include "runtime/stacks/handle.h"
 
 /* How a member is used: the numbers are the reference kinds of method handles. */
 typedef enum {

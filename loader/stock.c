@@ -4,7 +4,7 @@
 
 #include "loader/loader.h"
 #include "loader/records.h"
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 
 /* String's intrinsics are bound at start-up, so these are loaded before a Java agent can see them. The JDK
  * itself has loaded them by then, but for StringUTF16 and StringCoding. */

@@ -2,7 +2,7 @@
  * in for the JDK's code only if neither an agent nor --patch-module has changed what that code would run. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 /* Whether these classes of java.base are stock, and so are the basic ones that any code may call (String,
  * Math, Arrays and the like). `names` are separated by spaces, and may be null; one that this release lacks

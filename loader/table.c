@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 enum {
     FIRST_CAPACITY = 8,

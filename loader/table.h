@@ -1,7 +1,7 @@
 /* A map from symbols to pointers that only grows. Readers take no lock; writers share one of their own. */
 #pragma once
 
-#include "runtime/symbol.h"
+#include "runtime/classes/symbol.h"
 
 /* Empty when zeroed. */
 typedef struct {

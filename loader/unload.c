@@ -14,9 +14,9 @@
 #include "loader/build.h"
 #include "loader/constraints.h"
 #include "loader/loader.h"
-#include "runtime/log.h"
-#include "runtime/mirror.h"
-#include "runtime/options.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/options/log.h"
+#include "runtime/options/options.h"
 
 /* Between two majors, mortal records may grow by what was alive, and at least by this much. */
 #define LEAST_ALLOWANCE_BYTES ((size_t)8 << 20)

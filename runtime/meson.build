@@ -1,52 +1,11 @@
 runtime_sources = []
-runtime_sources += files(
-  'array_copy.c',
-  'backtrace.c',
-  'box.c',
-  'bytecode.c',
-  'c_heap.c',
-  'class.c',
-  'code.c',
-  'elements.c',
-  'embedder.c',
-  'exception.c',
-  'frame_shape.c',
-  'frozen.c',
-  'gc_host.c',
-  'handle.c',
-  'hotspot_flags.c',
-  'intern.c',
-  'jstring.c',
-  'known.c',
-  'log.c',
-  'machine.c',
-  'method_area.c',
-  'mirror.c',
-  'monitor.c',
-  'monitor_queue.c',
-  'object.c',
-  'option_words.c',
-  'options.c',
-  'out_of_memory.c',
-  'parking.c',
-  'pool.c',
-  'properties.c',
-  'release.c',
-  'release_members.c',
-  'shell_commands.c',
-  'stack_guard.c',
-  'stack_walk.c',
-  'symbol.c',
-  'thread.c',
-  'thread_control.c',
-  'thread_index.c',
-  'thread_view.c',
-  'threads.c',
-  'tool_options.c',
-  'trace_log.c',
-  'util.c',
-  'virtual_monitor.c',
-)
+subdir('base')
+subdir('classes')
+subdir('frames')
+subdir('objects')
+subdir('options')
+subdir('stacks')
+subdir('threads')
 runtime_library = static_library('runtime', runtime_sources, include_directories: root, dependencies: system_libraries,
                                  c_args: '-DWEFT_MULTIARCH="@0@-linux-gnu"'.format(host_machine.cpu_family()))
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gc/host.h"
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 /* Defined in loader. */
 

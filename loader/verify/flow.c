@@ -1,7 +1,7 @@
 /* Where control meets a stack map frame: by falling through, by a jump, and by an exception. A comparison of
  * the locals is repeated only after they have changed. */
 #include "loader/verify/verifier.h"
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 #define HANDLER_BYTES 8
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "loader/verify/verifier.h"
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 static char *describe_method(const Verifier *v)
 {

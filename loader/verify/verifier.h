@@ -3,8 +3,8 @@
 #pragma once
 
 #include "loader/verify/verify.h"
-#include "runtime/bytecode.h"
-#include "runtime/pool.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/classes/pool.h"
 
 /* A verification type: an element in the low 24 bits, and above it a number of array dimensions. Equal types
  * are equal numbers. A long or double takes two slots, of which the second holds VT_HALF. */

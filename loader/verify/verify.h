@@ -1,7 +1,7 @@
 /* Bytecode verification (JVMS 4.10). It may load classes, but links and initialises none. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 /* By type checking, or by type inference for a class file too old to have stack maps. Can throw. */
 MUST_USE bool verify_class(Thread *t, Class *class);

@@ -4,9 +4,9 @@
 
 #include "loader/define.h"
 #include "loader/verify/verify.h"
-#include "runtime/exception.h"
-#include "runtime/options.h"
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/exception.h"
+#include "runtime/options/options.h"
 #include "tests/unit/verify/bare_vm.h"
 
 /* Making an exception runs Java, so the linker sends throw_new here. Any object can stand for one. */

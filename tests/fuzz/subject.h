@@ -1,8 +1,8 @@
 /* What the fuzz targets share: a VM that runs no Java, in which each input becomes a class. */
 #pragma once
 
-#include "runtime/class.h"
-#include "runtime/thread.h"
+#include "runtime/classes/class.h"
+#include "runtime/stacks/thread.h"
 
 /* Each target defines this, and libFuzzer calls it. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "runtime/release.h"
+#include "runtime/objects/release.h"
 #include "tests/unit/verify/bare_vm.h"
 #include "vm/jdk/intrinsics/intrinsic.h"
 #include "vm/native/binding.h"

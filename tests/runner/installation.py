@@ -102,7 +102,7 @@ def service_example(context: Context, folder: Path) -> None:
 
 def manual(context: Context) -> None:
     result = context.run([*context.vm, "--help"], {"JAVA_HOME": "/absent"}).require_success()
-    table = (ROOT / "runtime/options.c").read_text()
+    table = (ROOT / "runtime/options/options.c").read_text()
     options = [*re.findall(r'\{"(?=-)(?:-XX:[-+]?)?([\w.:/=-]+?)[=:]?\*?",', table),
                *re.findall(r'SWITCH\("(\w+)"', table)]
     result.require(len(options) > 50, "the table of options was not understood")

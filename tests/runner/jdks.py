@@ -12,7 +12,7 @@ PLACES = [(CACHE, "weft/jdk-*/lib/jvm"), (Path("/usr/lib/jvm"), "*"), (Path.home
 
 
 def supported_releases() -> list[int]:
-    line = re.search(r"#define SUPPORTED_RELEASES (.*)", (ROOT / "runtime/release.h").read_text())
+    line = re.search(r"#define SUPPORTED_RELEASES (.*)", (ROOT / "runtime/objects/release.h").read_text())
     assert line
     return [int(number) for number in line[1].split(",")]
 

@@ -8,7 +8,7 @@ from .core import Context, Failure, Result, Skipped, Test
 from .process import classes
 
 CHAINED = "host saw PIPE\nhost saw XFSZ\nInternalError\nrepaired\nand again\n"
-# The C library's functions whose result must be freed, but for those that runtime/c_heap.c serves.
+# The C library's functions whose result must be freed, but for those that runtime/base/c_heap.c serves.
 ALLOCATING = re.compile(r"\b_*(strn?dup|v?asprintf|realpath|canonicalize_file_name|get_current_dir_name|open_memstream|"
                         r"scandir\w*|backtrace_symbols|reallocarray|aligned_alloc|\w*memalign)(?:_chk)?@")
 

@@ -3,11 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "runtime/embedder.h"
-#include "runtime/exception.h"
-#include "runtime/known.h"
-#include "runtime/options.h"
-#include "runtime/threads.h"
+#include "runtime/base/embedder.h"
+#include "runtime/frames/backtrace.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
+#include "runtime/options/options.h"
+#include "runtime/threads/life_cycle.h"
+#include "runtime/threads/thread_list.h"
 #include "vm/boot/boot.h"
 #include "vm/boot/image_options.h"
 #include "vm/boot/shutdown.h"

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "loader/image.h"
-#include "runtime/options.h"
-#include "runtime/release.h"
+#include "runtime/objects/release.h"
+#include "runtime/options/options.h"
 
 static bool is_jdk(const char *home)
 {
@@ -116,6 +116,6 @@ const char *java_home_init(void)
     if (!release_is_supported(number))
         return xasprintf("%s is JDK %ld, but Weft needs JDK " SUPPORTED_RELEASES_TEXT, home, number);
     release_select(number);
-    options_set_java_home(home);
+    options_set_java_home(home, release.number);
     return NULL;
 }

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "loader/loader.h"
-#include "runtime/code.h"
-#include "runtime/embedder.h"
-#include "runtime/threads.h"
+#include "runtime/base/embedder.h"
+#include "runtime/classes/code.h"
+#include "runtime/threads/thread_list.h"
 #include "vm/jvmti/agents.h"
 #include "vm/tools/profiler.h"
 

@@ -1,7 +1,7 @@
 /* Encodes instructions, for the decoder and the optimiser. */
 #pragma once
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 #include "vm/code/instruction.h"
 
 typedef uint32_t Label;

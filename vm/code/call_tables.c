@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 
 #define FIRST_TABLE_SIZE 8
 

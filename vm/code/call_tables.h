@@ -1,8 +1,8 @@
 /* What call instructions read beyond their operands: selection tables and receiver profiles. */
 #pragma once
 
-#include "runtime/class.h"
-#include "runtime/thread.h"
+#include "runtime/classes/class.h"
+#include "runtime/stacks/thread.h"
 
 /* The acquire pairs with the store that publishes the code. */
 static ALWAYS_INLINE uint32_t method_entry(const Method *method)

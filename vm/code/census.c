@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 #include "vm/code/instruction.h"
 #include "vm/code/passes.h"
 

@@ -5,7 +5,7 @@
  * each piece of code. */
 #pragma once
 
-#include "runtime/code.h"
+#include "runtime/classes/code.h"
 #include "vm/code/op.h"
 
 typedef struct CensusEntry {

@@ -1,7 +1,7 @@
 /* How to rebuild, from a frame of optimised code, the first-level frames that it stands for. */
 #pragma once
 
-#include "runtime/code.h"
+#include "runtime/classes/code.h"
 
 #define MAX_REPLACED_OBJECTS 32
 

@@ -1,7 +1,7 @@
 /* One instruction, apart from its encoding. */
 #pragma once
 
-#include "runtime/code.h"
+#include "runtime/classes/code.h"
 #include "vm/code/op.h"
 
 typedef struct {

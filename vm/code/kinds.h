@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "gc/compiler.h"
-#include "runtime/value.h"
+#include "runtime/classes/value.h"
 
 #define UNUSED __attribute__((unused))
 

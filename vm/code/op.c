@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 #include "vm/code/kinds.h"
 
 const OpInfo op_infos[OP_COUNT] = {

@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-#include "runtime/value.h"
+#include "runtime/classes/value.h"
 #include "vm/code/op_list.h"
 
 #define MAX_FIXED_ARGUMENTS 6

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 #include "vm/code/exit_state.h"
 
 /* What optimised code has beside its instructions. */

@@ -1,6 +1,6 @@
 #include "vm/code/patch.h"
 
-#include "runtime/bytecode.h"
+#include "runtime/classes/bytecode.h"
 #include "vm/code/sequence.h"
 
 pthread_mutex_t patch_lock = PTHREAD_MUTEX_INITIALIZER;

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "runtime/bytecode.h"
-#include "runtime/options.h"
-#include "runtime/pool.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/classes/pool.h"
+#include "runtime/options/options.h"
 #include "vm/code/instruction.h"
 #include "vm/code/optimized.h"
 #include "vm/code/patch.h"

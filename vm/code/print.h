@@ -1,7 +1,7 @@
 /* The disassembler behind -Xprint:code. */
 #pragma once
 
-#include "runtime/code.h"
+#include "runtime/classes/code.h"
 
 /* Prints the code to stdout if -Xprint:code names its method. */
 void print_code_if_wanted(const Code *code);

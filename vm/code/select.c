@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 #include "vm/code/census.h"
 #include "vm/code/instruction.h"
 #include "vm/code/passes.h"

@@ -2,8 +2,8 @@
  * it knows of the class library's names comes through here. */
 #pragma once
 
-#include "runtime/code.h"
-#include "runtime/thread.h"
+#include "runtime/classes/code.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/op.h"
 
 /* Intrinsics: methods whose body is replaced with one instruction, or with a call of C. */

@@ -1,9 +1,9 @@
 /* What each bytecode becomes. */
 #include <stdlib.h>
 
-#include "runtime/bytecode.h"
-#include "runtime/options.h"
-#include "runtime/pool.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/classes/pool.h"
+#include "runtime/options/options.h"
 #include "vm/code/kinds.h"
 #include "vm/code/passes.h"
 #include "vm/code/sequence.h"

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/bytecode.h"
+#include "runtime/classes/bytecode.h"
 #include "vm/code/op.h"
 #include "vm/code/upcalls.h"
 

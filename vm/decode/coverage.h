@@ -1,7 +1,7 @@
 /* How many bytecodes each instruction stands for. Only -Xstats keeps this. */
 #pragma once
 
-#include "runtime/code.h"
+#include "runtime/classes/code.h"
 
 typedef struct {
     int32_t bytecodes;

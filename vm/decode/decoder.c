@@ -6,11 +6,11 @@
 #include <stdlib.h>
 
 #include "loader/loader.h"
-#include "runtime/bytecode.h"
-#include "runtime/exception.h"
-#include "runtime/known.h"
-#include "runtime/options.h"
-#include "runtime/pool.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
+#include "runtime/options/options.h"
 #include "vm/code/heat.h"
 #include "vm/code/passes.h"
 #include "vm/code/print.h"

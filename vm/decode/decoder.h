@@ -1,8 +1,8 @@
 /* The decoder: from bytecode to first-level code. */
 #pragma once
 
-#include "runtime/code.h"
-#include "runtime/thread.h"
+#include "runtime/classes/code.h"
+#include "runtime/stacks/thread.h"
 
 /* The most slots that a frame may have without checking the stack for itself. */
 #define MAX_UNCHECKED_FRAME_SLOTS (JAVA_STACK_SLACK_SLOTS / 2)

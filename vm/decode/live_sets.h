@@ -1,7 +1,7 @@
 /* Makes the LiveSets of one piece of code. A set never changes, and equal sets are the same number. */
 #pragma once
 
-#include "runtime/live_slots.h"
+#include "runtime/frames/live_slots.h"
 
 typedef struct {
     uint32_t height;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 #include "vm/code/instruction.h"
 #include "vm/code/optimized.h"
 #include "vm/decode/held_locals.h"

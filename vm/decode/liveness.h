@@ -6,7 +6,7 @@
  * which first-level code also counts the locals that it holds (held_locals.h) as read. */
 #pragma once
 
-#include "runtime/live_slots.h"
+#include "runtime/frames/live_slots.h"
 
 /* Only what first-level code really reads. From any thread; does not collect. */
 const Liveness *liveness_of_reads(Code *code);

@@ -11,7 +11,7 @@
  */
 #pragma once
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 #include "vm/decode/live_sets.h"
 
 typedef enum {

@@ -5,8 +5,8 @@
  * an entry at or below its own depth that is at home itself. Between blocks, every entry is at home. */
 #pragma once
 
-#include "runtime/bytecode.h"
-#include "runtime/live_slots.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/frames/live_slots.h"
 #include "vm/code/assembler.h"
 #include "vm/decode/value_places.h"
 

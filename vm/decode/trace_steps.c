@@ -1,6 +1,6 @@
 #include "vm/decode/trace_steps.h"
 
-#include "runtime/trace_log.h"
+#include "runtime/objects/trace_log.h"
 
 void decode_step(Decoder *d, StepKind kind)
 {

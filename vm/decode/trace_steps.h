@@ -1,7 +1,7 @@
 /* The decoder's part in -Xtrace. */
 #pragma once
 
-#include "runtime/options.h"
+#include "runtime/options/options.h"
 #include "vm/code/upcalls.h"
 #include "vm/decode/state.h"
 

@@ -1,7 +1,7 @@
 /* Where a first-level frame keeps the locals and the operand stack that its bytecode speaks of. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 #define PLACE_NO_SLOT UINT32_MAX
 

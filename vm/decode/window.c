@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #include "loader/loader.h"
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
 #include "vm/decode/live_sets.h"
 #include "vm/decode/state.h"
 

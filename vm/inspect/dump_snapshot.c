@@ -1,5 +1,4 @@
 /* jdk.internal.vm.ThreadSnapshot, from which the class library writes dumps that include virtual threads. */
-#include "runtime/threads.h"
 #include "vm/boot/builtins.h"
 #include "vm/inspect/thread_snapshot.h"
 #include "vm/jdk/reflect/reflection.h"

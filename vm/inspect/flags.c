@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "gc/ref.h"
-#include "runtime/embedder.h"
-#include "runtime/options.h"
-#include "runtime/tool_options.h"
+#include "runtime/base/embedder.h"
+#include "runtime/options/options.h"
+#include "runtime/options/tool_options.h"
 
 #define FLAG_COUNT 62
 #define SMALLEST_BOX_CACHE 128
@@ -247,6 +247,6 @@ void flags_print(void)
 {
     Buffer table = {0};
     flags_describe_all(&table);
-    embedder_print(embedder_report_file(), "%s", table.bytes);
+    embedder_print(options_report_file(), "%s", table.bytes);
     free(table.bytes);
 }

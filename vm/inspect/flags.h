@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 typedef enum {
     FLAG_BOOLEAN,

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "loader/module.h"
-#include "runtime/mirror.h"
-#include "runtime/threads.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/threads/thread_list.h"
 #include "vm/inspect/reachable.h"
 
 #define FIRST_CAPACITY 1024

@@ -1,7 +1,7 @@
 /* The reachable objects, counted by class. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 typedef struct {
     Class *class; /* Null in a free entry. */

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "gc/collect/roots.h"
 #include "gc/host.h"
-#include "gc/layout.h"
-#include "gc/roots.h"
+#include "gc/memory/layout.h"
 
 struct ReachableWalk {
     Mutator *reader;
@@ -21,7 +21,7 @@ static void reach(ReachableWalk *walk, Ref object)
     uint64_t bit = (uint64_t)1 << object % 64;
     if (object && !(*word & bit)) {
         *word |= bit;
-        GC_PUSH(&walk->pending, object);
+        VECTOR_PUSH(&walk->pending, object);
     }
 }
 
@@ -65,7 +65,7 @@ static void reach_fields(ReachableWalk *walk, Ref ref)
 static void drain(ReachableWalk *walk)
 {
     while (walk->pending.count > 0) {
-        Ref object = GC_POP(&walk->pending);
+        Ref object = VECTOR_POP(&walk->pending);
         walk->visit(object, walk->context);
         reach_fields(walk, object);
     }

@@ -9,11 +9,12 @@
 #include <time.h>
 
 #include "loader/module.h"
-#include "runtime/embedder.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
-#include "runtime/release.h"
+#include "runtime/base/embedder.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/objects/release.h"
+#include "runtime/options/options.h"
 #include "vm/inspect/thread_snapshot.h"
 #include "vm/process/clock.h"
 
@@ -199,7 +200,7 @@ void thread_dump_print(Thread *t)
     Buffer text = {0};
     thread_dump_describe(t, &text, false);
     thread_enter_native(t);
-    embedder_print(embedder_report_file(), "%s", text.bytes);
+    embedder_print(options_report_file(), "%s", text.bytes);
     thread_leave_native(t);
     free(text.bytes);
 }

@@ -1,7 +1,7 @@
 /* The thread dump that SIGQUIT asks for. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* Appends every thread's state, stack and locks, then any deadlocks. With `synchronizers` it searches the
  * heap for the java.util.concurrent locks that each owns. May collect. */

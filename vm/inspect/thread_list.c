@@ -1,6 +1,6 @@
 /* java.lang.Thread's views of the other threads. */
-#include "runtime/known.h"
-#include "runtime/threads.h"
+#include "runtime/threads/thread_list.h"
+#include "runtime/objects/known.h"
 #include "vm/boot/builtins.h"
 #include "vm/inspect/thread_snapshot.h"
 #include "vm/jdk/reflect/reflection.h"

@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "runtime/known.h"
-#include "runtime/object.h"
-#include "runtime/stack_walk.h"
-#include "runtime/thread_control.h"
-#include "runtime/threads.h"
-#include "runtime/virtual_monitor.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
+#include "runtime/threads/thread_control.h"
+#include "runtime/threads/thread_list.h"
+#include "runtime/threads/virtual_monitor.h"
 #include "vm/inspect/reachable.h"
 #include "vm/jdk/continuation/continuation.h"
 #include "vm/jdk/stack/frame_locks.h"

@@ -2,10 +2,10 @@
  * they are stopped, into handles of the reader, whose handle scope must outlast the snapshot. */
 #pragma once
 
-#include "runtime/backtrace.h"
-#include "runtime/handle.h"
-#include "runtime/thread_index.h"
-#include "runtime/thread_view.h"
+#include "runtime/frames/backtrace.h"
+#include "runtime/stacks/handle.h"
+#include "runtime/threads/thread_index.h"
+#include "runtime/threads/thread_view.h"
 
 #define ALL_FRAMES UINT32_MAX
 #define UNKNOWN_DEPTH (-1)

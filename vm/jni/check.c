@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/code.h"
-#include "runtime/known.h"
-#include "runtime/stack_walk.h"
+#include "runtime/classes/code.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/objects/known.h"
 #include "vm/jni/functions.h"
 #include "vm/native/native_frame.h"
 

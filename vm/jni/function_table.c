@@ -1,8 +1,8 @@
 /* The JNI function table, and the functions that describe the VM itself. */
 #include "vm/jni/functions.h"
 
-#include "runtime/options.h"
-#include "runtime/release.h"
+#include "runtime/objects/release.h"
+#include "runtime/options/options.h"
 #include "vm/jni/check.h"
 
 bool jni_version_is_supported(jint version)

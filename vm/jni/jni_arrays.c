@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "gc/gc.h"
-#include "runtime/c_heap.h"
-#include "runtime/exception.h"
-#include "runtime/known.h"
+#include "runtime/base/c_heap.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
 #include "vm/jni/functions.h"
 #include "vm/native/location.h"
 

@@ -1,6 +1,6 @@
 /* JNI: calling Java methods and constructors. */
 #include "loader/resolve.h"
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 #include "runtime/upcalls.h"
 #include "vm/jni/functions.h"
 

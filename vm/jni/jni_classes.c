@@ -3,8 +3,8 @@
 
 #include "loader/loader.h"
 #include "loader/resolve.h"
-#include "runtime/exception.h"
-#include "runtime/known.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jni/functions.h"
 #include "vm/native/native_frame.h"

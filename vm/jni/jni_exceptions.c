@@ -4,10 +4,11 @@
 
 #include "gc/gc.h"
 #include "loader/resolve.h"
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/stack_walk.h"
+#include "runtime/frames/backtrace.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
 #include "vm/jni/functions.h"
 
 RefSlot *jni_save_exception_slow(Thread *t)

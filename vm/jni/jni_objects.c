@@ -1,7 +1,7 @@
 /* JNI: what can be done with any object. */
 #include "loader/loader.h"
-#include "runtime/known.h"
-#include "runtime/monitor.h"
+#include "runtime/objects/known.h"
+#include "runtime/threads/monitor.h"
 #include "vm/jni/functions.h"
 
 Ref jni_instantiate(Thread *t, Class *class)

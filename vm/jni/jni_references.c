@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "gc/gc.h"
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 #include "vm/jni/functions.h"
 #include "vm/native/native_frame.h"
 

@@ -1,9 +1,9 @@
 /* JNI: strings. Native code always gets a copy, since most strings are not stored as UTF-16. */
 #include <stdlib.h>
 
-#include "runtime/c_heap.h"
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
+#include "runtime/base/c_heap.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
 #include "vm/jni/functions.h"
 
 jstring jni_NewString(JNIEnv *env, const jchar *chars, jsize length)

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/options.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/options/options.h"
 #include "vm/jdk/internal/system_module.h"
 #include "vm/jvmti/environment.h"
 #include "vm/jvmti/events.h"

@@ -3,8 +3,8 @@
 
 #include <jni.h>
 
-#include "runtime/thread.h"
-#include "runtime/tool_options.h"
+#include "runtime/options/tool_options.h"
+#include "runtime/stacks/thread.h"
 
 /* The steps of the VM's life, in this order. All but the first may run Java. */
 

@@ -1,7 +1,7 @@
 /* Environments, their storage and their capabilities, and the table of functions. */
 #include "vm/jvmti/environment.h"
-#include "runtime/c_heap.h"
-#include "runtime/release.h"
+#include "runtime/base/c_heap.h"
+#include "runtime/objects/release.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

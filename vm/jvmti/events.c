@@ -6,9 +6,9 @@
 #include "loader/inventory.h"
 #include "loader/loader.h"
 #include "loader/module.h"
-#include "runtime/c_heap.h"
-#include "runtime/exception.h"
-#include "runtime/known.h"
+#include "runtime/base/c_heap.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
 #include "vm/jvmti/environment.h"
 
 #define EVENT_INDEX(event) ((unsigned)(event)-JVMTI_MIN_EVENT_TYPE_VAL)

@@ -3,7 +3,7 @@
 
 #include <jvmti.h>
 
-#include "runtime/handle.h"
+#include "runtime/stacks/handle.h"
 #include "vm/native/native_frame.h"
 
 /* Sends VMStart, VMInit or VMDeath to each environment that wants it. May collect. */

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "gc/gc.h"
-#include "runtime/options.h"
-#include "runtime/properties.h"
+#include "runtime/options/options.h"
+#include "runtime/options/properties.h"
 #include "vm/inspect/reachable.h"
 #include "vm/jdk/lang/runtime.h"
 #include "vm/jvmti/environment.h"

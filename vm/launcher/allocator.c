@@ -1,8 +1,8 @@
 /* Sets jemalloc up for a quick start. */
 #include <sys/mman.h>
 
-#include "runtime/c_heap.h"
-#include "runtime/machine.h"
+#include "runtime/base/c_heap.h"
+#include "runtime/base/machine.h"
 
 /* About what starting the class library takes. */
 #define FIRST_BYTES (2 * HUGE_PAGE_BYTES)

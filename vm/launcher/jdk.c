@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/release.h"
+#include "runtime/objects/release.h"
 #include "vm/launcher/support.h"
 
 /* Null if PATH holds no `java`. Follows links, since /usr/bin/java is usually one. */

@@ -1,7 +1,7 @@
 launcher_sources = files('home.c', 'jdk.c', 'main.c', 'support.c', 'tools.c')
 launcher_libraries = [dependency('dl')]
 
-# jemalloc cannot be opened later, so the executable brings it for libjvm.so: see runtime/c_heap.h. It is linked
+# jemalloc cannot be opened later, so the executable brings it for libjvm.so: see runtime/base/c_heap.h. It is linked
 # statically because the shared build loads libstdc++ at every start, and with the C library's names changed so that
 # it replaces none of them. Sanitizers bring their own malloc, and read their options from the executable.
 if get_option('b_sanitize') == 'none'

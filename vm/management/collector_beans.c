@@ -2,9 +2,9 @@
  * each. A cycle's pauses are told of when it has ended, just before it. All cover the heap's pool alone. */
 #include "gc/gc.h"
 #include "gc/monitoring.h"
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/threads.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/threads/life_cycle.h"
 #include "vm/boot/builtins.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/management/management.h"

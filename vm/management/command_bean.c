@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
 #include "vm/native/env.h"
 #include "vm/tools/command.h"
 

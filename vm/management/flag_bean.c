@@ -1,6 +1,6 @@
 /* The flags as HotSpotDiagnosticMXBean reads and sets them. The numbers are those of libmanagement_ext. */
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
 #include "vm/inspect/flags.h"
 #include "vm/management/management.h"
 #include "vm/native/env.h"

@@ -2,15 +2,16 @@
  * and attributes are those that the JDK's libmanagement was built with. */
 #include "vm/management/management.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include "gc/gc.h"
 #include "gc/monitoring.h"
 #include "loader/loader.h"
-#include "runtime/log.h"
-#include "runtime/options.h"
-#include "runtime/thread_view.h"
-#include "runtime/threads.h"
+#include "runtime/options/log.h"
+#include "runtime/options/options.h"
+#include "runtime/threads/thread_list.h"
+#include "runtime/threads/thread_view.h"
 #include "vm/management/command_bean.h"
 #include "vm/native/unimplemented.h"
 #include "vm/process/clock.h"

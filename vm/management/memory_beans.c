@@ -6,8 +6,8 @@
 
 #include "gc/gc.h"
 #include "loader/loader.h"
-#include "runtime/jstring.h"
-#include "runtime/options.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/options/options.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/management/management.h"
 #include "vm/native/env.h"

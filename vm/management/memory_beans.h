@@ -3,7 +3,7 @@
 
 #include <jni.h>
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* Monitors and build tools tell what a pool or a collector is by comparing its name with HotSpot's, and some
  * refuse to start without a heap that they know. ZGC's names say what is true here: the heap is one pool, the

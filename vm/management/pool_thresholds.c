@@ -1,8 +1,8 @@
 /* The thresholds of the memory pools. The notifier compares them with the pools' use after each collection,
  * and tells the pool's sun.management.Sensor. */
 #include "gc/gc.h"
-#include "runtime/exception.h"
-#include "runtime/known.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
 #include "vm/management/management.h"
 #include "vm/management/memory_beans.h"
 #include "vm/native/env.h"

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "gc/monitoring.h"
-#include "runtime/thread_life.h"
-#include "runtime/threads.h"
+#include "runtime/stacks/thread_record.h"
+#include "runtime/threads/thread_list.h"
 #include "vm/inspect/thread_snapshot.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/management/management.h"

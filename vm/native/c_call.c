@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a narrow value starts where its Value does");
 

@@ -5,7 +5,7 @@
 #include <ffi.h>
 
 #include "gc/compiler.h"
-#include "runtime/value.h"
+#include "runtime/classes/value.h"
 
 /* Both conventions fill the integer and the floating-point registers independently, keep a narrow value in
  * the low bits, and let a callee ignore registers that it has no parameter for. */

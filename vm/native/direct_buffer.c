@@ -1,9 +1,9 @@
 /* JNI: direct buffers. */
 #include "vm/native/direct_buffer.h"
 
-#include "runtime/exception.h"
-#include "runtime/known.h"
-#include "runtime/release.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/release.h"
 #include "vm/jni/functions.h"
 
 Ref direct_buffer_new(Thread *t, void *address, int64_t capacity)

@@ -3,8 +3,8 @@
 
 #include <jni.h>
 
-#include "runtime/handle.h"
-#include "runtime/mirror.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/stacks/handle.h"
 
 /* What a JNIEnv points at: the table of the newest release, which only extends those before it. */
 const struct JNINativeInterface_ *jni_function_table(void);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "runtime/elements.h"
-#include "runtime/known.h"
+#include "runtime/base/elements.h"
+#include "runtime/objects/known.h"
 
 /* A multiple of every element size. */
 #define SLICE_BYTES ((size_t)256 << 10)

@@ -1,7 +1,7 @@
 /* Memory as JNI and Unsafe address it: an offset in an object, or with a null object an absolute address. */
 #pragma once
 
-#include "runtime/object.h"
+#include "runtime/objects/object.h"
 
 /* Valid until the next possible collection. */
 static inline void *location_address(Ref base, uint64_t offset)

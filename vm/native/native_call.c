@@ -1,7 +1,8 @@
 /* The crossing from Java into a native method. */
 #include "vm/native/native_call.h"
 
-#include "runtime/thread_control.h"
+#include "runtime/objects/exception.h"
+#include "runtime/threads/thread_control.h"
 #include "vm/native/binding.h"
 #include "vm/native/env.h"
 #include "vm/native/native_frame.h"

@@ -1,7 +1,7 @@
 /* Native methods: the VM's own builtins, and JNI functions in libraries. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/upcalls.h"
 
 /* A native method that the VM implements. It runs with no JNI transition, inside a handle scope. `args` is

@@ -2,8 +2,8 @@
  * record's, or to the top of the handle stack. */
 #pragma once
 
-#include "runtime/thread.h"
-#include "runtime/util.h"
+#include "runtime/base/util.h"
+#include "runtime/stacks/thread.h"
 
 typedef enum {
     FRAME_OF_METHOD, /* A running native method's, on the C stack. */

@@ -1,6 +1,6 @@
 #include "vm/native/unimplemented.h"
 
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 #include "vm/native/env.h"
 
 intptr_t unimplemented_report(const char *name)

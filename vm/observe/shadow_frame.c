@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
 #include "vm/code/print.h"
 #include "vm/decode/state.h"
 

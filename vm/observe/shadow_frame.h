@@ -2,8 +2,8 @@
  * -Xtrace. Each new value is read from the real frame; only the bytecodes that copy values are imitated. */
 #pragma once
 
-#include "runtime/code.h"
-#include "runtime/trace_log.h"
+#include "runtime/classes/code.h"
+#include "runtime/objects/trace_log.h"
 
 /* The upper half of a long or double has no text, and nor has a local that was never set. */
 typedef struct {

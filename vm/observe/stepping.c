@@ -1,6 +1,6 @@
 #include "vm/observe/stepping.h"
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 #include "vm/code/handler_list.h"
 
 HandlerShape *handler_shapes;

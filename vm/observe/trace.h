@@ -4,7 +4,7 @@
  * brackets each bytecode with `step` instructions, and no code is optimised. */
 #pragma once
 
-#include "runtime/trace_log.h"
+#include "runtime/objects/trace_log.h"
 #include "vm/code/upcalls.h"
 
 /* Returns null, or what is wrong with the option. */

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/mirror.h"
-#include "runtime/options.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/options/options.h"
 #include "vm/code/passes.h"
 #include "vm/code/patch.h"
 #include "vm/decode/coverage.h"

@@ -4,7 +4,7 @@
  * next until all others that lead there have arrived, unless that block can be decided for it alone. */
 #pragma once
 
-#include "runtime/live_slots.h"
+#include "runtime/frames/live_slots.h"
 #include "vm/code/instruction.h"
 #include "vm/optimize/graph.h"
 #include "vm/optimize/outline.h"

@@ -1,6 +1,6 @@
 /* Finds where calls go, and decides which to inline. */
 #include "loader/resolve.h"
-#include "runtime/mirror.h"
+#include "runtime/objects/mirror.h"
 #include "vm/code/call_tables.h"
 #include "vm/code/library_offsets.h"
 #include "vm/code/passes.h"

@@ -1,8 +1,8 @@
 /* Loads whose values can never change: static finals, and the trusted fields of constant objects. */
 #include "loader/resolve.h"
-#include "runtime/bytecode.h"
-#include "runtime/object.h"
-#include "runtime/pool.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/object.h"
 #include "vm/code/patch.h"
 #include "vm/code/upcalls.h"
 #include "vm/optimize/builder.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/mirror.h"
+#include "runtime/objects/mirror.h"
 
 #define CHUNK_BYTES ((size_t)32 << 10)
 #define LASTING_CHUNK_BYTES 512

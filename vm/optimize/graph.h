@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "runtime/code.h"
-#include "runtime/handle.h"
+#include "runtime/classes/code.h"
+#include "runtime/stacks/handle.h"
 #include "vm/code/op.h"
 
 typedef struct Block Block;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 void site_learn(Code *source, uint32_t site, SiteLesson lesson)
 {

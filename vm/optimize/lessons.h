@@ -1,7 +1,7 @@
 /* What exits have taught about the sites of first-level code. A lesson is never forgotten. */
 #pragma once
 
-#include "runtime/code.h"
+#include "runtime/classes/code.h"
 
 typedef enum {
     SITE_DISTRUSTED = 1,     /* Speculation there has kept failing. */

@@ -1,7 +1,7 @@
 /* Gives each instruction its final form, and a place to each constant that no instruction can hold. */
 #include <string.h>
 
-#include "runtime/mirror.h"
+#include "runtime/objects/mirror.h"
 #include "vm/code/passes.h"
 #include "vm/decode/liveness.h"
 #include "vm/optimize/builder.h"

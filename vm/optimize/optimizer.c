@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "runtime/options.h"
-#include "runtime/stack_walk.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/options/options.h"
 #include "vm/code/assembler.h"
 #include "vm/code/catches.h"
 #include "vm/code/passes.h"

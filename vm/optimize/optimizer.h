@@ -1,7 +1,7 @@
 /* The optimiser: from hot first-level code to optimised code. */
 #pragma once
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 #include "vm/code/optimized.h"
 #include "vm/optimize/graph.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/options.h"
+#include "runtime/options/options.h"
 
 /* Of the blocks that a jump to this one passes over, since they were left out. */
 static int32_t skipped_bytecodes(const Block *block)

@@ -1,5 +1,5 @@
 /* Rewrites each node, as it is built, with what is known of its inputs. */
-#include "runtime/mirror.h"
+#include "runtime/objects/mirror.h"
 #include "vm/code/passes.h"
 #include "vm/optimize/builder.h"
 

@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 static int64_t start_wall_nanos, start_monotonic_nanos;
 

@@ -13,12 +13,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/code.h"
-#include "runtime/embedder.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/options.h"
-#include "runtime/stack_walk.h"
+#include "runtime/base/embedder.h"
+#include "runtime/classes/code.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/options/options.h"
 #include "vm/code/op.h"
 #include "vm/native/native_frame.h"
 #include "vm/process/host_signals.h"

@@ -20,8 +20,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runtime/options.h"
-#include "runtime/tool_options.h"
+#include "runtime/options/options.h"
+#include "runtime/options/tool_options.h"
 #include "vm/process/clock.h"
 
 #define FOLDER_PREFIX TOOLS_FOLDER "/hsperfdata_"

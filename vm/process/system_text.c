@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "runtime/exception.h"
-#include "runtime/known.h"
-#include "runtime/object.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
 
 char *system_text_of(Thread *t, Ref string)
 {

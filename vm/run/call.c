@@ -1,9 +1,9 @@
 #include "vm/run/call.h"
 
 #include "loader/resolve.h"
-#include "runtime/exception.h"
-#include "runtime/stack_walk.h"
-#include "runtime/thread_control.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/objects/exception.h"
+#include "runtime/threads/thread_control.h"
 #include "vm/decode/decoder.h"
 
 /* The rest of the reserve is left for building a StackOverflowError. */

@@ -1,7 +1,7 @@
 /* The rare paths of calls: selecting for a new receiver, and the stack check. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/call_tables.h"
 
 /* Selects and decodes the method for a receiver of `class`, so that call_select_quickly finds it. Can throw.

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "runtime/exception.h"
-#include "runtime/options.h"
+#include "runtime/objects/exception.h"
+#include "runtime/options/options.h"
 #include "runtime/upcalls.h"
 #include "vm/code/assembler.h"
 #include "vm/code/passes.h"

@@ -1,7 +1,7 @@
 /* The execution engine, as the rest of `vm` starts it. runtime/upcalls.h declares how it is called. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* After the options are parsed and the method area exists. Returns null, or what is wrong with them. */
 MUST_USE const char *engine_init(void);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/options.h"
+#include "runtime/options/options.h"
 #include "vm/code/upcalls.h"
 #include "vm/run/run.h"
 

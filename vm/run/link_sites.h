@@ -2,7 +2,7 @@
  * Each function acts on the instruction at the thread's PC register, and can throw. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/op.h"
 
 /* Returns the Op to run it as. While the class that it needs is being initialised, the cell stays as it is.

@@ -2,7 +2,7 @@
  * the start of a first-level loop; the request stays pending until the thread comes to one, or to a call. */
 #include "vm/run/poll.h"
 
-#include "runtime/thread_control.h"
+#include "runtime/threads/thread_control.h"
 #include "vm/code/op.h"
 #include "vm/code/optimized.h"
 #include "vm/run/unwind.h"

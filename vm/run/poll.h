@@ -1,7 +1,7 @@
 /* What a thread does when a branch finds that a poll is wanted. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* The PC register is at the branch's target, and may be moved to a handler. May collect. */
 void poll_at_branch(Thread *t);

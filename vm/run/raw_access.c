@@ -3,8 +3,8 @@
 #include <setjmp.h>
 #include <signal.h>
 
-#include "runtime/code.h"
-#include "runtime/exception.h"
+#include "runtime/classes/code.h"
+#include "runtime/objects/exception.h"
 #include "vm/code/upcalls.h"
 #include "vm/run/run.h"
 #include "vm/run/unwind.h"

@@ -5,7 +5,7 @@
  * hold, and start the engine again at that instruction's exception handler. The mapping is left alone. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* engine_run, with InternalError thrown at any instruction whose raw access faults. */
 void raw_access_run_engine(Thread *t);

@@ -1,7 +1,7 @@
 /* The engines, which run threaded code, and the complete form of each instruction. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/op.h"
 #include "vm/code/sequence.h"
 

@@ -1,9 +1,9 @@
 #include "vm/run/unwind.h"
 
 #include "loader/resolve.h"
-#include "runtime/code.h"
-#include "runtime/exception.h"
-#include "runtime/object.h"
+#include "runtime/classes/code.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/object.h"
 #include "vm/code/catches.h"
 #include "vm/tier/exits.h"
 

@@ -2,7 +2,7 @@
  * or the optimiser would keep making new code that lets those linger. */
 #include "vm/tier/clean_calls.h"
 
-#include "runtime/mirror.h"
+#include "runtime/objects/mirror.h"
 #include "runtime/upcalls.h"
 #include "vm/code/call_tables.h"
 #include "vm/code/instruction.h"

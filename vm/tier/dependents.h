@@ -1,8 +1,8 @@
 /* Which optimised code relies on a method not being overridden, and how it is dropped when one is. */
 #pragma once
 
-#include "runtime/code.h"
-#include "runtime/thread.h"
+#include "runtime/classes/code.h"
+#include "runtime/stacks/thread.h"
 
 /* False if one of its assumptions is broken already. */
 bool dependents_register_locked(Code *code);

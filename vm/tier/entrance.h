@@ -7,8 +7,8 @@
 
 #include <pthread.h>
 
-#include "runtime/code.h"
-#include "runtime/util.h"
+#include "runtime/base/util.h"
+#include "runtime/classes/code.h"
 
 /* Guards entrances, requests, dependents and the list of installed code. Held only briefly, and never across
  * a poll. */

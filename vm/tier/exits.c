@@ -5,7 +5,7 @@
  * late is served as soon as an early one. */
 #include "vm/tier/exits.h"
 
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 #include "vm/code/passes.h"
 #include "vm/optimize/lessons.h"
 #include "vm/optimize/optimizer.h"

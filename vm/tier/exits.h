@@ -2,7 +2,7 @@
  * act on the instruction at the thread's PC register, and may collect. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* At an exit, a failed guard or an intrinsic that declines. It may leave OutOfMemoryError pending. */
 void tier_exit(Thread *t);

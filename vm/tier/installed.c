@@ -1,7 +1,7 @@
 #include "vm/tier/installed.h"
 
-#include "runtime/frame_shape.h"
-#include "runtime/mirror.h"
+#include "runtime/frames/freeze_plan.h"
+#include "runtime/objects/mirror.h"
 #include "runtime/upcalls.h"
 #include "vm/code/passes.h"
 #include "vm/optimize/optimizer.h"
@@ -123,7 +123,7 @@ static void retire_locked(void)
 void engine_retire_code(void)
 {
     gc_visit_mutators(note_code_in_use);
-    frame_shapes_forget(note_in_use);
+    freeze_plans_forget(note_in_use);
     pthread_mutex_lock(&tier_lock);
     retire_locked();
     requests_forget_dead_locked();

@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
-#include "runtime/exception.h"
-#include "runtime/object.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/object.h"
 #include "vm/code/op.h"
 #include "vm/decode/decoder.h"
 

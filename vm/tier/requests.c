@@ -2,9 +2,9 @@
 
 #include <assert.h>
 
-#include "runtime/exception.h"
-#include "runtime/mirror.h"
-#include "runtime/threads.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/threads/life_cycle.h"
 #include "vm/code/passes.h"
 #include "vm/code/print.h"
 #include "vm/code/select.h"

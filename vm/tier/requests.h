@@ -1,7 +1,7 @@
 /* Hot code is optimised by a thread of its own, while the program goes on in first-level code. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 #include "vm/tier/entrance.h"
 
 /* Whether a request would be taken up now. Each call counts as one, if requests are being ignored. */

@@ -2,8 +2,8 @@
  * functions that take only a thread act on the instruction at its PC register. */
 #pragma once
 
-#include "runtime/code.h"
-#include "runtime/thread.h"
+#include "runtime/classes/code.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/op.h"
 
 /* Each returns true if it moved the thread into optimised code. May collect. */

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,10 +14,10 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "runtime/exception.h"
-#include "runtime/options.h"
-#include "runtime/threads.h"
-#include "runtime/tool_options.h"
+#include "runtime/objects/exception.h"
+#include "runtime/options/options.h"
+#include "runtime/options/tool_options.h"
+#include "runtime/threads/life_cycle.h"
 #include "vm/process/perf_file.h"
 #include "vm/tools/attach_operations.h"
 

@@ -1,7 +1,7 @@
 /* The socket through which jstack, jmap and jcmd reach the VM. Nothing listens until a tool asks. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* At start-up. Listens at once if the options ask for that, or leave tools no signal to ask with. */
 void attach_init(Thread *t);

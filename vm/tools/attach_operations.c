@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
 #include "vm/inspect/flags.h"
 #include "vm/tools/command.h"
 #include "vm/tools/dump_file.h"

@@ -1,7 +1,7 @@
 /* What a tool can ask for once it is attached. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 #define ATTACH_ARGUMENTS 3
 

@@ -1,8 +1,8 @@
 /* Diagnostic commands: what jcmd and the DiagnosticCommand MBean can ask of the VM. */
 #pragma once
 
-#include "runtime/thread.h"
-#include "runtime/tool_options.h"
+#include "runtime/options/tool_options.h"
+#include "runtime/stacks/thread.h"
 
 #define MAX_COMMAND_PARAMETERS 5
 

@@ -6,12 +6,12 @@
 #include <time.h>
 
 #include "gc/gc.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/options.h"
-#include "runtime/release.h"
-#include "runtime/threads.h"
-#include "runtime/tool_options.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/release.h"
+#include "runtime/options/options.h"
+#include "runtime/options/tool_options.h"
+#include "runtime/threads/life_cycle.h"
 #include "vm/inspect/flags.h"
 #include "vm/inspect/histogram.h"
 #include "vm/inspect/thread_dump.h"

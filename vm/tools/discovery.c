@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "runtime/tool_options.h"
+#include "runtime/options/tool_options.h"
 #include "vm/process/perf_file.h"
 #include "vm/tools/attach.h"
 

@@ -1,7 +1,7 @@
 /* The VM's presence in /tmp, where tools look for it. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* Once the VM can serve tools. What it makes is removed at exit. May collect. */
 void presence_announce(Thread *t);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "runtime/options.h"
+#include "runtime/options/options.h"
 
 /* The JDK's libzip, which makes each buffer a gzip member of its own. */
 typedef const char *GzipMeasure(size_t input_bytes, size_t *output_bytes, size_t *scratch_bytes, int level);

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 #define DUMP_BUFFER_BYTES ((size_t)1 << 20)
 

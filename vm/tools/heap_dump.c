@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #include "gc/gc.h"
-#include "runtime/embedder.h"
-#include "runtime/exception.h"
-#include "runtime/threads.h"
-#include "runtime/tool_options.h"
+#include "runtime/base/embedder.h"
+#include "runtime/objects/exception.h"
+#include "runtime/options/options.h"
+#include "runtime/options/tool_options.h"
+#include "runtime/threads/parking.h"
 #include "runtime/upcalls.h"
 #include "vm/native/env.h"
 #include "vm/process/clock.h"
@@ -85,7 +86,7 @@ static char *out_of_memory_path(void)
 static void announce(Thread *t, Buffer *text)
 {
     thread_enter_native(t);
-    embedder_print(embedder_report_file(), "%s", text->bytes);
+    embedder_print(options_report_file(), "%s", text->bytes);
     thread_leave_native(t);
     free(text->bytes);
     *text = (Buffer){0};

@@ -3,7 +3,7 @@
 
 #include <jni.h>
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 typedef struct {
     const char *path;

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 
 #include "loader/loader.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
-#include "runtime/stack_walk.h"
-#include "runtime/threads.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/threads/thread_list.h"
 #include "vm/inspect/histogram.h"
 #include "vm/inspect/reachable.h"
 #include "vm/process/clock.h"

@@ -1,7 +1,7 @@
 /* The heap in the format HPROF 1.0.2. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 #include "vm/tools/dump_file.h"
 
 /* Stops the world, and writes the classes, threads, roots and reachable objects. Returns the number of arrays

@@ -1,8 +1,8 @@
 #include "vm/tools/management_agent.h"
 
-#include "runtime/known.h"
-#include "runtime/options.h"
-#include "runtime/properties.h"
+#include "runtime/objects/known.h"
+#include "runtime/options/options.h"
+#include "runtime/options/properties.h"
 #include "vm/jdk/internal/system_module.h"
 
 #define MODULE "jdk.management.agent"

@@ -1,7 +1,7 @@
 /* The JDK's agent for remote JMX, which any property named com.sun.management... asks for. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* Before the class library starts: adds the agent's module to the roots. */
 void management_agent_prepare(void);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 #define FIRST_SLOT_COUNT 1024
 #define SURROGATE_BYTES 3

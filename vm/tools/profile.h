@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "runtime/symbol.h"
-#include "runtime/util.h"
+#include "runtime/base/util.h"
+#include "runtime/classes/symbol.h"
 
 typedef struct {
     const Symbol *holder; /* Null if `name` is a label, and not a method's. */

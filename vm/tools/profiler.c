@@ -14,9 +14,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "runtime/log.h"
-#include "runtime/options.h"
-#include "runtime/stack_walk.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/options/log.h"
+#include "runtime/options/options.h"
 #include "runtime/upcalls.h"
 #include "vm/tools/flame_graph.h"
 #include "vm/tools/profile.h"

@@ -1,7 +1,7 @@
 /* -Xprof: a sampling profiler of CPU time. docs/profiling.md says what it sees. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/upcalls.h"
 
 /* Before any thread attaches. Returns null, or the reason for failing. Does nothing without -Xprof. */

@@ -1,8 +1,8 @@
 /* One test for each race between a mutator and the collector. The test's thread plays both parts, so that the
  * mutator acts at exactly the wrong step of a cycle. remove_closures.py shows that each test can fail. */
-#include "gc/compact.h"
-#include "gc/cycle.h"
-#include "gc/forward.h"
+#include "gc/collect/compact.h"
+#include "gc/collect/cycle.h"
+#include "gc/memory/forward.h"
 #include "tests/unit/gc/toy.h"
 
 #include <criterion/criterion.h>

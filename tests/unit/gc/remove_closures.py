@@ -23,31 +23,31 @@ class Removal(NamedTuple):
 
 
 REMOVALS = [
-    Removal("heal_keeps_a_newer_store", "barrier.c", "if (current != stale)", "slot->bits = current; if (0)"),
-    Removal("compare_exchange_succeeds_on_a_stale_slot", "barrier.c", "(void)gc_load(slot);", ""),
-    Removal("overwritten_reference_is_marked", "barrier.c", "m->marking && ref", "0"),
-    Removal("array_copy_plants_no_stale_name", "barrier.c", "gc_load_in(base, from)", "from->bits"),
-    Removal("array_copy_in_batches_plants_no_stale_name", "barrier.c", "halves[0] | halves[1]", "0"),
-    Removal("array_copy_logs_what_it_overwrites", "barrier.c", "gc_log_overwritten_slow(m, &to[i]);", ";"),
-    Removal("clone_plants_no_stale_name", "barrier.c", "i < run->count", "0"),
-    Removal("second_copier_waits_for_the_first", "forward.c", "await_copy(record);", ""),
-    Removal("weak_load_while_marking_revives", "barrier.c", "keep_alive(m, ref);", ""),
-    Removal("refers_to_does_not_revive", "barrier.c", "peek_weak(m, slot) ==", "gc_load_weak(m, slot) =="),
-    Removal("mark_end_sees_a_late_revival", "work.c", "!queue.packets && !queue.busy", "1"),
-    Removal("dying_referent_and_weak_root_read_as_null", "barrier.c", "m->state->clearing", "0"),
-    Removal("nothing_is_reused_before_every_mutator_polls", "cycle.c", "world_handshake(PHASE_IDLE);", ""),
-    Removal("finalizable_graph_survives_for_phantoms_but_not_for_weaks", "cycle.c",
+    Removal("heal_keeps_a_newer_store", "entry/barrier.c", "if (current != stale)", "slot->bits = current; if (0)"),
+    Removal("compare_exchange_succeeds_on_a_stale_slot", "entry/barrier.c", "(void)gc_load(slot);", ""),
+    Removal("overwritten_reference_is_marked", "entry/barrier.c", "m->marking && ref", "0"),
+    Removal("array_copy_plants_no_stale_name", "entry/barrier.c", "gc_load_in(base, from)", "from->bits"),
+    Removal("array_copy_in_batches_plants_no_stale_name", "entry/barrier.c", "halves[0] | halves[1]", "0"),
+    Removal("array_copy_logs_what_it_overwrites", "entry/barrier.c", "gc_log_overwritten_slow(m, &to[i]);", ";"),
+    Removal("clone_plants_no_stale_name", "entry/barrier.c", "i < run->count", "0"),
+    Removal("second_copier_waits_for_the_first", "memory/forward.c", "await_copy(record);", ""),
+    Removal("weak_load_while_marking_revives", "entry/barrier.c", "keep_alive(m, ref);", ""),
+    Removal("refers_to_does_not_revive", "entry/barrier.c", "peek_weak(m, slot) ==", "gc_load_weak(m, slot) =="),
+    Removal("mark_end_sees_a_late_revival", "collect/work.c", "!queue.packets && !queue.busy", "1"),
+    Removal("dying_referent_and_weak_root_read_as_null", "entry/barrier.c", "m->state->clearing", "0"),
+    Removal("nothing_is_reused_before_every_mutator_polls", "collect/cycle.c", "world_handshake(PHASE_IDLE);", ""),
+    Removal("finalizable_graph_survives_for_phantoms_but_not_for_weaks", "collect/cycle.c",
             "references_trace_finalizable();",
             "references_trace_finalizable(); mark_merge_finalizable();"),
-    Removal("pin_between_plan_and_flip_cancels_the_move", "forward.c", "forwarding->cancelled = true;", ""),
-    Removal("large_array_zeroed_across_mark_start_survives", "allocate.c", "Span run = request.memory.span;",
-            "Span run = request.memory.span; large_publish(run);\n#define large_publish(run)\n"),
-    Removal("deleted_global_root_is_marked", "roots.c", "if (m->marking)", "if (0)"),
-    Removal("instance_keeps_its_class_owner", "mark.c", "unlikely(layout->owner)", "0"),
-    Removal("parked_threads_have_their_roots_marked_and_healed", "world.c",
+    Removal("pin_between_plan_and_flip_cancels_the_move", "memory/forward.c", "forwarding->cancelled = true;", ""),
+    Removal("large_array_zeroed_across_mark_start_survives", "entry/allocate.c", "Extent run = request.memory.extent;",
+            "Extent run = request.memory.extent; large_publish(run);\n#define large_publish(run)\n"),
+    Removal("deleted_global_root_is_marked", "collect/roots.c", "if (m->marking)", "if (0)"),
+    Removal("instance_keeps_its_class_owner", "collect/mark.c", "unlikely(layout->owner)", "0"),
+    Removal("parked_threads_have_their_roots_marked_and_healed", "collect/world.c",
             "for_each_mutator(catch_up_for, &log);", ""),
-    Removal("card_stays_dirty_while_its_slot_points_to_fresh_memory", "mark.c", "if (age != AGE_OLD)", "if (0)"),
-    Removal("minor_heals_old_slots_after_a_major_moved_their_targets", "mark.c",
+    Removal("card_stays_dirty_while_its_slot_points_to_fresh_memory", "collect/mark.c", "if (age != AGE_OLD)", "if (0)"),
+    Removal("minor_heals_old_slots_after_a_major_moved_their_targets", "collect/mark.c",
             "card_note_crossing(index);", ";"),
     Removal("roots_frozen_into_an_old_array_survive_and_thaw", "barrier.h",
             "__atomic_store_n(&base[GC_CARD_OFFSET", "if (0) __atomic_store_n(&base[GC_CARD_OFFSET"),
@@ -70,7 +70,7 @@ def passes_without(folder: Path, removal: Removal) -> bool:
         sys.exit(f"gc/{removal.file} no longer has: {removal.closure}")
     broken = Path(shutil.copytree(folder / "intact", folder / removal.test))
     changed = broken / "gc" / removal.file
-    changed.parent.mkdir()
+    changed.parent.mkdir(parents=True)
     changed.write_text(text.replace(removal.closure, removal.without, 1))
     compile_sources(broken, [changed if changed.suffix == ".c" else ROOT / TESTS / "race_test.c"])
     return passes(broken, removal.test)
@@ -81,7 +81,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "intact").mkdir()
-        sources = [*ROOT.glob("gc/*.c"), ROOT / TESTS / "toy.c", ROOT / TESTS / "race_test.c"]
+        sources = [*ROOT.glob("gc/**/*.c"), ROOT / TESTS / "toy.c", ROOT / TESTS / "race_test.c"]
         compile_sources(folder / "intact", sources)
         if not passes(folder / "intact", "*"):
             sys.exit("the tests fail even with every closure in place")

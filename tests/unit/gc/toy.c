@@ -55,6 +55,12 @@ void gc_host_unload(void)
 {
 }
 
+void gc_host_fatal(const char *message)
+{
+    (void)fprintf(stderr, "%s\n", message);
+    abort();
+}
+
 void gc_host_log(const char *text)
 {
     pthread_mutex_lock(&log_lock);

@@ -3,6 +3,6 @@ loader_tests = executable('loader_tests',
                           'names_test.c', 'table_test.c',
                           c_args: '-DTEST_JDK="@0@"'.format(jdk),
                           include_directories: root,
-                          link_with: [loader_library, runtime_library],
+                          link_with: [loader_library, runtime_library, gc_library],
                           dependencies: [criterion, system_libraries])
 test('loader', loader_tests, suite: 'unit')

@@ -2,7 +2,7 @@
 
 #include "loader/pair_set.h"
 #include "loader/table.h"
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 enum {
     COUNT = 1000,

@@ -2,8 +2,10 @@
 
 #include "gc/gc.h"
 #include "loader/loader.h"
-#include "runtime/options.h"
-#include "runtime/threads.h"
+#include "runtime/objects/release.h"
+#include "runtime/options/options.h"
+#include "runtime/stacks/thread.h"
+#include "runtime/threads/life_cycle.h"
 #include "vm/run/engine.h"
 
 static void require(const char *problem)
@@ -15,7 +17,7 @@ static void require(const char *problem)
 Thread *bare_vm_start(const char *java_home)
 {
     require(options_parse((const char *[]){"-Xmx64m"}, 1, false));
-    options_set_java_home(java_home);
+    options_set_java_home(java_home, release.number);
     threads_init(NULL);
     require(method_area_init() ? NULL : "no method area");
     require(gc_init(&(GcConfig){.min_bytes = options.min_heap_bytes,

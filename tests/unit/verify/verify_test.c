@@ -3,8 +3,8 @@
 
 #include "loader/loader.h"
 #include "loader/verify/verify.h"
-#include "runtime/bytecode.h"
-#include "runtime/pool.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/classes/pool.h"
 #include "tests/unit/verify/bare_vm.h"
 
 #define BYTES(...) ((Span){(const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__})})

@@ -4,8 +4,8 @@
  * in the continuation's entry frame, so unwinding leaves the engine at once. */
 #pragma once
 
-#include "runtime/handle.h"
-#include "runtime/thread.h"
+#include "runtime/stacks/handle.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/upcalls.h"
 
 /* The numbers are the class library's. */

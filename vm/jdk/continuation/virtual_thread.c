@@ -2,10 +2,10 @@
  * Thread are instructions. */
 #include <jni.h>
 
-#include "runtime/frozen.h"
-#include "runtime/known.h"
-#include "runtime/stack_walk.h"
-#include "runtime/virtual_monitor.h"
+#include "runtime/frames/frozen.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/objects/known.h"
+#include "runtime/threads/virtual_monitor.h"
 #include "vm/boot/builtins.h"
 #include "vm/jdk/continuation/continuation.h"
 #include "vm/native/unimplemented.h"

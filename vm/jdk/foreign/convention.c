@@ -1,7 +1,7 @@
 #include "vm/jdk/foreign/convention.h"
 
-#include "runtime/known.h"
-#include "runtime/object.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
 
 #define STORAGE "jdk/internal/foreign/abi/VMStorage"
 #define REGISTER_COUNT (C_INTEGER_REGISTERS + C_FLOAT_REGISTERS)

@@ -4,7 +4,7 @@
 
 #include <ffi.h>
 
-#include "runtime/value.h"
+#include "runtime/classes/value.h"
 #include "vm/native/c_call.h"
 
 #if defined(__x86_64__)

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/code.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
+#include "runtime/classes/code.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
 #include "vm/boot/builtins.h"
 #include "vm/jdk/foreign/convention.h"
 #include "vm/jdk/foreign/foreign.h"

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "gc/gc.h"
-#include "runtime/exception.h"
-#include "runtime/known.h"
-#include "runtime/object.h"
-#include "runtime/threads.h"
+#include "runtime/frames/backtrace.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
 #include "vm/boot/builtins.h"
 #include "vm/code/library_offsets.h"
 #include "vm/jdk/foreign/foreign.h"

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "gc/compiler.h"
-#include "runtime/embedder.h"
+#include "runtime/base/embedder.h"
 
 /* Unlike vsnprintf, returns -1 if the text does not fit. */
 EXPORT int jio_vsnprintf(char *text, size_t capacity, const char *format, va_list arguments)

@@ -1,8 +1,8 @@
 /* jdk.internal.loader.NativeLibraries. All of these are called, and do their work, in native state. */
 #include <dlfcn.h>
 
-#include "runtime/exception.h"
-#include "runtime/options.h"
+#include "runtime/objects/exception.h"
+#include "runtime/options/options.h"
 #include "vm/native/env.h"
 
 EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)

@@ -5,9 +5,9 @@
 
 #include "loader/loader.h"
 #include "loader/resolve.h"
-#include "runtime/exception.h"
-#include "runtime/options.h"
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/exception.h"
+#include "runtime/options/options.h"
 #include "vm/jni/functions.h"
 #include "vm/native/env.h"
 

@@ -4,9 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "runtime/exception.h"
-#include "runtime/known.h"
-#include "runtime/object.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
 #include "vm/boot/builtins.h"
 #include "vm/native/direct_buffer.h"
 #include "vm/process/clock.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "runtime/stack_walk.h"
-#include "runtime/threads.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/threads/thread_list.h"
 #include "vm/boot/builtins.h"
 
 #define RETRY_NANOS 50000

@@ -7,10 +7,11 @@
 #include <signal.h>
 #include <string.h>
 
-#include "runtime/exception.h"
-#include "runtime/known.h"
-#include "runtime/options.h"
-#include "runtime/threads.h"
+#include "runtime/frames/backtrace.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/known.h"
+#include "runtime/options/options.h"
+#include "runtime/threads/life_cycle.h"
 #include "vm/inspect/thread_dump.h"
 #include "vm/process/crash.h"
 #include "vm/process/host_signals.h"

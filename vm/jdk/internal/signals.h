@@ -1,7 +1,7 @@
 /* Signals that Java code handles. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* Before any other thread exists: sets the dispositions that the JDK expects. */
 void signals_init(void);

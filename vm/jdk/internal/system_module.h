@@ -1,8 +1,8 @@
 /* Modules of the JDK that a tool asks for once the program runs. */
 #pragma once
 
-#include "runtime/jstring.h"
-#include "runtime/known.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
 
 /* Adds the module in a layer of its own, unless it is there. Can throw. */
 static inline MUST_USE bool system_module_load(Thread *t, const char *name)

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "runtime/c_heap.h"
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/mirror.h"
-#include "runtime/threads.h"
+#include "runtime/base/c_heap.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/threads/parking.h"
 #include "vm/boot/builtins.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/native/location.h"

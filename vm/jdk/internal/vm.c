@@ -1,8 +1,8 @@
 /* jdk.internal.misc.VM, and the JDK's other questions about the VM. */
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/machine.h"
-#include "runtime/options.h"
+#include "runtime/base/machine.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/options/options.h"
 #include "vm/boot/builtins.h"
 #include "vm/native/env.h"
 #include "vm/process/clock.h"

@@ -1,8 +1,8 @@
 /* jdk.internal.vm.VMSupport: what monitoring tools are told. */
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/options.h"
-#include "runtime/tool_options.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/options/options.h"
+#include "runtime/options/tool_options.h"
 #include "vm/native/env.h"
 #include "vm/process/perf_file.h"
 

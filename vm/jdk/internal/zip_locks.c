@@ -2,7 +2,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 EXPORT void *JVM_RawMonitorCreate(void)
 {

@@ -1,5 +1,5 @@
 /* Whole groups of Base64: three bytes to four digits and back. Padding and errors stay with Java. */
-#include "runtime/known.h"
+#include "runtime/objects/known.h"
 #include "vm/jdk/intrinsics/leaf.h"
 
 #define ENCODER "java/util/Base64$Encoder"

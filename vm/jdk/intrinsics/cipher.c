@@ -1,7 +1,7 @@
 /* AES blocks and GHASH, on a CPU that has instructions for them. */
 #include <string.h>
 
-#include "runtime/known.h"
+#include "runtime/objects/known.h"
 #include "vm/jdk/intrinsics/crypto_instructions.h"
 #include "vm/jdk/intrinsics/leaf.h"
 

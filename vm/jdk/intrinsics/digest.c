@@ -1,6 +1,6 @@
 /* The compression functions of MD5 (RFC 1321), SHA-1 and SHA-2 (FIPS 180-4). Each call takes one block, so
  * the loop around it polls. The rounds are unrolled, which turns the shuffling of variables into renaming. */
-#include "runtime/known.h"
+#include "runtime/objects/known.h"
 #include "vm/jdk/intrinsics/steps.h"
 
 #define PROVIDER "sun/security/provider/"

@@ -6,7 +6,7 @@
 
 #include "loader/loader.h"
 #include "loader/stock.h"
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/passes.h"
 
 #define INDEX_SIZE 256

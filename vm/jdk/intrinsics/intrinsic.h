@@ -1,7 +1,7 @@
 /* Methods of the class library whose body the decoder replaces with one instruction, or with a call of C. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 #include "vm/code/upcalls.h"
 
 /* The intrinsics of one boot class, ending with a null name. A list of these ends with a null class name. */

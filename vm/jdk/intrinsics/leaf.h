@@ -7,8 +7,8 @@
 
 #include <assert.h>
 
-#include "runtime/known.h"
-#include "runtime/object.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
 #include "vm/jdk/intrinsics/intrinsic.h"
 
 /* Opens the definition of a Leaf whose parameters, all Values, have the given names. */

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "runtime/known.h"
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/known.h"
 #include "vm/code/library_offsets.h"
 #include "vm/code/upcalls.h"
 

@@ -1,7 +1,7 @@
 /* Short native methods, which as leaves need no frame and no change of state. */
-#include "runtime/elements.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
+#include "runtime/base/elements.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
 #include "vm/jdk/intrinsics/leaf.h"
 #include "vm/native/location.h"
 #include "vm/process/clock.h"

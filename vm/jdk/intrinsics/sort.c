@@ -1,5 +1,5 @@
 /* Sorting ints and longs. Java partitions a long array and calls itself for the parts, which end up here. */
-#include "runtime/elements.h"
+#include "runtime/base/elements.h"
 #include "vm/jdk/intrinsics/leaf.h"
 
 #define MAX_SORTED 2048

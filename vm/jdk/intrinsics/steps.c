@@ -1,6 +1,6 @@
 #include "vm/jdk/intrinsics/steps.h"
 
-#include "runtime/elements.h"
+#include "runtime/base/elements.h"
 
 #define BLOCK_BYTES 512
 

@@ -1,7 +1,7 @@
 /* Moving characters between strings, char arrays and encoded bytes. */
 #include "vm/jdk/intrinsics/text.h"
 
-#include "runtime/release.h"
+#include "runtime/objects/release.h"
 
 LEAF(get_chars, string, start, end, chars, index)
 {

@@ -1,7 +1,7 @@
 /* A run of characters in either coder: the contents of a string, a builder or a char[]. */
 #pragma once
 
-#include "runtime/string_layout.h"
+#include "runtime/objects/string_layout.h"
 #include "vm/jdk/intrinsics/steps.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ static ALWAYS_INLINE Text text_in_chars(Ref chars)
     return (Text){array_data(chars), array_length(chars), CODER_UTF16};
 }
 
-/* False for null, and for a blank string (runtime/string_layout.h). */
+/* False for null, and for a blank string (runtime/objects/string_layout.h). */
 static ALWAYS_INLINE MUST_USE bool text_of_string(Ref string, Text *text)
 {
     Ref bytes = likely(string) ? string_value(string) : REF_NULL;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "loader/resolve.h"
-#include "runtime/pool.h"
-#include "runtime/util.h"
+#include "runtime/base/util.h"
+#include "runtime/classes/pool.h"
 
 /* A MethodHandle entry. */
 typedef struct {

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "loader/stock.h"
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
 #include "vm/code/passes.h"
 #include "vm/jdk/invoke/constant.h"
 #include "vm/jdk/invoke/linker.h"

@@ -2,8 +2,8 @@
  * the engine calls. */
 #pragma once
 
-#include "runtime/class.h"
-#include "runtime/thread.h"
+#include "runtime/classes/class.h"
+#include "runtime/stacks/thread.h"
 #include "vm/code/upcalls.h"
 #include "vm/native/native_call.h"
 

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "runtime/known.h"
-#include "runtime/object.h"
-#include "runtime/pool.h"
-#include "runtime/release.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
+#include "runtime/objects/release.h"
 #include "vm/jdk/invoke/call_site.h"
 
 #define CLASS_FILE_MAGIC "\xca\xfe\xba\xbe"

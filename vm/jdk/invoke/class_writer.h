@@ -3,8 +3,8 @@
  * type-safe. Only writer_define collects. */
 #pragma once
 
-#include "runtime/bytecode.h"
-#include "runtime/thread.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/stacks/thread.h"
 
 /* The access of a method that serves the VM alone. Once its class is defined, such a method has null
  * `attributes`, which no class file can bring about: see link_is_generated_helper. */

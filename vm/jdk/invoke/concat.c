@@ -2,7 +2,7 @@
  * in the recipe that is their appendix. */
 #include <stdlib.h>
 
-#include "runtime/known.h"
+#include "runtime/objects/known.h"
 #include "vm/jdk/invoke/conversion.h"
 #include "vm/jdk/invoke/recipe.h"
 #include "vm/jdk/invoke/shared_methods.h"

@@ -3,10 +3,10 @@
 #include "vm/jdk/invoke/constant.h"
 
 #include "loader/loader.h"
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
 #include "vm/jdk/invoke/call_site.h"
 #include "vm/jdk/invoke/signature.h"
 

@@ -1,8 +1,8 @@
 /* The general path: resolution through the JDK's MethodHandleNatives. All of it runs Java. */
 #pragma once
 
-#include "runtime/handle.h"
-#include "runtime/release.h"
+#include "runtime/objects/release.h"
+#include "runtime/stacks/handle.h"
 #include "vm/jdk/invoke/bootstrap.h"
 
 #define METHOD_HANDLE_NATIVES "java/lang/invoke/MethodHandleNatives"

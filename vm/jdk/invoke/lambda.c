@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
-#include "runtime/options.h"
-#include "runtime/release.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/objects/release.h"
+#include "runtime/options/options.h"
 #include "vm/jdk/invoke/conversion.h"
 #include "vm/jdk/invoke/member_name.h"
 #include "vm/jdk/invoke/shortcut.h"

@@ -1,6 +1,6 @@
 #include "vm/jdk/invoke/linker.h"
 
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 #include "vm/jdk/invoke/call_site.h"
 #include "vm/jdk/invoke/shared_methods.h"
 

@@ -1,7 +1,7 @@
 /* The Methods that stand for the primitives of lambda forms. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* The primitive `declared`, for which library_linker_named answers, as a method of that descriptor. Throws
  * OutOfMemoryError. */

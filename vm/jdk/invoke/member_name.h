@@ -2,8 +2,8 @@
 #pragma once
 
 #include "loader/resolve.h"
-#include "runtime/class.h"
-#include "runtime/handle.h"
+#include "runtime/classes/class.h"
+#include "runtime/stacks/handle.h"
 
 /* Makes `*member_name` stand for `method`: sets its class, flags and target. MethodHandleNatives.expand adds
  * the name and type when Java asks for them. */

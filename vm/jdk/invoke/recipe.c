@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/mirror.h"
-#include "runtime/string_layout.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/objects/string_layout.h"
 #include "vm/jdk/invoke/call_site.h"
 
 #define JOIN_NAME "join"

@@ -4,7 +4,7 @@
  * A generated class joins by calling a native method of its own, with the recipe and then the operands. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 #include "vm/jdk/invoke/class_writer.h"
 
 #define RECIPE_DESCRIPTOR "[B"

@@ -1,6 +1,6 @@
 #include "vm/jdk/invoke/shared_methods.h"
 
-#include "runtime/util.h"
+#include "runtime/base/util.h"
 
 #define BUCKET_COUNT 512
 

@@ -2,7 +2,7 @@
  * and concatenations. They belong to boot classes, so they are never unloaded. Nothing here collects. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 /* Null if there is none yet. */
 Method *shared_methods_find(const Symbol *name, const Symbol *descriptor);

@@ -4,7 +4,7 @@
 
 #include "loader/access.h"
 #include "loader/loader.h"
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 
 Class *signature_resolve_type(Thread *t, Class *caller, const char *descriptor)
 {

@@ -1,8 +1,8 @@
 /* Method descriptors as loaded classes, and the wrapper classes of primitive types. */
 #pragma once
 
-#include "runtime/thread.h"
-#include "runtime/util.h"
+#include "runtime/base/util.h"
+#include "runtime/stacks/thread.h"
 
 typedef struct {
     Class *result;

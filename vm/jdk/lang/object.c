@@ -1,6 +1,6 @@
 /* java.lang.Object */
-#include "runtime/object.h"
-#include "runtime/monitor.h"
+#include "runtime/objects/object.h"
+#include "runtime/threads/monitor.h"
 #include "vm/boot/builtins.h"
 #include "vm/jdk/continuation/continuation.h"
 

@@ -1,8 +1,8 @@
 /* java.lang.ref.Reference and PhantomReference */
 #include "gc/gc.h"
-#include "runtime/known.h"
-#include "runtime/object.h"
-#include "runtime/options.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/object.h"
+#include "runtime/options/options.h"
 #include "vm/boot/builtins.h"
 
 #define REFERENCE "java/lang/ref/Reference"

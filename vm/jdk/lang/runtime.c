@@ -2,8 +2,8 @@
 #include "vm/jdk/lang/runtime.h"
 
 #include "gc/gc.h"
-#include "runtime/machine.h"
-#include "runtime/options.h"
+#include "runtime/base/machine.h"
+#include "runtime/options/options.h"
 #include "vm/native/env.h"
 #include "vm/process/clock.h"
 

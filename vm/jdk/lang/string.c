@@ -1,5 +1,5 @@
 /* java.lang.String */
-#include "runtime/jstring.h"
+#include "runtime/objects/jstring.h"
 #include "vm/boot/builtins.h"
 
 BUILTIN(intern)

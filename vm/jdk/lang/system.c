@@ -1,6 +1,6 @@
 /* java.lang.System, and the properties that the VM gives it. */
-#include "runtime/jstring.h"
-#include "runtime/options.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/options/options.h"
 #include "vm/boot/builtins.h"
 #include "vm/native/env.h"
 #include "vm/process/clock.h"

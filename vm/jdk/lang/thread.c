@@ -3,13 +3,14 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/monitor.h"
-#include "runtime/release.h"
-#include "runtime/thread_control.h"
-#include "runtime/threads.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/release.h"
+#include "runtime/threads/life_cycle.h"
+#include "runtime/threads/monitor.h"
+#include "runtime/threads/parking.h"
+#include "runtime/threads/thread_control.h"
 #include "vm/boot/builtins.h"
 
 #define THREAD "java/lang/Thread"

@@ -1,8 +1,8 @@
 #include "vm/jdk/lang/version.h"
 
-#include "runtime/jstring.h"
-#include "runtime/known.h"
-#include "runtime/properties.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/options/properties.h"
 
 #define VERSION_PROPS "java/lang/VersionProps"
 

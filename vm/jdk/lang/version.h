@@ -1,7 +1,7 @@
 /* The versions that the VM reports. */
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/stacks/thread.h"
 
 /* Before the class library reads the properties. Puts the JDK's version in front of Weft's in
  * java.vm.version, as in "17.0.15+6-weft-0.1.0": programs read the release from it, some with

@@ -1,7 +1,7 @@
 /* Method.invoke and Constructor.newInstance. Java has checked access; the arguments are checked here. */
 #include "loader/loader.h"
 #include "loader/resolve.h"
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"

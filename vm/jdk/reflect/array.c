@@ -1,7 +1,7 @@
 /* java.lang.reflect.Array */
 #include <string.h>
 
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"
 

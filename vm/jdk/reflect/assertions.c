@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "runtime/jstring.h"
-#include "runtime/options.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/options/options.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"
 

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"
 #include "vm/native/env.h"

@@ -3,9 +3,9 @@
 
 #include "loader/inner_classes.h"
 #include "loader/resolve.h"
-#include "runtime/exception.h"
-#include "runtime/pool.h"
-#include "runtime/release.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/release.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"
 

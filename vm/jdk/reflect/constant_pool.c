@@ -2,9 +2,9 @@
  * (this, constantPoolOop, index). */
 #include "loader/loader.h"
 #include "loader/resolve.h"
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"

@@ -3,8 +3,8 @@
 
 #include "loader/loader.h"
 #include "loader/resolve.h"
-#include "runtime/exception.h"
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/exception.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"
 

@@ -1,8 +1,8 @@
 /* Between the VM's members and java.lang.reflect's. A reflected member's `slot` is its index in its class. */
 #pragma once
 
-#include "runtime/class.h"
-#include "runtime/handle.h"
+#include "runtime/classes/class.h"
+#include "runtime/stacks/handle.h"
 
 /* A new Method, or Constructor for <init>. */
 MUST_USE Ref reflect_new_executable(Thread *t, Method *method);

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"
 

@@ -1,6 +1,6 @@
 /* java.lang.reflect.RecordComponent, from the Record attribute. */
 #include "loader/loader.h"
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"

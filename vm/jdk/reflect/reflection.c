@@ -4,9 +4,9 @@
 
 #include "loader/access.h"
 #include "loader/loader.h"
-#include "runtime/exception.h"
-#include "runtime/jstring.h"
-#include "runtime/pool.h"
+#include "runtime/classes/pool.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
 
 Ref reflect_new_object(Thread *t, Class *class)
 {

@@ -2,9 +2,9 @@
  * only the pending exception tells of failure: pass them to reflect_store or reflect_return, which look. */
 #pragma once
 
-#include "runtime/known.h"
-#include "runtime/mirror.h"
-#include "runtime/release.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
+#include "runtime/objects/release.h"
 #include "vm/native/native_call.h"
 
 #define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"

@@ -1,7 +1,7 @@
 /* Lists this folder's builtins, and exports the JVM_ entry points that they make needless. */
 #include "vm/jdk/reflect/tables.h"
 
-#include "runtime/exception.h"
+#include "runtime/objects/exception.h"
 #include "vm/native/env.h"
 
 const BuiltinEntry *const reflect_builtins[] = {

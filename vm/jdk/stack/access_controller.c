@@ -1,5 +1,5 @@
 /* java.security.AccessController: the protection domains of the calling stack. */
-#include "runtime/stack_walk.h"
+#include "runtime/frames/stack_walk.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/bytecode.h"
+#include "runtime/classes/bytecode.h"
 
 #define HANDLER_BYTES 8
 

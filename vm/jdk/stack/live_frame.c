@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-#include "runtime/bytecode.h"
-#include "runtime/live_slots.h"
-#include "runtime/pool.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/classes/pool.h"
+#include "runtime/frames/live_slots.h"
 #include "vm/decode/value_places.h"
 #include "vm/jdk/reflect/reflection.h"
 

@@ -1,7 +1,7 @@
 /* java.lang.LiveStackFrame: a frame's locals, operands and monitors. */
 #pragma once
 
-#include "runtime/stack_walk.h"
+#include "runtime/frames/stack_walk.h"
 
 /* Fills a LiveStackFrameInfo from the caller's own frame at `walk`, whose locks are the `lock_count` entries
  * of the lock stack from `first_lock` on. */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "runtime/bytecode.h"
-#include "runtime/pool.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/classes/pool.h"
 #include "vm/jdk/stack/operand_sources.h"
 
 /* How many links of a chain of fields and elements are named. */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/bytecode.h"
-#include "runtime/pool.h"
+#include "runtime/classes/bytecode.h"
+#include "runtime/classes/pool.h"
 
 #define MAX_SLOT_TOTAL 1000000
 #define TRACKED_LOCALS 64

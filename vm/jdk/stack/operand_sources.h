@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 /* Paths that meet disagree on the slot, or it is a handler's exception. */
 #define NO_SOURCE UINT16_MAX

@@ -3,8 +3,8 @@
  * thread, and only until callStackWalk returns. */
 #include "vm/jdk/stack/stack_walker.h"
 
-#include "runtime/exception.h"
-#include "runtime/stack_walk.h"
+#include "runtime/frames/stack_walk.h"
+#include "runtime/objects/exception.h"
 #include "vm/jdk/invoke/member_name.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/reflect/tables.h"

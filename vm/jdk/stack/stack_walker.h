@@ -1,7 +1,7 @@
 /* What a StackWalker leaves in the frames that it reports. */
 #pragma once
 
-#include "runtime/class.h"
+#include "runtime/classes/class.h"
 
 /* Of a filled java.lang.StackFrameInfo. Does not collect. */
 const Method *frame_info_method(Ref frame_info);

@@ -1,6 +1,6 @@
 /* Call threading: a cell is its handler's offset, and a loop calls one handler after another. All state is in
  * the file's registers, so nothing is passed or returned. */
-#include "runtime/value.h"
+#include "runtime/classes/value.h"
 #include "vm/run/platform.h"
 
 FILE_REGISTER const uint8_t *pc PC_REGISTER;

@@ -1,0 +1,150 @@
+/* Every access starts a whole number of elements from the start and spans a whole number of them, and the
+ * processor does not split an aligned element inside a wider access. The accesses are volatile so that the
+ * compiler neither splits them nor calls memmove. */
+#include "runtime/base/elements.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* Beyond the first-level cache, the string instructions are faster than vectors. */
+#define MIN_STRING_BYTES 32768
+
+#ifdef __x86_64__
+#include <sys/platform/x86.h>
+#define NEEDS(feature) __attribute__((target(feature)))
+#define CPU_HAS(feature) CPU_FEATURE_ACTIVE(feature)
+
+/* The string instructions move whole units of the width that they name. False if they would be slow. */
+static bool move_as_string(uint8_t *to, const uint8_t *from, size_t size_bytes)
+{
+    if (!CPU_HAS(ERMS) || (to < from + size_bytes && from < to + size_bytes))
+        return false;
+    int shift = __builtin_ctzll((uintptr_t)to | (uintptr_t)from | size_bytes | 8);
+    size_t count = size_bytes >> shift;
+    if (shift == 3)
+        __asm__ volatile("rep movsq" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
+    else if (shift == 2)
+        __asm__ volatile("rep movsl" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
+    else
+        __asm__ volatile("rep movsw" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
+    return true;
+}
+#else
+#define NEEDS(feature)
+#define CPU_HAS(feature) 0
+#define move_as_string(to, from, size_bytes) false
+#endif
+
+typedef uint16_t Bytes2 __attribute__((aligned(1)));
+typedef uint32_t Bytes4 __attribute__((aligned(1)));
+typedef uint64_t Bytes8 __attribute__((aligned(1)));
+typedef uint64_t Bytes16 __attribute__((vector_size(16), aligned(1)));
+typedef uint64_t Bytes32 __attribute__((vector_size(32), aligned(1)));
+typedef uint64_t Bytes64 __attribute__((vector_size(64), aligned(1)));
+
+#define AT(Unit, address) (*(volatile Unit *)(address))
+#define UNROLLED _Pragma("GCC unroll 4")
+
+/* These two read or write `count` units, which are to stay in registers. */
+#define LOAD(Unit, units, count, address) \
+    Unit units[count];                    \
+    UNROLLED for (size_t i = 0; i < (count); i++) units[i] = AT(const Unit, (address) + i * sizeof(Unit))
+#define STORE(Unit, address, units)                                    \
+    UNROLLED for (size_t i = 0; i < sizeof(units) / sizeof(Unit); i++) \
+        AT(Unit, (address) + i * sizeof(Unit)) = units[i]
+
+/* Moves the first and the last `count` units, which may overlap. It reads all before it writes any. */
+#define MOVE_ENDS(Unit, count)                             \
+    do {                                                   \
+        size_t last = size_bytes - (count) * sizeof(Unit); \
+        LOAD(Unit, head, count, from);                     \
+        LOAD(Unit, tail, count, from + last);              \
+        STORE(Unit, to, head);                             \
+        STORE(Unit, to + last, tail);                      \
+    } while (0)
+
+/* For more than one unit. The loop's stores are aligned, and the ends, which are read first, cover what it
+ * leaves out. */
+#define MOVE_LONG(name, Unit, attributes)                                                                 \
+    attributes static void name(uint8_t *to, const uint8_t *from, size_t size_bytes)                      \
+    {                                                                                                     \
+        const size_t block_bytes = 4 * sizeof(Unit);                                                      \
+        if (size_bytes <= 2 * sizeof(Unit)) {                                                             \
+            MOVE_ENDS(Unit, 1);                                                                           \
+        } else if (size_bytes <= block_bytes) {                                                           \
+            MOVE_ENDS(Unit, 2);                                                                           \
+        } else if (size_bytes <= 2 * block_bytes) {                                                       \
+            MOVE_ENDS(Unit, 4);                                                                           \
+        } else if ((uintptr_t)to - (uintptr_t)from >= size_bytes) {                                       \
+            size_t last = size_bytes - block_bytes;                                                       \
+            LOAD(Unit, head, 1, from);                                                                    \
+            LOAD(Unit, tail, 4, from + last);                                                             \
+            for (size_t at = sizeof(Unit) - (uintptr_t)to % sizeof(Unit); at < last; at += block_bytes) { \
+                LOAD(Unit, block, 4, from + at);                                                          \
+                STORE(Unit, to + at, block);                                                              \
+            }                                                                                             \
+            STORE(Unit, to + last, tail);                                                                 \
+            STORE(Unit, to, head);                                                                        \
+        } else {                                                                                          \
+            size_t last = size_bytes - sizeof(Unit);                                                      \
+            LOAD(Unit, head, 4, from);                                                                    \
+            LOAD(Unit, tail, 1, from + last);                                                             \
+            size_t end = size_bytes - (uintptr_t)(to + size_bytes) % sizeof(Unit);                        \
+            for (; end > block_bytes; end -= block_bytes) {                                               \
+                LOAD(Unit, block, 4, from + end - block_bytes);                                           \
+                STORE(Unit, to + end - block_bytes, block);                                               \
+            }                                                                                             \
+            STORE(Unit, to, head);                                                                        \
+            STORE(Unit, to + last, tail);                                                                 \
+        }                                                                                                 \
+    }
+
+MOVE_LONG(move_by_16, Bytes16, )
+MOVE_LONG(move_by_32, Bytes32, NEEDS("avx2"))
+MOVE_LONG(move_by_64, Bytes64, NEEDS("avx512f"))
+
+typedef void Mover(uint8_t *to, const uint8_t *from, size_t size_bytes);
+
+static Mover choose_and_move;
+static Mover *_Atomic move_long = choose_and_move;
+
+/* Processors from before VBMI2 lower their clock for 64-byte vectors. */
+static void choose_and_move(uint8_t *to, const uint8_t *from, size_t size_bytes)
+{
+    move_long = CPU_HAS(AVX512_VBMI2) ? move_by_64 : CPU_HAS(AVX2) ? move_by_32 : move_by_16;
+    move_long(to, from, size_bytes);
+}
+
+static void move_very_long(uint8_t *to, const uint8_t *from, size_t size_bytes)
+{
+    if (!move_as_string(to, from, size_bytes))
+        move_long(to, from, size_bytes);
+}
+
+void elements_move_even(void *target, const void *source, size_t size_bytes)
+{
+    uint8_t *to = target;
+    const uint8_t *from = source;
+    if (size_bytes > sizeof(Bytes64))
+        (size_bytes < MIN_STRING_BYTES ? move_long : move_very_long)(to, from, size_bytes);
+    else if (size_bytes > 32)
+        MOVE_ENDS(Bytes16, 2);
+    else if (size_bytes >= 16)
+        MOVE_ENDS(Bytes16, 1);
+    else if (size_bytes >= 8)
+        MOVE_ENDS(Bytes8, 1);
+    else if (size_bytes >= 4)
+        MOVE_ENDS(Bytes4, 1);
+    else if (size_bytes > 0)
+        AT(Bytes2, to) = AT(const Bytes2, from);
+}
+
+void elements_fill(void *to, uint8_t byte, size_t size_bytes)
+{
+    uint8_t pattern[2048];
+    memset(pattern, byte, size_bytes < sizeof pattern ? size_bytes : sizeof pattern);
+    for (size_t done = 0; done < size_bytes; done += sizeof pattern) {
+        size_t left = size_bytes - done;
+        elements_move((uint8_t *)to + done, pattern, left < sizeof pattern ? left : sizeof pattern);
+    }
+}

@@ -1,0 +1,9 @@
+runtime_sources += files(
+  'c_heap.c',
+  'elements.c',
+  'embedder.c',
+  'machine.c',
+  'shell_commands.c',
+  'stack_guard.c',
+  'util.c',
+)

@@ -1,0 +1,74 @@
+#include "runtime/options/tool_options.h"
+
+#include <string.h>
+
+#include "runtime/options/options.h"
+#include "runtime/options/properties.h"
+
+#define UNUSED __attribute__((unused))
+
+ToolOptions tool_options;
+
+const char *tool_options_refuse_debugger(UNUSED const char *value, UNUSED void *target)
+{
+    return "Weft does not support the debugger (JDWP); debug the program on HotSpot";
+}
+
+const char *tool_options_check_agent(const AgentOption *agent)
+{
+    if (!*agent->library)
+        return "expected the name of an agent";
+    bool is_debugger = strcmp(basename(agent->library), agent->is_path ? "libjdwp.so" : "jdwp") == 0;
+    return is_debugger ? tool_options_refuse_debugger(NULL, NULL) : NULL;
+}
+
+/* `value` is library[=arguments]. */
+static const char *add_native_agent(const char *value, bool is_path)
+{
+    char *arguments = xstrdup(value);
+    const char *library = strsep(&arguments, "=");
+    AgentOption agent = {library, is_path, arguments};
+    VECTOR_PUSH(&tool_options.agents, agent);
+    return tool_options_check_agent(&agent);
+}
+
+const char *tool_options_add_agent_library(const char *value, UNUSED void *target)
+{
+    return add_native_agent(value, false);
+}
+
+const char *tool_options_add_agent_path(const char *value, UNUSED void *target)
+{
+    return add_native_agent(value, true);
+}
+
+const char *tool_options_add_java_agent(const char *value, UNUSED void *target)
+{
+    if (!*value)
+        return "expected the path of a jar";
+    properties_add_numbered("jdk.module.addmods", "java.instrument");
+    AUTO_FREE char *agent = xasprintf("instrument=%s", value);
+    return add_native_agent(agent, false);
+}
+
+const char *tool_options_allow_dynamic_agents(UNUSED const char *value, UNUSED void *target)
+{
+    tool_options.dynamic_agents = tool_options.dynamic_agents_chosen = true;
+    return NULL;
+}
+
+const char *tool_options_parse_gzip_level(const char *value, void *target)
+{
+    if (value[0] < '0' || value[0] > '0' + MAX_GZIP_LEVEL || value[1])
+        return "expected a compression level from 0 to 9";
+    *(unsigned *)target = (unsigned)(value[0] - '0');
+    return NULL;
+}
+
+char *tool_options_join_arguments(void)
+{
+    Buffer text = {0};
+    for (uint32_t i = 0; i < options.arguments.count; i++)
+        buffer_printf(&text, "%s%s", i ? " " : "", options.arguments.items[i]);
+    return text.bytes ?: xstrdup("");
+}
