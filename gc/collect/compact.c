@@ -70,8 +70,7 @@ static bool moves_everything(void)
 static size_t weigh(RefList *regions, ExtentList *occupied)
 {
     size_t live_bytes = 0;
-    VECTOR_EACH(region, regions)
-    {
+    VECTOR_EACH (region, regions) {
         uint32_t words = work_take_live_words(*region);
         live_bytes += words * WORD_BYTES;
         if (words)
@@ -122,8 +121,7 @@ static size_t select_young(CycleKind kind, RefList *young, RefList *old)
     ExtentList regions = {0};
     size_t live_bytes = weigh(young, &regions);
     uint32_t dense_words = kind == CYCLE_LAST_RESORT ? FULL_WORDS : DENSE_WORDS;
-    VECTOR_EACH(region, &regions)
-    {
+    VECTOR_EACH (region, &regions) {
         if (moves_everything() || region->words < dense_words)
             VECTOR_PUSH(&plan.candidates, *region);
         else
@@ -275,8 +273,8 @@ static bool flip(void)
 void compact_flip(void)
 {
     /* From here to the flip, loads of these names take the slow path for nothing, so this comes last. */
-    VECTOR_EACH(forwarding, &copying.forwardings)
-    forward_announce(*forwarding);
+    VECTOR_EACH (forwarding, &copying.forwardings)
+        forward_announce(*forwarding);
     world_stop(&(Stop){"Pause Flip", flip, PHASE_IDLE, plan.moves_old ? ROOTS_HEAL_ALL : ROOTS_HEAL_YOUNG});
 }
 
@@ -316,8 +314,7 @@ void compact_copy(RefList *old)
         pthread_cond_wait(&copying.finished, &copying.lock);
     pthread_mutex_unlock(&copying.lock);
 
-    VECTOR_EACH(forwarding, &copying.forwardings)
-    {
+    VECTOR_EACH (forwarding, &copying.forwardings) {
         if ((*forwarding)->cancelled)
             keep_in_place((*forwarding)->source, old);
     }

@@ -39,13 +39,12 @@ uint8_t cycle_remembered_card_states(void)
 static void clear_old_marks(void)
 {
     pinned_clear_marks();
-    VECTOR_EACH(region, &cycle.old_regions)
-    {
+    VECTOR_EACH (region, &cycle.old_regions) {
         region_clear_marks(*region);
         pacer_rest();
     }
-    VECTOR_EACH(run, &cycle.old_runs)
-    bits_clear_block(gc_heap.marks, run->start);
+    VECTOR_EACH (run, &cycle.old_runs)
+        bits_clear_block(gc_heap.marks, run->start);
 }
 
 static bool take_snapshot(void)
@@ -82,27 +81,24 @@ static bool has_slots(Extent run)
 /* Pinned regions keep their cards, since their newest objects are marked without being scanned. */
 static void clean_cards(const RefList *regions, const ExtentList *runs)
 {
-    VECTOR_EACH(region, regions)
-    {
+    VECTOR_EACH (region, regions) {
         card_clean_extent(region_extent(*region));
         pacer_rest();
     }
-    VECTOR_EACH(run, runs)
-    card_clean_extent(*run);
+    VECTOR_EACH (run, runs)
+        card_clean_extent(*run);
 }
 
 static void log_old_cards(Packet **log)
 {
     uint8_t states = cycle_remembered_card_states();
-    VECTOR_EACH(region, &cycle.pinned_regions)
-    mark_log_cards(log, region_extent(*region), TASK_REGION_CARDS, states);
-    VECTOR_EACH(region, &cycle.old_regions)
-    {
+    VECTOR_EACH (region, &cycle.pinned_regions)
+        mark_log_cards(log, region_extent(*region), TASK_REGION_CARDS, states);
+    VECTOR_EACH (region, &cycle.old_regions) {
         mark_log_cards(log, region_extent(*region), TASK_REGION_CARDS, states);
         pacer_rest();
     }
-    VECTOR_EACH(run, &cycle.old_runs)
-    {
+    VECTOR_EACH (run, &cycle.old_runs) {
         if (has_slots(*run))
             mark_log_cards(log, *run, TASK_LARGE_CARDS, states);
     }
@@ -112,8 +108,7 @@ static void log_old_cards(Packet **log)
  * visits. So it survives until it is old. */
 static void keep_young_owners(Packet **log)
 {
-    VECTOR_EACH(run, &cycle.young_runs)
-    {
+    VECTOR_EACH (run, &cycle.young_runs) {
         if (layout_of(gc_address(run->start))->kind == GC_EXTENDED)
             work_shade(log, run->start);
     }
@@ -157,8 +152,8 @@ static void trace_lingering(void)
 {
     RefList lingering = {0};
     gc_host_visit_lingering(list_root, &lingering);
-    VECTOR_EACH(ref, &lingering)
-    mark_finalizable(*ref);
+    VECTOR_EACH (ref, &lingering)
+        mark_finalizable(*ref);
     free(lingering.items);
 }
 
@@ -218,8 +213,8 @@ void cycle_reclaim(void)
     cycle.live_bytes = 0;
     size_t untraced_runs = is_major() ? 0 : cycle.old_runs.count;
     if (is_major()) {
-        VECTOR_EACH(region, &cycle.pinned_regions)
-        cycle.live_bytes += work_take_live_words(*region) * WORD_BYTES;
+        VECTOR_EACH (region, &cycle.pinned_regions)
+            cycle.live_bytes += work_take_live_words(*region) * WORD_BYTES;
         pinned_sweep();
         large_sweep(&cycle.old_runs, &cycle.old_runs);
         compact_close_destination();

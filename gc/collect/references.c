@@ -91,8 +91,7 @@ static bool process(Ref reference)
 
 void references_clear(void)
 {
-    VECTOR_EACH(reference, &cycle.discovered)
-    {
+    VECTOR_EACH (reference, &cycle.discovered) {
         if (process(*reference))
             VECTOR_PUSH(&cycle.notified, *reference);
     }

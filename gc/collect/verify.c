@@ -122,8 +122,8 @@ static void walk_heap(void *context)
             reach(walk, layout_of(object)->owner);
         layout_visit_runs(object, check_run, walk);
     }
-    VECTOR_EACH(ref, &walk->found)
-    bits_clear_block(gc_heap.final_marks, *ref);
+    VECTOR_EACH (ref, &walk->found)
+        bits_clear_block(gc_heap.final_marks, *ref);
 }
 
 void verify_heap(VerifyPoint point)

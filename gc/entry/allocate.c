@@ -168,8 +168,7 @@ static Ref allocate_large(Mutator *m, uint32_t class_id, size_t size_bytes, uint
     Extent run = request.memory.extent;
     gc_enter_native(m);
     size_t dirty_words = 0;
-    VECTOR_EACH(stretch, &request.dirty)
-    {
+    VECTOR_EACH (stretch, &request.dirty) {
         memset(gc_address(stretch->start), 0, stretch->words * WORD_BYTES);
         dirty_words += stretch->words;
     }

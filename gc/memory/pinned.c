@@ -48,8 +48,8 @@ void pinned_clear_marks(void)
 {
     heap_lock();
     pinned.marks_cleared = true;
-    VECTOR_EACH(region, &pinned.regions)
-    region_clear_marks(*region);
+    VECTOR_EACH (region, &pinned.regions)
+        region_clear_marks(*region);
     heap_unlock();
 }
 
@@ -61,8 +61,8 @@ void pinned_resume_marking_locked(void)
 void pinned_list_regions(RefList *list)
 {
     heap_lock();
-    VECTOR_EACH(region, &pinned.regions)
-    VECTOR_PUSH(list, *region);
+    VECTOR_EACH (region, &pinned.regions)
+        VECTOR_PUSH(list, *region);
     heap_unlock();
 }
 
