@@ -2,10 +2,11 @@
 """Runs Tomcat by its own catalina.sh, with JAVA_HOME at a home that `weft --create-home` made.
 
   check  a servlet, a JSP and HTTPS answer, the application is deployed again, and the server stops cleanly
-  load   wrk's requests a second and latency, beside java -Xint; run it on a quiet machine
+  load   wrk's requests a second and latency, and the server's memory, beside java; run it on a quiet machine
+  pack   as load, and also from a pack: that is recorded under load once, and each of its runs is a fresh start
   soak   holds connections open through redeployments, and fails if resident memory grows
 
-It needs Debian's tomcat10-common, tomcat10-user and openssl, and wrk for `load`.
+It needs Debian's tomcat10-common, tomcat10-user and openssl, and wrk for `load` and `pack`.
 """
 import argparse
 import re
@@ -16,17 +17,20 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Optional
 
-from compare.files import require_writable, write_tables
+from compare import packs
+from compare.files import require_writable, write_results, write_tables
 from compare.home import BENCH, Home
-from compare.machine import Machine
+from compare.machine import PUBLISHED_RUNS, Machine
 from compare.process import Failure
 from compare.report import Report, show_progress
 from compare.table import Table
-from tomcat.instance import HOST, Tomcat, require_page
+from compare.text import comma_list
+from compare.vms import USUAL_PEERS
+from tomcat.instance import APPLICATION, HOST, Tomcat, require_page
 
 SERVLET, JSP = "/app/hello?name=Ada", "/app/items.jsp?name=Ada"
 PAGES = {  # The scheme, the path, and how the answer ends.
@@ -38,21 +42,36 @@ MILLISECONDS = {"us": 0.001, "ms": 1, "s": 1000}
 # Each run shakes hands anew, and more of that would fill java -Xint's whole run.
 MAX_HTTPS_CONNECTIONS = 4
 MAX_GROWTH = 1.05
+WEFT = "Weft"
+PEERS = {name: USUAL_PEERS[name] for name in ("jit", "xint")}
+COLUMNS = ["Requests/s", "99% ms", "User µs/request", "Kernel µs/request", "Resident MiB"]
+
+Figures = dict[tuple[str, str], list[list[float]]]  # For a page on a VM, the COLUMNS of each run.
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
-    add("mode", choices=["check", "load", "soak"])
+    add("mode", choices=["check", "load", "pack", "soak"])
     add("--connections", type=int, metavar="N", help="default: 16 for load, 1000 for soak")
-    add("--seconds", type=int, metavar="N", help="default: 10 for each run of load, 1200 for soak")
-    add("--runs", type=int, default=3, metavar="N", help="of load, after one to warm up (default: %(default)s)")
+    add("--seconds", type=int, metavar="N", help="default: 5 for each run of load, 1200 for soak")
+    add("--runs", type=int, default=PUBLISHED_RUNS, metavar="N", help="of load (default: %(default)s)")
+    add("--warmup", type=int, default=30, metavar="S",
+        help="seconds of load on each page before the runs, and to record a pack (default: %(default)s)")
+    add("--pages", type=comma_list, default=list(PAGES), metavar="A,B", help=f"default: {','.join(PAGES)}")
+    add("--peers", type=comma_list, default=list(PEERS), metavar="A,B", help=f"default: {','.join(PEERS)}")
     add("--redeployments", type=int, default=100, metavar="N", help="in soak (default: %(default)s)")
     add("--hotspot", action="store_true", help="check or soak java -Xint instead")
-    add("--options", type=shlex.split, default=[], help="for both VMs")
+    add("--options", type=shlex.split, default=[], help="for every VM")
     add("--markdown", type=Path, metavar="PAGE", help="write the table into PAGE")
     add("--build", type=Path, default=BENCH.parent / "build", metavar="FOLDER", help="measure this build as it is")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    for given, known in [(arguments.pages, list(PAGES)), (arguments.peers, list(PEERS))]:
+        if unknown := [name for name in given if name not in known]:
+            parser.error(f"{unknown[0]!r} is not one of {', '.join(known)}")
+    if min(arguments.runs, arguments.warmup, len(arguments.pages)) < 1:
+        parser.error("--runs, --warmup and --pages must each be at least one")
+    return arguments
 
 
 def refusal_of_executable_memory(machine: Machine) -> list[str]:
@@ -61,12 +80,13 @@ def refusal_of_executable_memory(machine: Machine) -> list[str]:
 
 
 @contextmanager
-def serving(machine: Machine, on_hotspot: bool, options: list[str]) -> Iterator[Tomcat]:
-    """Checks every page first, and last that the server stops cleanly."""
+def serving(machine: Machine, vm: str, options: list[str]) -> Iterator[Tomcat]:
+    """Checks every page first, and last that the server stops cleanly. `vm` is WEFT or one of PEERS."""
+    on_hotspot = vm != WEFT
     with tempfile.TemporaryDirectory(prefix="weft-tomcat-") as folder:
         base = Path(folder)
         if on_hotspot:
-            tomcat = Tomcat(machine, base, machine.jdk, ["-Xint", *options], [])
+            tomcat = Tomcat(machine, base, machine.jdk, [*vm.split()[1:], *options], [])
         else:
             machine.output([str(machine.home.weft), "--create-home", str(base / "home")])
             tomcat = Tomcat(machine, base, base / "home", options, refusal_of_executable_memory(machine))
@@ -81,7 +101,7 @@ def serving(machine: Machine, on_hotspot: bool, options: list[str]) -> Iterator[
 
 
 def run_wrk(machine: Machine, tomcat: Tomcat, page: str, connections: int, seconds: int) -> list[float]:
-    """Requests a second, the 99th percentile in ms, and the server's user and kernel microseconds a request."""
+    """Returns the COLUMNS."""
     scheme, path, _ = PAGES[page]
     if scheme == "https":
         connections = min(connections, MAX_HTTPS_CONNECTIONS)
@@ -93,27 +113,85 @@ def run_wrk(machine: Machine, tomcat: Tomcat, page: str, connections: int, secon
         raise Failure(f"wrk saw errors, or no answer in time\n{report}")
     latency, unit = re.findall(r"99%\s+([0-9.]+)(\w+)", report)[0]
     return [float(re.findall(r"Requests/sec:\s+(\S+)", report)[0]), float(latency) * MILLISECONDS[unit],
-            *((end - start) * 1e6 / requests for start, end in zip(before, tomcat.cpu_s()))]
+            *((end - start) * 1e6 / requests for start, end in zip(before, tomcat.cpu_s())), tomcat.resident_mib()]
 
 
-def load(machine: Machine, arguments: argparse.Namespace) -> Table:
-    connections, seconds = arguments.connections or 16, arguments.seconds or 10
-    table = Table("server-load", f"wrk with one thread and {connections} connections (at most "
-                  f"{MAX_HTTPS_CONNECTIONS} for HTTPS) on the same machine, median of "
-                  f"{arguments.runs} runs of {seconds} s after one to warm up.",
-                  ["Page", "Requests/s", "99% ms", "User µs/request", "Kernel µs/request"])
-    ratios = []
-    with serving(machine, False, arguments.options) as weft, serving(machine, True, arguments.options) as hotspot:
-        for page in PAGES:
-            show_progress(page)
-            rounds = [[run_wrk(machine, tomcat, page, connections, seconds) for tomcat in (weft, hotspot)]
-                      for _ in range(1 + arguments.runs)]
-            ours, theirs = ([statistics.median(column) for column in zip(*runs)] for runs in zip(*rounds[1:]))
-            table.add(f"{page}, Weft", ours)
-            table.add(f"{page}, java -Xint", theirs)
-            ratios.append(f"{page} {ours[0] / theirs[0]:.1f}")
-    table.summary.append(f"Weft's requests a second, as a multiple of java -Xint's: {', '.join(ratios)}. No errors.")
+def record_pack(machine: Machine, arguments: argparse.Namespace, connections: int) -> packs.Pack:
+    def record(option: str) -> None:
+        with serving(machine, WEFT, [*arguments.options, option]) as tomcat:
+            for page in arguments.pages:
+                run_wrk(machine, tomcat, page, connections, arguments.warmup)
+
+    packs.require_packer(machine)
+    application = [path.read_text() for path in sorted(APPLICATION.iterdir()) if path.is_file()]
+    return packs.cached(machine, "server", [*application, *arguments.options, *arguments.pages, str(connections),
+                                            str(arguments.warmup)], record)
+
+
+def take_turns(machine: Machine, arguments: argparse.Namespace, connections: int, seconds: int,
+               pack: Optional[packs.Pack]) -> Figures:
+    """Weft and the peers start once, and wait while another has its turn. A pack starts anew for each run."""
+    figures: Figures = {}
+
+    def drive(vm: str, tomcat: Tomcat, duration_s: int, run: Optional[int]) -> None:
+        for page in arguments.pages:
+            show_progress(f"{page} on {vm}: {f'run {run} of {arguments.runs}' if run else 'warm-up'}")
+            result = run_wrk(machine, tomcat, page, connections, duration_s)
+            if run:
+                figures.setdefault((page, vm), []).append(result)
+
+    with ExitStack() as stack:
+        servers = {vm: stack.enter_context(serving(machine, vm, arguments.options))
+                   for vm in dict.fromkeys([WEFT, *(PEERS[name] for name in arguments.peers)])}
+        for vm, tomcat in servers.items():
+            drive(vm, tomcat, arguments.warmup, None)
+        for run in range(1, arguments.runs + 1):
+            for vm, tomcat in servers.items():
+                drive(vm, tomcat, seconds, run)
+            if pack:
+                with serving(machine, WEFT, [*arguments.options, pack.option]) as tomcat:
+                    drive(packs.PACKED, tomcat, seconds, None)
+                    drive(packs.PACKED, tomcat, seconds, run)
+    return figures
+
+
+def tabulate(key: str, caption: str, figures: Figures, pages: list[str], vms: list[str]) -> Table:
+    """The ratios are those of the first VM."""
+    medians = {place: [statistics.median(column) for column in zip(*runs)] for place, runs in figures.items()}
+    table = Table(key, caption, ["Page", *COLUMNS])
+    for page in pages:
+        for vm in vms:
+            table.add(f"{page}, {vm}", medians[page, vm])
+    for vm in vms[1:]:
+        speed, memory = (", ".join(f"{page} {medians[page, vms[0]][column] / medians[page, vm][column]:.2f}"
+                                   for page in pages) for column in (0, -1))
+        table.summary.append(f"{vms[0]}, as a multiple of {vm}. Requests a second: {speed}. Memory: {memory}.")
     return table
+
+
+def load(machine: Machine, arguments: argparse.Namespace) -> list[Table]:
+    connections, seconds, pages = arguments.connections or 16, arguments.seconds or 5, arguments.pages
+    pack = record_pack(machine, arguments, connections) if arguments.mode == "pack" else None
+    figures = take_turns(machine, arguments, connections, seconds, pack)
+    vms = list(dict.fromkeys(vm for _, vm in figures if vm != packs.PACKED))
+    https = f" (at most {MAX_HTTPS_CONNECTIONS} for HTTPS)" if "HTTPS" in pages else ""
+    caption = (f"wrk with one thread and {connections} connections{https} on the same machine, median of "
+               f"{arguments.runs} runs of {seconds} s, after {arguments.warmup} s on each page to warm up.")
+    tables = [tabulate("server-load", caption, figures, pages, vms)]
+    if pack:
+        table = tabulate("server-pack", f"{caption} Each run with the pack is a fresh start, warmed for {seconds} s.",
+                         figures, pages, [packs.PACKED, *vms])
+        rates = (f"{page} {', '.join(f'{run[0]:,.0f}' for run in figures[page, packs.PACKED])}" for page in pages)
+        table.summary += [f"Requests a second in each start with the pack: {'; '.join(rates)}.", pack.describe()]
+        table.optional = True
+        tables.append(table)
+    for table in tables:
+        table.summary.append(f"No errors. {machine.origin()}")
+    return tables
+
+
+def checked_vm(arguments: argparse.Namespace) -> str:
+    return PEERS["xint"] if arguments.hotspot else WEFT
 
 
 def soak(machine: Machine, arguments: argparse.Namespace) -> Table:
@@ -123,7 +201,7 @@ def soak(machine: Machine, arguments: argparse.Namespace) -> Table:
     table = Table("server-soak", f"{count} connections for {seconds} s. Each fetches the servlet and the JSP after "
                   "every redeployment.", ["Redeployments", "Resident MiB", "Loaded classes"])
     resident = []
-    with serving(machine, arguments.hotspot, arguments.options) as tomcat:
+    with serving(machine, checked_vm(arguments), arguments.options) as tomcat:
         connections = [tomcat.connect() for _ in range(count)]
         start = time.monotonic()
         for done in range(1, rounds + 1):
@@ -153,13 +231,15 @@ def main() -> int:
         require_writable(arguments.markdown)
     machine = Machine(Home.of_build(arguments.build), Report())
     if arguments.mode == "check":
-        with serving(machine, arguments.hotspot, arguments.options) as tomcat:
+        with serving(machine, checked_vm(arguments), arguments.options) as tomcat:
             tomcat.redeploy()
         return 0
-    table = (load if arguments.mode == "load" else soak)(machine, arguments)
-    machine.report.add(table)
+    tables = [soak(machine, arguments)] if arguments.mode == "soak" else load(machine, arguments)
+    for table in tables:
+        machine.report.add(table)
+    write_results(machine.home.results, machine.report)
     if arguments.markdown:
-        write_tables(arguments.markdown, [table])
+        write_tables(arguments.markdown, tables)
     return 1 if machine.report.problems else 0
 
 

@@ -101,10 +101,14 @@ def opening_mark(key: str) -> str:
     return f"<!-- bench:{key} -->"
 
 
+def read_page(page: Path) -> str:
+    return page.read_bytes().decode(errors="surrogateescape") if page.is_file() else ""
+
+
 def write_blocks(page: Path, blocks: dict[str, str], optional: Sequence[str] = ()) -> None:
     """Puts each block between the marks of its key, or at the end; the rest of the page stays as it is. An optional
     block is not added to a page that has chosen places for others."""
-    text = page.read_bytes().decode(errors="surrogateescape") if page.is_file() else ""
+    text = read_page(page)
     newline = "\r\n" if "\r\n" in text else "\n"
     has_places = any(opening_mark(key) in text for key in blocks)
     for key, body in blocks.items():
@@ -118,12 +122,23 @@ def write_blocks(page: Path, blocks: dict[str, str], optional: Sequence[str] = (
 
 
 def write_tables(page: Path, tables: Sequence[Table]) -> None:
-    write_blocks(page, {table.key: table.markdown() for table in tables})
+    write_blocks(page, {table.key: table.markdown() for table in tables},
+                 [table.key for table in tables if table.optional])
+
+
+def write_results(folder: Path, report: Report) -> None:
+    """A file for each table, which stays until that table is measured again."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for table in [*report.tables, *(table.brief for table in report.tables if table.brief)]:
+        (folder / f"{table.key}.md").write_text(f"{table.markdown()}\n", "utf-8")
 
 
 def write_markdown(page: Path, report: Report) -> None:
     facts = [*report.about.items(), *(("Problem", text) for text in report.problems),
              *(("Note", text) for text in report.notes)]
     about = "\n".join(f"- {key}: {for_markdown(' '.join(map(str.strip, text.splitlines())))}" for key, text in facts)
-    write_blocks(page, {**{table.key: table.markdown() for table in report.tables}, "about": about},
-                 ["about", *(table.key for table in report.tables if table.optional)])
+    text = read_page(page)
+    tables = [table.brief if table.brief and opening_mark(table.brief.key) in text else table
+              for table in report.tables]
+    write_blocks(page, {**{table.key: table.markdown() for table in tables}, "about": about},
+                 ["about", *(table.key for table in tables if table.optional)])

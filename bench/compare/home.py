@@ -11,6 +11,7 @@ from typing import Any, Optional
 from .process import Failure
 
 BENCH = Path(__file__).resolve().parent.parent
+RESULTS = "bench-results"
 FASTEST_OPTIONS = {"superinstructions": True, "b_ndebug": "true", "b_sanitize": "none"}
 
 
@@ -32,6 +33,18 @@ class Home:
     def installed(weft: Path, helpers: Path) -> "Home":
         cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
         return Home(weft, helpers, cache / "weft/bench")
+
+    @property
+    def library(self) -> Path:
+        return self.helpers.parent / "libjvm.so"
+
+    @property
+    def packer(self) -> Path:
+        return self.weft.with_name("weft-pack")
+
+    @property
+    def results(self) -> Path:
+        return self.cache.with_name(RESULTS)
 
     def compiler(self) -> str:
         return (self.helpers / "compiler.txt").read_text().strip()
@@ -63,9 +76,13 @@ def first_match(path: Path, pattern: str) -> str:
     return match[1] if match else ""
 
 
-def describe_jdk(jdk: Path) -> str:
+def name_jdk(jdk: Path) -> str:
     vendor, version = (first_match(jdk / "release", rf'^{key}="(.*)"') for key in ("IMPLEMENTOR", "JAVA_VERSION"))
-    return f"{vendor} {version}, in {jdk}".strip()
+    return f"{vendor} {version}".strip()
+
+
+def describe_jdk(jdk: Path) -> str:
+    return f"{name_jdk(jdk)}, in {jdk}"
 
 
 def describe_cpu() -> str:

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional, Sequence
 
-from .home import Home, find_jdk
+from .home import Home, describe_cpu, find_jdk, name_jdk
 from .process import Failure, Interrupted, Recording, Run, Runner
 from .report import Report, log_progress, show_progress
 from .results import Comparison, Series, Vm
 
 DEFAULT_TIMEOUT_S = 600
+PUBLISHED_RUNS = 5  # The fewest whose median is worth publishing.
 # These belong to a user's own program, but would change the suites.
 PROGRAM_VARIABLES = ("CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 MAX_LOGGED_ROUNDS = 10
@@ -31,6 +32,7 @@ class Job:
     agrees: bool = False  # Otherwise, whether the output must be the first VM's.
     status: int = 0
     stdin: Optional[Recording] = None
+    training: Optional[list[str]] = None  # The arguments that a suite's program is recorded with, for a pack.
 
 
 def ending(run: Run) -> str:
@@ -64,6 +66,10 @@ class Machine:
             if not part.exists():
                 raise Failure(f"{part} is missing")
         self.runner = Runner(home.helpers / "measure", environment)
+
+    def origin(self) -> str:
+        """For beneath a table, since the tables of one page may be measured apart."""
+        return f"Measured on {describe_cpu()}, with the JDK {name_jdk(self.jdk)}."
 
     def output(self, command: Sequence[str]) -> str:
         """Of a step that is not measured, and so is not held to a short time limit."""

@@ -10,17 +10,16 @@ import time
 from pathlib import Path
 from typing import Callable
 
-from . import files, program, vms
+from . import files, packs, program, vms
 from .home import Home, describe_cpu, describe_jdk
-from .machine import DEFAULT_TIMEOUT_S, Job, Machine
+from .machine import DEFAULT_TIMEOUT_S, PUBLISHED_RUNS, Job, Machine
 from .process import Failure, Interrupted
 from .report import Report, say
 from .results import Vm
-from .suites import SUITES, Plan
-from .text import show
+from .suites import LONG_SCALE, LONG_SUITES, SUITES, TRAINING_SCALE, Plan
+from .text import comma_list, show
 
 PROGRAM_RUNS = 6  # The fewest that give a median an interval of 95%.
-SUITE_RUNS = 3
 INTERRUPTED_STATUS = 130
 
 Writer = Callable[[Path, Report], None]
@@ -28,17 +27,16 @@ WRITERS: dict[str, Writer] = {"json": files.write_json, "csv": files.write_csv, 
                               "html": files.write_html, "plot": files.write_plot}
 
 
-def comma_list(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
-
-
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="weft-compare", description=__doc__, allow_abbrev=False, usage=(
         "%(prog)s [OPTION...] -- JAVA_ARGUMENTS\n       %(prog)s [OPTION...] [SUITE...]"))
     add = parser.add_argument_group("what to run").add_argument
-    add("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)} (default, with no program: all)")
+    add("suites", nargs="*", metavar="SUITE",
+        help=f"{', '.join(SUITES)} (default, with no program: all but the long ones)")
     add("--only", type=comma_list, default=[], metavar="A,B",
         help="only the suites' programs whose names contain one of these")
+    add("--scale", type=int, default=LONG_SCALE, metavar="N",
+        help="the long suites do N times the work (default: %(default)s)")
     add = parser.add_argument_group("what to run it on; ratios are to the first").add_argument
     add("--engines", type=comma_list, metavar="A,B",
         help="from weft -Xdispatch:help, or all, or default (default: all for a program, unless --passes is given)")
@@ -47,10 +45,13 @@ def make_parser() -> argparse.ArgumentParser:
     add("--peer", action="append", default=[], metavar="COMMAND", help="another VM, as in --peer 'java -Xint'")
     add("--peers", type=comma_list, metavar="A,B",
         help=f"the JDK's own: {', '.join(vms.USUAL_PEERS)} (default: all for the suites, if no VM is chosen)")
+    add("--pack", action="store_true", help="add Weft with a pack of the program, recorded in a run of its own; "
+        f"the workloads are recorded at scale {TRAINING_SCALE}")
     add("--options", type=shlex.split, default=[], metavar="OPTIONS", help="for Weft alone, as in --options=-Xopt:none")
     add("--build", type=Path, metavar="FOLDER", help="measure the Weft of this build folder")
     add = parser.add_argument_group("how").add_argument
-    add("--runs", type=int, metavar="N", help=f"on each VM (default: {PROGRAM_RUNS}, or {SUITE_RUNS} for the suites)")
+    add("--runs", type=int, metavar="N",
+        help=f"on each VM (default: {PROGRAM_RUNS}, or {PUBLISHED_RUNS} for the suites)")
     add("--warmup", type=int, default=1, metavar="N", help="runs before those, not counted (default: %(default)s)")
     add("--timeout", type=float, default=DEFAULT_TIMEOUT_S, metavar="S", help="for one run (default: %(default)s)")
     add("--status", type=int, default=0, metavar="N", help="the exit status that the program should have (default: 0)")
@@ -62,6 +63,8 @@ def make_parser() -> argparse.ArgumentParser:
         help="the tables, keeping the rest of FILE; the plot of the workloads goes beside it as a PNG")
     add("--html", type=Path, metavar="FILE", help="one page with the tables and plots")
     add("--plot", type=Path, metavar="FILE", help="the first plot, as .png or .svg")
+    add("--results", type=Path, metavar="FOLDER",
+        help="a file for each of the suites' tables (default: bench-results, in the build folder or the user's cache)")
     return parser
 
 
@@ -80,6 +83,7 @@ def complaint_about(arguments: argparse.Namespace) -> str:
         "-Xopt after -- would override --passes; give it in --options":
             arguments.passes and any(word.startswith("-Xopt:") for word in java),
         "--runs must be at least 1": arguments.runs is not None and arguments.runs < 1,
+        "--scale must be at least 1": arguments.scale < 1,
         "--warmup cannot be negative": arguments.warmup < 0,
         "--timeout must be more than 0": not arguments.timeout > 0,
         "--plot takes a .png or .svg file": arguments.plot and arguments.plot.suffix.lower() not in (".png", ".svg"),
@@ -94,7 +98,8 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     arguments.java = words[end + 1:] if end < len(words) else None
     if complaint := complaint_about(arguments):
         parser.error(complaint)
-    arguments.suites = [] if arguments.java else list(dict.fromkeys(arguments.suites or SUITES))
+    usual = [name for name in SUITES if name not in LONG_SUITES]
+    arguments.suites = [] if arguments.java else list(dict.fromkeys(arguments.suites or usual))
     return arguments
 
 
@@ -112,8 +117,7 @@ def write_workloads_plot(path: Path, report: Report) -> None:
     files.write_plot(path, Report(tables=[table for table in report.tables if table.key == "workloads"]))
 
 
-def choose_vms(machine: Machine, arguments: argparse.Namespace) -> list[Vm]:
-    weft = Vm("Weft", [str(machine.home.weft), *arguments.options])
+def choose_vms(machine: Machine, weft: Vm, arguments: argparse.Namespace) -> list[Vm]:
     wanted = arguments.engines
     if wanted is None and arguments.java and not arguments.passes:
         wanted = [] if any(word.startswith("-Xdispatch:") for word in arguments.options) else ["all"]
@@ -135,15 +139,19 @@ def describe(machine: Machine, version: str) -> dict[str, str]:
 
 
 def measure(machine: Machine, arguments: argparse.Namespace) -> None:
-    chosen = choose_vms(machine, arguments)
+    weft = Vm("Weft", [str(machine.home.weft), *arguments.options])
+    chosen = choose_vms(machine, weft, arguments)
+    if to_pack := weft if arguments.pack else None:
+        packs.require_packer(machine)
     show("\n".join(f"{key + ':':10}{text}" for key, text in machine.report.about.items()), sys.stdout)
     if slow := machine.home.slow_options():
         machine.report.note(f"This build is slow, as it has {', '.join(slow)}.")
     if arguments.java:
         job = Job("program", "program", arguments.java, agrees=not arguments.ignore_output, status=arguments.status,
                   stdin=program.standard_input())
-        program.measure(machine, job, chosen, arguments.runs or PROGRAM_RUNS, arguments.warmup)
-    plan = Plan(machine, chosen, arguments.runs or SUITE_RUNS, arguments.warmup, arguments.only)
+        program.measure(machine, job, chosen, arguments.runs or PROGRAM_RUNS, arguments.warmup, to_pack)
+    plan = Plan(machine, chosen, arguments.runs or PUBLISHED_RUNS, arguments.warmup, arguments.only, arguments.scale,
+                to_pack)
     for name in arguments.suites:
         try:
             SUITES[name](plan)
@@ -182,6 +190,8 @@ def compare(arguments: argparse.Namespace, home: Home, version: str) -> int:
         report.note("Interrupted: these are the results so far, some from fewer runs than were asked for.")
     if any(table.key == "workloads" for table in report.tables):
         outputs += [(path, write_workloads_plot) for path, _ in beside]
+    if arguments.suites and report.tables:
+        outputs.append((arguments.results or home.results, files.write_results))
     written = write_all(outputs, report) if report.tables or report.problems else True
     if report.problems and report.tables:
         say(f"{len(report.problems)} of the measurements failed, as told above")

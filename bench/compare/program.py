@@ -3,6 +3,7 @@ import fcntl
 import os
 from typing import Optional, Sequence
 
+from . import packs
 from .estimates import Estimate, verdict
 from .machine import Job, Machine
 from .process import Recording
@@ -45,12 +46,16 @@ def tabulate(comparison: Comparison) -> Table:
     return table
 
 
-def measure(machine: Machine, job: Job, vms: Sequence[Vm], runs: int, warmups: int) -> None:
-    comparison = machine.compare(job, vms, runs, warmups)
+def measure(machine: Machine, job: Job, vms: Sequence[Vm], runs: int, warmups: int, to_pack: Optional[Vm]) -> None:
+    comparison, pack = (packs.compare(machine, job, vms, to_pack, runs, warmups) if to_pack
+                        else (machine.compare(job, vms, runs, warmups), None))
     # The first VM that has figures becomes the base.
     if base := next((series for series in comparison.series if series.measured), None):
         comparison.series.sort(key=lambda series: series is not base)
-        machine.report.add(tabulate(comparison))
+        table = tabulate(comparison)
+        if pack:
+            table.summary.append(f"The pack was recorded from a run of the same command. {pack.describe()}")
+        machine.report.add(table)
     elif all(series.problem.startswith("exit status") for series in comparison.series):
         machine.report.note("If that is how the program should end, give its exit status with --status.")
     machine.report.comparisons.append(comparison)

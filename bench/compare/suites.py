@@ -3,10 +3,12 @@ import contextlib
 import csv
 import json
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Callable, Iterator, Optional, Sequence
 
+from . import packs
 from .estimates import is_noise
 from .home import BENCH, first_match, introspect
 from .machine import Job, Machine
@@ -15,11 +17,14 @@ from .report import show_progress
 from .results import Comparison, Series, Vm
 from .table import Cell, Table
 from .text import number
-from .vms import without_passes
+from .vms import INTERPRETERS, without_passes
 
 JARS = Path("/usr/share/java")
 DRIVER_SUPPORT = [BENCH / "workloads/src" / name for name in ("Checksum.java", "Inputs.java")]
 STARTS_IN_A_RUN = 20
+LONG_SCALE = 40
+TRAINING_SCALE = 5
+WORST_ROWS = 5
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 NOISE_MARK = "≈"
 
@@ -33,6 +38,9 @@ class Plan:
     runs: int
     warmups: int
     only: Sequence[str]
+    long_scale: int
+    to_pack: Optional[Vm]  # If there is one, each job that can be recorded also runs on it with a pack.
+    built: dict[str, Optional[packs.Pack]] = field(default_factory=dict)  # By program.
 
     def wants(self, name: str) -> bool:
         return not self.only or any(part.lower() in name.lower() for part in self.only)
@@ -42,13 +50,18 @@ class Plan:
         comparisons = []
         with contextlib.suppress(Interrupted):
             for job in jobs:
-                comparison = self.machine.compare(job, vms, runs, self.warmups)
+                if self.to_pack and job.training:
+                    comparison, self.built[job.name] = packs.compare(self.machine, job, vms, self.to_pack, runs,
+                                                                     self.warmups)
+                else:
+                    comparison = self.machine.compare(job, vms, runs, self.warmups)
                 if any(series.runs or series.problem for series in comparison.series):
                     comparisons.append(comparison)
         return comparisons
 
 
-def workload_jobs(plan: Plan, folder: Path, suite: str) -> Iterator[Job]:
+def workload_jobs(plan: Plan, folder: Path, suite: str, scale: int = 1) -> Iterator[Job]:
+    """The outputs are known at scale 1. At any other, the VMs must agree."""
     for row in csv.DictReader((folder / "manifest.tsv").read_text().splitlines(), delimiter="\t"):
         name = row["name"]
         jars = [JARS / jar for jar in row["jars"].split() if jar != "-"]
@@ -62,7 +75,10 @@ def workload_jobs(plan: Plan, folder: Path, suite: str) -> Iterator[Job]:
         except Failure as failure:
             plan.machine.report.problem(f"{name} does not compile: {failure}")
             continue
-        yield Job(suite, name, ["-cp", class_path, row["main"]], (folder / f"expected/{name}.txt").read_text("utf-8"))
+        start = ["-cp", class_path, row["main"]]
+        expected = (folder / f"expected/{name}.txt").read_text("utf-8") if scale == 1 else None
+        yield Job(suite, name, [*start, str(scale)], expected, agrees=expected is None,
+                  training=[*start, str(TRAINING_SCALE)])
 
 
 def median_time(scale: float) -> Figure:
@@ -111,27 +127,55 @@ def tabulate(key: str, caption: str, subject: str, comparisons: Sequence[Compari
     return table
 
 
+def times_and_memory(plan: Plan, key: str, comparisons: Sequence[Comparison], runs: int, caption: str, subject: str,
+                     scale: float) -> tuple[Table, Table]:
+    fewest = min((len(series.runs) for each in comparisons for series in each.series if series.measured), default=runs)
+    count = runs if fewest == runs else f"{fewest} or more"
+    times = tabulate(key, f"{caption}, median of {count}.", subject, comparisons, median_time(scale), "faster")
+    times.summary.append(plan.machine.origin())
+    return times, tabulate(f"{key}-memory", f"Peak resident memory in MiB, median of {count}.", subject, comparisons,
+                           lambda series: series.cost("peak_mib"), "smaller")
+
+
+def add_build_costs(table: Table, built: Sequence[Optional[packs.Pack]]) -> None:
+    table.columns += ["Build s", "Build MiB"]
+    for row, pack in zip(table.rows, built):
+        row += [number(pack.build_s), number(pack.build_peak_mib)] if pack else ["failed"] * 2
+    table.summary.append(f"Each pack was recorded at scale {TRAINING_SCALE} in another process, and built once. "
+                         "A build's memory is that of its largest process.")
+
+
 def whole_programs(plan: Plan, jobs: Iterator[Job], runs: int, caption: str, subject: str, scale: float) -> None:
+    """Figures with a pack go in tables of their own, whose ratios are to the pack."""
     report = plan.machine.report
-    if comparisons := plan.compare(jobs, plan.vms, runs):
-        report.comparisons += comparisons
-        suite = comparisons[0].suite
-        fewest = min((len(series.runs) for each in comparisons for series in each.series if series.measured),
-                     default=runs)
-        count = runs if fewest == runs else f"{fewest} or more"
-        times = tabulate(suite, f"{caption}, median of {count}.", subject, comparisons, median_time(scale), "faster")
-        times.plotted = comparisons
+    comparisons = plan.compare(jobs, plan.vms, runs)
+    if not comparisons:
+        return
+    report.comparisons += comparisons
+    suite, count = comparisons[0].suite, len(plan.vms)
+    plain = [replace(each, series=each.series[:count]) for each in comparisons]
+    times, memory = times_and_memory(plan, suite, plain, runs, caption, subject, scale)
+    times.plotted = plain
+    report.add(times)
+    report.add(memory)
+    if len(comparisons[0].series) > count:
+        packed = [replace(each, series=[each.series[count], *each.series[:count]]) for each in comparisons]
+        times, memory = times_and_memory(plan, f"{suite}-pack", packed, runs, caption, subject, scale)
+        times.optional = True
+        add_build_costs(times, [plan.built[each.program] for each in comparisons])
         report.add(times)
-        report.add(tabulate(f"{suite}-memory", "Peak resident memory in MiB.", subject, comparisons,
-                            lambda series: series.cost("peak_mib"), "smaller"))
+        report.add(memory)
 
 
-def workloads(plan: Plan, suite: str = "workloads") -> None:
+def workloads(plan: Plan, suite: str) -> None:
     whole_programs(plan, workload_jobs(plan, BENCH / suite, suite), plan.runs, "Wall time in seconds", "Workload", 1)
 
 
-def others(plan: Plan) -> None:
-    workloads(plan, "others")
+def long_runs(plan: Plan, suite: str, folder: str) -> None:
+    """An interpreter would take minutes for each run, and a run to warm up would change nothing."""
+    plan = replace(plan, vms=[vm for vm in plan.vms if vm.name not in INTERPRETERS], warmups=0)
+    whole_programs(plan, workload_jobs(plan, BENCH / folder, suite, plan.long_scale), plan.runs,
+                   f"Wall time in seconds at scale {plan.long_scale}", "Workload", 1)
 
 
 def startup(plan: Plan) -> None:
@@ -162,27 +206,39 @@ def split_group(group: Comparison) -> list[Comparison]:
             for name in next((runs[0] for runs in times if runs), {})]
 
 
-def mechanisms(plan: Plan) -> None:
-    def best(series: Series) -> Optional[float]:
-        return min(series.samples) if series.measured else None
+def worst_of(table: Table, comparisons: Sequence[Comparison]) -> Table:
+    """The table's summary, with only the rows of the lowest ratios to each other VM."""
+    names: dict[str, None] = {}
+    for column in range(1, len(comparisons[0].series)):
+        ratios = ratios_of(comparisons, column, median_time(1))
+        names.update(dict.fromkeys(sorted(ratios, key=ratios.__getitem__)[:WORST_ROWS]))
+    rows = {row[0]: row for row in table.rows}
+    return replace(table, key=f"{table.key}-worst", rows=[rows[name] for name in names],
+                   caption=f"{table.caption} These are the {WORST_ROWS} worst of {len(rows)} against each VM.")
 
+
+def mechanisms(plan: Plan) -> None:
     # They warm themselves up.
-    groups = Plan(plan.machine, plan.vms, plan.runs, 0, plan.only).compare(mechanism_jobs(plan), plan.vms, plan.runs)
+    groups = replace(plan, warmups=0).compare(mechanism_jobs(plan), plan.vms, plan.runs)
     comparisons = [each for group in groups for each in split_group(group)]
     if not comparisons:
         return
-    table = tabulate("mechanisms", "Nanoseconds for one operation, in the best sample.", "Mechanism", comparisons, best,
-                     "faster")
+    table = tabulate("mechanisms", f"Nanoseconds for one operation: each run's best sample, median of {plan.runs}.",
+                     "Mechanism", comparisons, median_time(1), "faster")
     for column, vm in enumerate(plan.vms):
-        slower = [f"{name} ({ratio:.2f})" for name, ratio in ratios_of(comparisons, column, best).items() if ratio < 1]
+        ratios = ratios_of(comparisons, column, median_time(1))
+        slower = [f"{name} ({ratio:.2f})" for name, ratio in ratios.items() if ratio < 1]
         if slower and "-Xint" in vm.command:
             table.summary.append(f"Slower than {vm.name}: {'; '.join(slower)}.")
+    table.summary.append(plan.machine.origin())
+    table.brief = worst_of(table, comparisons)
     plan.machine.report.comparisons += comparisons
     plan.machine.report.add(table)
 
 
 def passes(plan: Plan) -> None:
     vms = [plan.vms[0], *without_passes(plan.machine, plan.vms[0], ["all"])]
+    plan = replace(plan, to_pack=None)
     comparisons = plan.compare(workload_jobs(plan, BENCH / "workloads", "passes"), vms, plan.runs)
     if not comparisons:
         return
@@ -227,6 +283,8 @@ def native(plan: Plan) -> None:
         report.add(table)
 
 
+LONG_SUITES = {"long": "workloads", "long-others": "others"}
 SUITES: dict[str, Callable[[Plan], None]] = {
-    "workloads": workloads, "others": others, "startup": startup, "mechanisms": mechanisms, "passes": passes,
-    "native": native}
+    **{suite: partial(workloads, suite=suite) for suite in ("workloads", "others")},
+    **{suite: partial(long_runs, suite=suite, folder=folder) for suite, folder in LONG_SUITES.items()},
+    "startup": startup, "mechanisms": mechanisms, "passes": passes, "native": native}

@@ -21,6 +21,7 @@ class Table:
     summary: list[str] = field(default_factory=list)
     plotted: Sequence[Comparison] = ()
     optional: bool = False  # A Markdown page that marks places for other tables, and none for this, goes without.
+    brief: Optional["Table"] = None  # Goes in its stead to a page that marks a place for it.
 
     def add(self, name: str, cells: Sequence[Cell]) -> None:
         self.rows.append([name, *map(cell_text, cells)])

@@ -9,6 +9,7 @@ from .process import Failure
 from .results import Vm
 
 USUAL_PEERS = {"xint": "java -Xint", "zero": "java -zero", "jit": "java"}
+INTERPRETERS = [USUAL_PEERS["xint"], USUAL_PEERS["zero"]]
 
 
 def choose(machine: Machine, option: str, wanted: Sequence[str], kind: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Debian's Tomcat 10, started by its own catalina.sh, with the application in this folder."""
 import os
 import re
+import shlex
 import shutil
 import signal
 import ssl
@@ -43,7 +44,7 @@ class Tomcat:
         self._create_base(machine)
         environment = {key: value for key, value in machine.runner.environment.items()
                        if key not in ("JRE_HOME", "JAVA_OPTS", "WEFT_JDK")}
-        environment.update(JAVA_HOME=str(java_home), CATALINA_BASE=str(base), CATALINA_OPTS=" ".join(options))
+        environment.update(JAVA_HOME=str(java_home), CATALINA_BASE=str(base), CATALINA_OPTS=shlex.join(options))
         with open(base / "console", "wb") as console:
             self.process = subprocess.Popen([*wrapper, str(CATALINA_HOME / "bin/catalina.sh"), "run"], cwd=base,
                                             env=environment, stdin=subprocess.DEVNULL, stdout=console, stderr=console)

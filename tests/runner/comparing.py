@@ -3,8 +3,10 @@ import base64
 import csv
 import json
 import os
+import re
 import shlex
 import shutil
+import sys
 import tempfile
 import time
 import zlib
@@ -14,7 +16,7 @@ from typing import Callable, Iterator
 from xml.etree import ElementTree
 
 from .browser import open_page
-from .core import TESTS, Context, Result, Test
+from .core import ROOT, TESTS, Context, Result, Test
 
 AWKWARD = "=1+1 </td><script>alert(1)</script> | *a* $\\odd{$ <!-- /bench --> é\x1b[2J"
 
@@ -43,7 +45,8 @@ class Trial:
         self.tool = context.build / "weft-compare"
 
     def run(self, *words, shell: str = 'exec "$@"', status: int = 0) -> Result:
-        result = self.context.run(["sh", "-c", shell, "sh", self.tool, "--json", "r.json", *words],
+        result = self.context.run(["sh", "-c", shell, "sh", self.tool, "--json", "r.json", "--results", "all",
+                                   *words],
                                   {"XDG_CACHE_HOME": str(self.folder / "cache")}, cwd=str(self.folder))
         result.require(result.status == status and "Traceback" not in result.stderr, f"expected status {status}")
         return result
@@ -204,6 +207,67 @@ def suite_into_page(trial: Trial) -> None:
     result.require(page.with_suffix(".png").read_bytes().startswith(b"\x89PNG"), "there is no plot")
 
 
+def long_suite_into_page(trial: Trial) -> None:
+    other = "<!-- bench:workloads -->\nkept\n<!-- /bench -->\n"
+    page = trial.folder / "page.md"
+    page.write_text(f"{other}<!-- bench:long -->\n<!-- /bench -->\n")
+    result = trial.quickly("long", "--only", "streams", "--scale", "2", "--peers", "xint,jit", "--markdown", page,
+                           *shell_peer("echo 1"), status=1)
+    weft, java, wrong = trial.results()
+    result.require(java["vm"] == "java" and java["ratio"] and weft["command"][-1] == "2", "not a long run beside java")
+    result.require("differs from that of Weft" in wrong["problem"], "the peer's output was not checked")
+    table = (trial.folder / "all/long.md").read_text()
+    result.require_text(page.read_text(), f"{other}<!-- bench:long -->\n{table}<!-- /bench -->\n")
+
+
+def worst_rows_into_page(trial: Trial) -> None:
+    page, later = trial.folder / "page.md", trial.folder / "later.md"
+    for path in (page, later):
+        path.write_text("<!-- bench:mechanisms-worst -->\n<!-- /bench -->\n")
+    script = r"for n in 1 2 3 4 5 6 7; do printf 'case%s\t%s\n' $n {}; done"
+    result = trial.quickly("mechanisms", "--only", "Casts", "--markdown", page, *shell_peer(script.format(10)),
+                           "--build", stand_in_build(trial, script.format("$n")))
+    result.require(re.findall(r"^\| Casts: case(\d)", page.read_text(), re.M) == list("76543"), page.read_text())
+    result.require((trial.folder / "all/mechanisms.md").read_text().count("| Casts: ") == 7, "the whole is not kept")
+    trial.context.run([sys.executable, "-B", ROOT / "bench/publish.py", "--results", trial.folder / "all", later]
+                      ).require_success()
+    result.require_text(later.read_text(), page.read_text())
+
+
+def stand_in_build(trial: Trial, weft: str, packer: str = "exit 1") -> Path:
+    """A build folder whose `weft` and `weft-pack` are these scripts."""
+    build = trial.folder / "build"
+    build.mkdir(exist_ok=True)
+    for name in ("bench", "meson-info", "weft-compare", "libjvm.so"):
+        if not (build / name).exists():
+            (build / name).symlink_to(trial.context.build / name)
+    for name, script in [("weft", weft), ("weft-pack", packer)]:
+        (build / name).write_text(f"#!/bin/sh\n{script}\n")
+        (build / name).chmod(0o755)
+    return build
+
+
+def packs(trial: Trial) -> None:
+    """The stand-in's record is its last argument, and its pack a copy of the record."""
+    weft = """for last; do :; done
+        case $1 in -Xrecord:*) echo "$last" >"${1#*:}";; -Xpack:*) echo "$(cat "${1#*:}") $last" >>used;; esac"""
+    packer = 'cp "$3" "$2"; echo >>built'
+    suite = ["long", "--only", "streams", "--pack", "--build", stand_in_build(trial, weft, packer)]
+    trial.quickly(*suite)
+    result = trial.quickly(*suite, "--scale", "9")
+    result.require_text((trial.folder / "used").read_text() + (trial.folder / "built").read_text(), "5 40\n5 9\n\n")
+    plain, packed = ((trial.folder / f"all/{key}.md").read_text() for key in ("long", "long-pack"))
+    result.require("pack" not in plain and "| Weft / Weft with a pack | Build s | Build MiB |" in packed, packed)
+
+    result = trial.quickly("--pack", "--build", suite[-1], "--", "Main")
+    result.require((trial.folder / "used").read_text().endswith("Main Main\n"), "the program had no pack")
+
+    stand_in_build(trial, weft, "echo no compiler >&2; exit 1")
+    result = trial.quickly(*suite, status=1)
+    without, with_pack = trial.results()
+    result.require(without["median"] and "no compiler" in with_pack["problem"], "another build's pack was used")
+
+
 def installed_and_moved(trial: Trial) -> None:
     stage = trial.folder / "stage"
     trial.context.run(["meson", "install", "--no-rebuild", "-C", trial.context.build, "--destdir", stage]
@@ -232,6 +296,6 @@ def tests(context: Context) -> Iterator[Test]:
     if context.primary:
         checks += [engines_and_peer, passes, turns, failures_keep_the_rest, hang, interrupt, killed, standard_input,
                    much_output, changing_output, exit_status, refusals, text_stays_text, suite_into_page,
-                   installed_and_moved]
+                   long_suite_into_page, worst_rows_into_page, packs, installed_and_moved]
     for check in [] if context.on_hotspot else checks:
         yield Test(f"compare/{check.__name__.replace('_', '-')}", partial(in_folder, context, check))
