@@ -25,7 +25,7 @@ static bool is_served(Method *method)
 {
     const Intrinsic *intrinsic = intrinsic_find(method);
     return method->flags & METHOD_POLYMORPHIC || binding_of(method)->builtin ||
-           (intrinsic && intrinsic->essential);
+           (intrinsic && intrinsic_is_indispensable(intrinsic, method));
 }
 
 static void run_registration(void *libraries, const Class *class)

@@ -20,12 +20,14 @@
 #include "runtime/threads/life_cycle.h"
 #include "vm/boot/java_home.h"
 #include "vm/inspect/flags.h"
+#include "vm/inspect/thread_dump.h"
 #include "vm/jdk/internal/signals.h"
 #include "vm/jdk/lang/version.h"
+#include "vm/jni/functions.h"
 #include "vm/jvmti/agents.h"
-#include "vm/native/env.h"
-#include "vm/native/native_call.h"
+#include "vm/native/binding.h"
 #include "vm/run/engine.h"
+#include "vm/tools/attach.h"
 #include "vm/tools/management_agent.h"
 #include "vm/tools/profiler.h"
 
@@ -57,7 +59,7 @@ static const char *create_vm(void)
     signals_init();
     management_agent_prepare();
     threads_init(jni_function_table());
-    const char *problem = log_init() ?: java_home_init() ?: create_memory() ?: engine_init() ?: native_init() ?: profiler_init() ?: agents_load();
+    const char *problem = log_init() ?: java_home_init() ?: create_memory() ?: engine_init() ?: binding_init() ?: profiler_init() ?: agents_load();
     if (problem)
         return problem;
     Thread *t = thread_attach(0);
@@ -126,6 +128,13 @@ static bool create_boot_layer(Thread *t)
     return true;
 }
 
+/* SIGQUIT is a tool's request to attach, or else a user's for a thread dump. */
+static void on_quit(Thread *t)
+{
+    if (!attach_listen_if_asked(t))
+        thread_dump_print(t);
+}
+
 Thread *boot_vm(void)
 {
     const char *problem = create_vm();
@@ -135,7 +144,7 @@ Thread *boot_vm(void)
     }
     Thread *t = thread_current();
     if (initialize_core_classes(t) && initialize_linkage_errors(t) && keep_native_reflection() &&
-        version_publish(t) && run_phase(t, "initPhase1") && signals_start_dispatcher(t) &&
+        version_publish(t) && run_phase(t, "initPhase1") && signals_start_dispatcher(t, on_quit) &&
         initialize_method_handles(t) && create_boot_layer(t) && run_phase(t, "initPhase3") &&
         management_agent_start(t))
         return t;

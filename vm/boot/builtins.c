@@ -1,51 +1,65 @@
-#include "vm/boot/builtins.h"
+/* Every table of builtins, and the search through them. */
+#include <string.h>
 
-#include "vm/jdk/foreign/foreign.h"
-#include "vm/native/unimplemented.h"
+#include "loader/loader.h"
+#include "vm/jdk/invoke/call_site.h"
+#include "vm/native/upcalls.h"
 
-const BuiltinEntry *const service_builtins[] = {
-    object_builtins,      system_builtins,         thread_builtins,
-    thread_list_builtins, virtual_thread_builtins, dump_snapshot_builtins,
-    downcall_builtins,    upcall_builtins,         string_builtins,
-    float_builtins,       reference_builtins,      vm_builtins,
-    collection_builtins,  perf_builtins,           scoped_memory_access_builtins,
-    unsafe_builtins,      unsafe_access_builtins,  NULL,
-};
+/* clang-format off */
+#define BUILTIN_TABLES(X) \
+    X(object_builtins) \
+    X(system_builtins) \
+    X(thread_builtins) \
+    X(thread_list_builtins) \
+    X(virtual_thread_builtins) \
+    X(dump_snapshot_builtins) \
+    X(downcall_builtins) \
+    X(upcall_builtins) \
+    X(string_builtins) \
+    X(reference_builtins) \
+    X(vm_builtins) \
+    X(collector_bean_builtins) \
+    X(perf_builtins) \
+    X(scoped_memory_access_builtins) \
+    X(unsafe_builtins) \
+    X(class_builtins) \
+    X(class_loader_builtins) \
+    X(caller_builtins) \
+    X(access_controller_builtins) \
+    X(assertion_builtins) \
+    X(module_builtins) \
+    X(reflect_array_builtins) \
+    X(member_builtins) \
+    X(accessor_builtins) \
+    X(class_nesting_builtins) \
+    X(stack_trace_builtins) \
+    X(stack_walker_builtins) \
+    X(constant_pool_builtins) \
+    X(record_component_builtins) \
+    X(method_handle_builtins)
+/* clang-format on */
 
-bool builtin_no_work(__attribute__((unused)) Thread *t, __attribute__((unused)) Value *args,
-                     __attribute__((unused)) Value *result)
+#define DECLARE(table) extern const BuiltinEntry table[];
+BUILTIN_TABLES(DECLARE)
+
+#define LIST(table) table,
+static const BuiltinEntry *const tables[] = {BUILTIN_TABLES(LIST)};
+
+static bool entry_matches(const BuiltinEntry *entry, const Method *method)
 {
-    return true;
+    return entry->name[0] == method->name->text[0] && strcmp(entry->name, method->name->text) == 0 &&
+           strcmp(entry->class_name, method->holder->name->text) == 0 &&
+           (!entry->descriptor || strcmp(entry->descriptor, method->descriptor->text) == 0);
 }
 
-/* The JDK's libraries do not load without these, but builtins serve the methods that would call them. */
-EXPORT_UNIMPLEMENTED(JVM_ArrayCopy);
-EXPORT_UNIMPLEMENTED(JVM_CurrentThread);
-EXPORT_UNIMPLEMENTED(JVM_CurrentTimeMillis);
-EXPORT_UNIMPLEMENTED(JVM_DumpThreads);
-EXPORT_UNIMPLEMENTED(JVM_ExpandStackFrameInfo);
-EXPORT_UNIMPLEMENTED(JVM_GetAllThreads);
-EXPORT_UNIMPLEMENTED(JVM_GetAndClearReferencePendingList);
-EXPORT_UNIMPLEMENTED(JVM_GetClassFileVersion);
-EXPORT_UNIMPLEMENTED(JVM_GetNanoTimeAdjustment);
-EXPORT_UNIMPLEMENTED(JVM_GetNextThreadIdOffset);
-EXPORT_UNIMPLEMENTED(JVM_GetStackTrace);
-EXPORT_UNIMPLEMENTED(JVM_HasReferencePendingList);
-EXPORT_UNIMPLEMENTED(JVM_HoldsLock);
-EXPORT_UNIMPLEMENTED(JVM_IHashCode);
-EXPORT_UNIMPLEMENTED(JVM_InternString);
-EXPORT_UNIMPLEMENTED(JVM_Interrupt);
-EXPORT_UNIMPLEMENTED(JVM_IsThreadAlive);
-EXPORT_UNIMPLEMENTED(JVM_PhantomReferenceRefersTo);
-EXPORT_UNIMPLEMENTED(JVM_ReferenceClear);
-EXPORT_UNIMPLEMENTED(JVM_ReferenceRefersTo);
-EXPORT_UNIMPLEMENTED(JVM_ResumeThread);
-EXPORT_UNIMPLEMENTED(JVM_SetNativeThreadName);
-EXPORT_UNIMPLEMENTED(JVM_SetThreadPriority);
-EXPORT_UNIMPLEMENTED(JVM_Sleep);
-EXPORT_UNIMPLEMENTED(JVM_SleepNanos);
-EXPORT_UNIMPLEMENTED(JVM_StartThread);
-EXPORT_UNIMPLEMENTED(JVM_StopThread);
-EXPORT_UNIMPLEMENTED(JVM_SuspendThread);
-EXPORT_UNIMPLEMENTED(JVM_WaitForReferencePendingList);
-EXPORT_UNIMPLEMENTED(JVM_Yield);
+Builtin builtin_find(const Method *method)
+{
+    Builtin generated = link_generated_builtin(method);
+    if (generated || method->holder->loader != loader_boot())
+        return generated;
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const BuiltinEntry *entry = tables[i]; entry->name; entry++)
+            if (entry_matches(entry, method))
+                return entry->function;
+    return NULL;
+}

@@ -15,6 +15,8 @@
 #include "vm/boot/shutdown.h"
 #include "vm/jvmti/agents.h"
 #include "vm/native/env.h"
+#include "vm/native/native_frame.h"
+#include "vm/native/upcalls.h"
 #include "vm/tools/discovery.h"
 #include "vm/tools/profiler.h"
 
@@ -96,7 +98,7 @@ static jint JNICALL detach_current_thread(__attribute__((unused)) JavaVM *vm)
     if (t->pc)
         return JNI_ERR; /* Java called this code, and expects it back. */
     thread_leave_native(t);
-    jni_release_frames(t);
+    native_frames_unwind(t, NULL);
     thread_detach(t);
     return JNI_OK;
 }
@@ -137,7 +139,7 @@ static jint JNICALL destroy_java_vm(__attribute__((unused)) JavaVM *vm)
     thread_await_non_daemons(t);
     run_shutdown_hooks(t);
     agents_vm_dying(t);
-    presence_withdraw();
+    discovery_withdraw();
     profiler_finish(t);
     shutdown_stop_threads(t);
     vm_state = VM_GONE;
@@ -187,7 +189,7 @@ EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
     vm_state = t ? VM_RUNNING : VM_GONE;
     if (!t)
         return JNI_ERR;
-    presence_announce(t);
+    discovery_announce(t);
     agents_vm_initialized(t);
     *pvm = jni_java_vm();
     *penv = jni_env(t);

@@ -4,5 +4,6 @@ vm_sources += files(
   'image_options.c',
   'invocation.c',
   'java_home.c',
+  'replaced_entry_points.c',
   'shutdown.c',
 )

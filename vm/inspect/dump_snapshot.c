@@ -1,7 +1,8 @@
 /* jdk.internal.vm.ThreadSnapshot, from which the class library writes dumps that include virtual threads. */
-#include "vm/boot/builtins.h"
+#include "runtime/threads/life_cycle.h"
 #include "vm/inspect/thread_snapshot.h"
 #include "vm/jdk/reflect/reflection.h"
+#include "vm/native/builtin.h"
 
 #define SNAPSHOT "jdk/internal/vm/ThreadSnapshot"
 #define LOCK SNAPSHOT "$ThreadLock"

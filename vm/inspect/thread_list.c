@@ -1,9 +1,10 @@
 /* java.lang.Thread's views of the other threads. */
 #include "runtime/threads/thread_list.h"
 #include "runtime/objects/known.h"
-#include "vm/boot/builtins.h"
+#include "runtime/threads/life_cycle.h"
 #include "vm/inspect/thread_snapshot.h"
 #include "vm/jdk/reflect/reflection.h"
+#include "vm/native/builtin.h"
 
 #define THREAD "java/lang/Thread"
 

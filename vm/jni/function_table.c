@@ -4,6 +4,7 @@
 #include "runtime/objects/release.h"
 #include "runtime/options/options.h"
 #include "vm/jni/check.h"
+#include "vm/native/upcalls.h"
 
 bool jni_version_is_supported(jint version)
 {

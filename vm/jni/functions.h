@@ -4,6 +4,9 @@
 
 #include "vm/native/env.h"
 
+/* What a JNIEnv points at: the table of the newest release, which only extends those before it. */
+const struct JNINativeInterface_ *jni_function_table(void);
+
 /* X(Name, C type, BasicType, member of Value) */
 #define JNI_PRIMITIVE_TYPES(X)            \
     X(Boolean, jboolean, TYPE_BOOLEAN, i) \
@@ -62,9 +65,6 @@ JNI_FUNCTIONS(JNI_DECLARE)
 /* These follow GetModule in the table, and the jni.h that Weft is built with may lack them. */
 jboolean jni_IsVirtualThread(JNIEnv *env, jobject object);
 jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string);
-
-/* For the parameters that a JNI signature dictates and the function has no use for. */
-#define JNI_UNUSED __attribute__((unused))
 
 typedef struct {
     Thread *thread;

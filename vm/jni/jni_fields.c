@@ -1,6 +1,16 @@
 /* JNI: reading and writing fields. A reference travels as a jobject in a Value's `bits`. */
+#include "runtime/objects/known.h"
 #include "vm/jni/functions.h"
 #include "vm/native/location.h"
+
+/* The field may be the referent of a java.lang.ref.Reference. */
+static Ref load_ref(Thread *t, Ref base, uint64_t offset)
+{
+    if (unlikely(base && object_class(base)->layout.kind >= GC_SOFT_REFERENCE) &&
+        offset == KNOWN_OFFSET("java/lang/ref/Reference", "referent"))
+        return gc_load_weak(&t->mutator, object_at(base, offset));
+    return gc_load(location_address(base, offset));
+}
 
 /* A static field lies in the mirror of the class that declares it, whichever class the caller names. */
 static Ref base_of(Thread *t, jobject target, const Field *field)
@@ -22,9 +32,9 @@ static NOINLINE Value get_field(JNIEnv *env, jobject target, jfieldID id)
     if (!base)
         return (Value){0};
     if (field->type == TYPE_REF)
-        return (Value){.bits = (uintptr_t)jni_local(t, location_load_ref(t, base, field->offset))};
+        return (Value){.bits = (uintptr_t)jni_local(t, load_ref(t, base, field->offset))};
     Value value = object_get(base, field->offset, field->type);
-    if (field->access & ACC_VOLATILE)
+    if (field->access & ACC_VOLATILE) /* Pairs with a volatile write, by Java or by JNI. */
         atomic_thread_fence(memory_order_acquire);
     return value;
 }

@@ -11,6 +11,7 @@
 #include "vm/jvmti/environment.h"
 #include "vm/jvmti/events.h"
 #include "vm/native/env.h"
+#include "vm/native/upcalls.h"
 
 typedef jint JNICALL AgentStart(JavaVM *vm, char *arguments, void *reserved);
 typedef void JNICALL AgentEnd(JavaVM *vm);

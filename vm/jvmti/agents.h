@@ -21,9 +21,6 @@ void agents_vm_dying(Thread *t);
  * the reason for not running it, which the caller frees. Can throw. */
 MUST_USE char *agents_attach(Thread *t, const AgentOption *agent, jint *status);
 
-/* A function that some agent's library exports, or null. From any thread. */
-void *agents_find_symbol(const char *name);
-
 /* Whether the version that GetEnv was given is one of JVMTI. */
 bool jvmti_is_asked_for(jint version);
 /* GetEnv's answer then. */

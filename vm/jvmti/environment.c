@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/upcalls.h"
 #include "vm/jvmti/agents.h"
 
 Environment *_Atomic jvmti_environments;
@@ -14,6 +15,11 @@ _Atomic jvmtiPhase jvmti_phase = JVMTI_PHASE_ONLOAD;
 
 /* Guards the end of the list, the filling of the table, and capabilities. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+bool agents_are_present(void)
+{
+    return jvmti_environments != NULL;
+}
 
 #define ENTRY(name) .name = jvmti_##name,
 static union {

@@ -8,18 +8,18 @@
 #define LEAST_BUCKETS 64
 
 /* Exists only while its data is not null. */
-typedef struct Entry {
-    struct Entry *next;
+typedef struct StorageEntry {
+    struct StorageEntry *next;
     const Environment *environment;
     RefSlot *thread; /* A weak root. */
     uint32_t hash;   /* The thread's identity hash. */
     const void *data;
-} Entry;
+} StorageEntry;
 
 /* Nobody polls while holding the lock. */
 static struct {
     pthread_mutex_t lock;
-    Entry **buckets;
+    StorageEntry **buckets;
     size_t bucket_count, count;
 } storage = {PTHREAD_MUTEX_INITIALIZER};
 
@@ -36,9 +36,9 @@ JVMTI_FUNCTION(GetCurrentThread, jthread *thread)
     return JVMTI_ERROR_NONE;
 }
 
-static void remove_locked(Thread *t, Entry **link)
+static void remove_locked(Thread *t, StorageEntry **link)
 {
-    Entry *entry = *link;
+    StorageEntry *entry = *link;
     *link = entry->next;
     gc_weak_root_free(&t->mutator, entry->thread);
     free(entry);
@@ -48,9 +48,9 @@ static void remove_locked(Thread *t, Entry **link)
 /* Drops the entries of threads that have been collected, and leaves room for as many again as remain. */
 static void rebuild_locked(Thread *t)
 {
-    Entry *kept = NULL;
+    StorageEntry *kept = NULL;
     for (size_t i = 0; i < storage.bucket_count; i++) {
-        for (Entry *entry; (entry = storage.buckets[i]);) {
+        for (StorageEntry *entry; (entry = storage.buckets[i]);) {
             if (gc_weak_refers_to(&t->mutator, entry->thread, REF_NULL)) {
                 remove_locked(t, &storage.buckets[i]);
                 continue;
@@ -62,9 +62,9 @@ static void rebuild_locked(Thread *t)
     }
     free(storage.buckets);
     storage.bucket_count = 2 * storage.count + LEAST_BUCKETS;
-    storage.buckets = xcalloc(storage.bucket_count, sizeof(Entry *));
-    for (Entry *entry; (entry = kept);) {
-        Entry **bucket = &storage.buckets[entry->hash % storage.bucket_count];
+    storage.buckets = xcalloc(storage.bucket_count, sizeof(StorageEntry *));
+    for (StorageEntry *entry; (entry = kept);) {
+        StorageEntry **bucket = &storage.buckets[entry->hash % storage.bucket_count];
         kept = entry->next;
         entry->next = *bucket;
         *bucket = entry;
@@ -72,11 +72,11 @@ static void rebuild_locked(Thread *t)
 }
 
 /* The link to the current thread's entry, or the null one where it belongs. */
-static Entry **find_locked(Thread *t, const Environment *environment, uint32_t hash)
+static StorageEntry **find_locked(Thread *t, const Environment *environment, uint32_t hash)
 {
     if (storage.count == storage.bucket_count)
         rebuild_locked(t);
-    Entry **link = &storage.buckets[hash % storage.bucket_count];
+    StorageEntry **link = &storage.buckets[hash % storage.bucket_count];
     while (*link && ((*link)->environment != environment ||
                      !gc_weak_refers_to(&t->mutator, (*link)->thread, current_object(t))))
         link = &(*link)->next;
@@ -92,7 +92,7 @@ static jvmtiError access_storage(const Environment *environment, jthread thread,
     JVMTI_REQUIRE(!thread || jni_ref(t, thread) == current_object(t), NOT_AVAILABLE);
     uint32_t hash = (uint32_t)object_identity_hash(t, current_object(t));
     pthread_mutex_lock(&storage.lock);
-    Entry **link = find_locked(t, environment, hash);
+    StorageEntry **link = find_locked(t, environment, hash);
     if (previous) {
         *previous = *link ? (void *)(*link)->data : NULL;
     } else if (*link && data) {
@@ -100,8 +100,9 @@ static jvmtiError access_storage(const Environment *environment, jthread thread,
     } else if (*link) {
         remove_locked(t, link);
     } else if (data) {
-        *link = xmalloc(sizeof(Entry));
-        **link = (Entry){NULL, environment, gc_weak_root_new(&t->mutator, current_object(t)), hash, data};
+        *link = xmalloc(sizeof(StorageEntry));
+        **link =
+            (StorageEntry){NULL, environment, gc_weak_root_new(&t->mutator, current_object(t)), hash, data};
         storage.count++;
     }
     pthread_mutex_unlock(&storage.lock);

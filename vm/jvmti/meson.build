@@ -6,5 +6,4 @@ vm_sources += files(
   'jvmti_raw_monitors.c',
   'jvmti_system.c',
   'jvmti_threads.c',
-  'presence.c',
 )

@@ -5,10 +5,10 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/threads/life_cycle.h"
-#include "vm/boot/builtins.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/management/management.h"
 #include "vm/management/memory_beans.h"
+#include "vm/native/builtin.h"
 #include "vm/native/env.h"
 #include "vm/process/clock.h"
 
@@ -206,7 +206,7 @@ BUILTIN(set_notification_enabled)
     return management_start_notifier(t);
 }
 
-const BuiltinEntry collection_builtins[] = {
+const BuiltinEntry collector_bean_builtins[] = {
     {BUILDER, "getLastGcInfo0", NULL, last_info},
     {EXTENDED_COLLECTOR, "setNotificationEnabled", NULL, set_notification_enabled},
     {0},

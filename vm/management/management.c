@@ -15,7 +15,6 @@
 #include "vm/management/command_bean.h"
 #include "vm/native/unimplemented.h"
 #include "vm/process/clock.h"
-#include "vm/tools/heap_dump.h"
 
 /* The newer table has the older one's slot MOVED_FROM at MOVED_TO, and each slot from there on one higher. */
 enum {
@@ -59,7 +58,7 @@ typedef enum {
     RESET_THREADS_PEAK = 801,
     RESET_WAIT_TIMES = 803,
     RESET_POOL_PEAK = 805,
-} Attribute;
+} BeanAttribute;
 
 static _Atomic bool cpu_time_enabled = true, allocation_enabled = true;
 
@@ -78,13 +77,13 @@ static jint get_optional_support(__attribute__((unused)) JNIEnv *env, unsigned *
     return 0;
 }
 
-static intptr_t report_attribute(const char *verb, Attribute attribute)
+static intptr_t report_attribute(const char *verb, BeanAttribute attribute)
 {
     AUTO_FREE char *name = xasprintf("%s management attribute %d", verb, attribute);
     return unimplemented_report(name);
 }
 
-static jlong get_long_attribute(JNIEnv *env, jobject bean, Attribute attribute)
+static jlong get_long_attribute(JNIEnv *env, jobject bean, BeanAttribute attribute)
 {
     switch (attribute) {
     case CLASSES_LOADED:
@@ -118,7 +117,7 @@ static jlong get_long_attribute(JNIEnv *env, jobject bean, Attribute attribute)
     }
 }
 
-static jboolean get_bool_attribute(__attribute__((unused)) JNIEnv *env, Attribute attribute)
+static jboolean get_bool_attribute(__attribute__((unused)) JNIEnv *env, BeanAttribute attribute)
 {
     switch (attribute) {
     case VERBOSE_GC:
@@ -137,7 +136,7 @@ static jboolean get_bool_attribute(__attribute__((unused)) JNIEnv *env, Attribut
 }
 
 /* Returns the previous value. */
-static jboolean set_bool_attribute(JNIEnv *env, Attribute attribute, jboolean value)
+static jboolean set_bool_attribute(JNIEnv *env, BeanAttribute attribute, jboolean value)
 {
     jboolean previous = get_bool_attribute(env, attribute);
     if (attribute == VERBOSE_GC) {
@@ -162,7 +161,7 @@ static jlong get_total_allocation(void)
     return (jlong)gc_stats().allocated_bytes;
 }
 
-static jboolean reset_statistic(JNIEnv *env, jvalue subject, Attribute attribute)
+static jboolean reset_statistic(JNIEnv *env, jvalue subject, BeanAttribute attribute)
 {
     if (attribute == RESET_THREADS_PEAK)
         thread_reset_peak();

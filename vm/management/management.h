@@ -63,3 +63,6 @@ jobjectArray management_flag_names(JNIEnv *env);
 jint management_flags(JNIEnv *env, jobjectArray wanted, ManagedFlag *flags, jint capacity);
 /* Java has checked that the option can be written, and the value's type. */
 void management_set_flag(JNIEnv *env, jstring name, jvalue value);
+
+/* HotSpotDiagnosticMXBean.dumpHeap, for the management table. Returns 0, or -1 if it throws. */
+jint management_dump_heap(JNIEnv *env, jstring path, jboolean live);

@@ -1,7 +1,7 @@
 vm_sources += files(
   'collector_beans.c',
   'command_bean.c',
-  'flag_bean.c',
+  'diagnostic_bean.c',
   'management.c',
   'memory_beans.c',
   'pool_thresholds.c',

@@ -7,50 +7,28 @@
 #include <string.h>
 
 #include "loader/loader.h"
-#include "loader/resolve.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/release.h"
 #include "runtime/options/options.h"
-#include "vm/jdk/invoke/call_site.h"
-#include "vm/jni/functions.h"
-#include "vm/jvmti/agents.h"
+#include "vm/code/upcalls.h"
+#include "vm/native/env.h"
+#include "vm/native/upcalls.h"
 
 static void *libjava;
 
-const char *native_init(void)
+const char *binding_init(void)
 {
     AUTO_FREE char *path = xasprintf("%s/lib/libjava.so", options.java_home);
     libjava = dlopen(path, RTLD_LAZY);
     return libjava ? NULL : xstrdup(dlerror());
 }
 
-static bool entry_matches(const BuiltinEntry *entry, const Method *method)
-{
-    return entry->name[0] == method->name->text[0] && strcmp(entry->name, method->name->text) == 0 &&
-           strcmp(entry->class_name, method->holder->name->text) == 0 &&
-           (!entry->descriptor || strcmp(entry->descriptor, method->descriptor->text) == 0);
-}
-
-static Builtin find_builtin(const Method *method)
-{
-    static const BuiltinEntry *const *const folders[] = {service_builtins, reflect_builtins, invoke_builtins};
-    Builtin generated = link_generated_builtin(method);
-    if (generated || method->holder->loader != loader_boot())
-        return generated;
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        for (const BuiltinEntry *const *table = folders[i]; *table; table++)
-            for (const BuiltinEntry *entry = *table; entry->name; entry++)
-                if (entry_matches(entry, method))
-                    return entry->function;
-    return NULL;
-}
-
 static NativeBinding *binding_new(const Method *method)
 {
     NativeBinding *binding = xcalloc(1, sizeof *binding + method->argument_count + 2);
-    binding->builtin = find_builtin(method);
+    binding->builtin = builtin_find(method);
     if (binding->builtin)
         return binding;
     binding->types[binding->count++] = TYPE_REF; /* The JNIEnv. */
@@ -63,7 +41,7 @@ static NativeBinding *binding_new(const Method *method)
 
 NativeBinding *binding_of(Method *method)
 {
-    NativeBinding *binding = atomic_load_explicit(&method->native, memory_order_acquire);
+    NativeBinding *binding = binding_if_made(method);
     if (binding)
         return binding;
     NativeBinding *made = binding_new(method);
@@ -72,6 +50,18 @@ NativeBinding *binding_of(Method *method)
     c_call_release(&made->call);
     free(made);
     return binding;
+}
+
+void binding_set_function(Method *method, void *function)
+{
+    atomic_store_explicit(&binding_of(method)->function, function, memory_order_release);
+}
+
+void binding_clear_function(Method *method)
+{
+    NativeBinding *binding = binding_if_made(method);
+    if (binding)
+        atomic_store_explicit(&binding->function, NULL, memory_order_relaxed);
 }
 
 /* Takes one UTF-16 unit from well-formed modified UTF-8. */
@@ -172,7 +162,7 @@ void *binding_find_function(Thread *t, Method *method)
             if (!searches[i](t, method, symbol, &function))
                 return NULL;
             if (function) {
-                atomic_store_explicit(&binding_of(method)->function, function, memory_order_release);
+                binding_set_function(method, function);
                 return function;
             }
         }
@@ -180,39 +170,6 @@ void *binding_find_function(Thread *t, Method *method)
     AUTO_FREE char *name = method_external_name(method);
     throw_new(t, "java/lang/UnsatisfiedLinkError", "'%s'", name);
     return NULL;
-}
-
-static bool register_native(Thread *t, const Class *class, const JNINativeMethod *native)
-{
-    const Symbol *name = symbol_find(native->name, strlen(native->name));
-    const Symbol *descriptor = symbol_find(native->signature, strlen(native->signature));
-    Method *method = name && descriptor ? lookup_method(class, name, descriptor) : NULL;
-    if (!method || !(method->access & ACC_NATIVE))
-        return throw_new(t, "java/lang/NoSuchMethodError", "Method %s.%s%s %s", class_external_name(class),
-                         native->name, native->signature, method ? "is not declared as native" : "not found");
-    atomic_store_explicit(&binding_of(method)->function, native->fnPtr, memory_order_release);
-    return true;
-}
-
-jint jni_RegisterNatives(JNIEnv *env, jclass class, const JNINativeMethod *natives, jint count)
-{
-    JNI_ENTER_THROWING(env);
-    for (jint i = 0; i < count; i++)
-        if (!register_native(t, jni_class(t, class), &natives[i]))
-            return JNI_ERR;
-    return JNI_OK;
-}
-
-jint jni_UnregisterNatives(JNIEnv *env, jclass class)
-{
-    JNI_ENTER(env);
-    Class *holder = jni_class(t, class);
-    for (unsigned i = 0; i < holder->method_count; i++) {
-        NativeBinding *binding = atomic_load_explicit(&holder->methods[i].native, memory_order_acquire);
-        if (binding)
-            atomic_store_explicit(&binding->function, NULL, memory_order_relaxed);
-    }
-    return JNI_OK;
 }
 
 void binding_free(Method *method)

@@ -1,4 +1,4 @@
-/* Calling a C function whose signature is known only at run time. This and c_call.c hold all that vm/jni
+/* Calling a C function whose signature is known only at run time. This and c_call.c hold all that vm/native
  * knows about the processor's calling convention. */
 #pragma once
 

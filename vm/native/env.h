@@ -6,8 +6,8 @@
 #include "runtime/objects/mirror.h"
 #include "runtime/stacks/handle.h"
 
-/* What a JNIEnv points at: the table of the newest release, which only extends those before it. */
-const struct JNINativeInterface_ *jni_function_table(void);
+/* For the parameters that a JNI signature dictates and the function has no use for. */
+#define JNI_UNUSED __attribute__((unused))
 
 static inline Thread *jni_thread(JNIEnv *env)
 {
@@ -62,11 +62,3 @@ static inline Class *jni_class(Thread *t, jclass class)
 {
     return mirror_class(jni_ref(t, class));
 }
-
-/* The process's one JavaVM. */
-JavaVM *jni_java_vm(void);
-/* Whether the VM serves that JNI version. */
-bool jni_version_is_supported(jint version);
-
-/* Releases the local frames that an attached thread has left open. Call it before thread_detach. */
-void jni_release_frames(Thread *t);

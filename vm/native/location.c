@@ -3,18 +3,9 @@
 #include <string.h>
 
 #include "runtime/base/elements.h"
-#include "runtime/objects/known.h"
 
 /* A multiple of every element size. */
 #define SLICE_BYTES ((size_t)256 << 10)
-
-Ref location_load_ref(Thread *t, Ref base, uint64_t offset)
-{
-    if (unlikely(base && object_class(base)->layout.kind >= GC_SOFT_REFERENCE) &&
-        offset == KNOWN_OFFSET("java/lang/ref/Reference", "referent"))
-        return gc_load_weak(&t->mutator, object_at(base, offset));
-    return gc_load(location_address(base, offset));
-}
 
 /* The size of the slice that starts `done` bytes in. Polls before every slice but the first. */
 static size_t next_slice(Thread *t, size_t done, size_t size_bytes)

@@ -12,9 +12,6 @@ static inline void *location_address(Ref base, uint64_t offset)
 /* memset that keeps an array's elements whole. Does not collect. */
 void location_fill_block(Ref base, uint64_t offset, size_t size_bytes, uint8_t byte);
 
-/* Reads any reference slot, which may be the referent of a java.lang.ref.Reference. Does not collect. */
-Ref location_load_ref(Thread *t, Ref base, uint64_t offset);
-
 /* These work on memory that holds no references, and poll between slices. They may collect. */
 
 /* Like elements_move. */

@@ -1,8 +1,11 @@
 vm_sources += files(
   'binding.c',
+  'builtin.c',
   'c_call.c',
   'direct_buffer.c',
+  'jobject.c',
   'location.c',
   'native_call.c',
+  'native_frame.c',
   'unimplemented.c',
 )

@@ -1,12 +1,10 @@
 /* The crossing from Java into a native method. */
-#include "vm/native/native_call.h"
-
 #include "runtime/objects/exception.h"
 #include "runtime/threads/thread_control.h"
+#include "vm/code/upcalls.h"
 #include "vm/native/binding.h"
 #include "vm/native/env.h"
 #include "vm/native/native_frame.h"
-#include "vm/tools/profiler.h"
 
 /* References are passed as the addresses of their slots, which the collector keeps current. It may be doing
  * so now, in native state, but that changes no reference to or from null. */
@@ -116,6 +114,7 @@ static NOINLINE bool call_jni(Thread *t, Method *method, NativeBinding *binding,
     if (unlikely((uintptr_t)__builtin_frame_address(0) < t->native_stack.limit) &&
         !thread_check_native_stack(t))
         return false;
+    /* Pairs with the release in binding_set_function. */
     void *function = atomic_load_explicit(&binding->function, memory_order_acquire);
     if (unlikely(!function))
         function = binding_find_function(t, method);
@@ -159,7 +158,7 @@ static COLD NOINLINE bool bind_and_call(Thread *t, Method *method, Value *args, 
 /* It makes only tail calls, so it saves no registers. */
 bool native_call(Thread *t, Method *method, Value *args, Value *result)
 {
-    NativeBinding *binding = atomic_load_explicit(&method->native, memory_order_acquire);
+    NativeBinding *binding = binding_if_made(method);
     return likely(binding) ? call_bound(t, method, binding, args, result)
                            : bind_and_call(t, method, args, result);
 }

@@ -19,9 +19,11 @@ typedef struct NativeFrame {
     _Alignas(16) VECTOR(Ref *) deleted;
     Ref *base;
     NativeFrameKind kind;
-    bool owes_inquiry; /* check.c's. */
+    bool owes_inquiry; /* For -Xcheck:jni: C code has yet to ask whether an exception is pending. */
 } NativeFrame;
 
+/* Begins a frame on the C heap. */
+NativeFrame *native_frame_push(Thread *t, NativeFrameKind kind, Ref *base);
 /* Ends every frame above `keep`, which may be null, with its local references. */
 void native_frames_unwind(Thread *t, NativeFrame *keep);
 

@@ -1,4 +1,4 @@
-/* Time as the services report it. */
+/* The time of day, and how long the VM has run. */
 #pragma once
 
 #include <stdint.h>

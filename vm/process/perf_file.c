@@ -39,7 +39,7 @@ typedef struct {
     int32_t size_bytes, name_offset, vector_length;
     uint8_t type, flags, units, variability;
     int32_t data_offset;
-} Entry;
+} CounterEntry;
 
 enum {
     UNITS_TICKS = 3,
@@ -60,15 +60,15 @@ static void pad_to(Buffer *file, size_t alignment)
 
 static void add_entry(Buffer *file, const char *name, uint8_t units, const void *value, size_t value_bytes)
 {
-    size_t data_offset = ALIGN_UP(sizeof(Entry) + strlen(name) + 1, 8);
-    Entry entry = {.size_bytes = (int32_t)(data_offset + ALIGN_UP(value_bytes, 8)),
-                   .name_offset = sizeof(Entry),
-                   .vector_length = units == UNITS_STRING ? (int32_t)value_bytes : 0,
-                   .type = units == UNITS_STRING ? 'B' : 'J',
-                   .flags = text_after(name, "java.") ? FLAG_SUPPORTED : 0,
-                   .units = units,
-                   .variability = VARIABILITY_CONSTANT,
-                   .data_offset = (int32_t)data_offset};
+    size_t data_offset = ALIGN_UP(sizeof(CounterEntry) + strlen(name) + 1, 8);
+    CounterEntry entry = {.size_bytes = (int32_t)(data_offset + ALIGN_UP(value_bytes, 8)),
+                          .name_offset = sizeof(CounterEntry),
+                          .vector_length = units == UNITS_STRING ? (int32_t)value_bytes : 0,
+                          .type = units == UNITS_STRING ? 'B' : 'J',
+                          .flags = text_after(name, "java.") ? FLAG_SUPPORTED : 0,
+                          .units = units,
+                          .variability = VARIABILITY_CONSTANT,
+                          .data_offset = (int32_t)data_offset};
     buffer_append(file, &entry, sizeof entry);
     buffer_append(file, name, strlen(name) + 1);
     pad_to(file, 8);

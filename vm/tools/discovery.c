@@ -10,16 +10,16 @@
 /* A forked child inherits the exit handler, and must leave its parent's files alone. */
 static _Atomic pid_t owner;
 
-void presence_announce(Thread *t)
+void discovery_announce(Thread *t)
 {
     attach_init(t);
     if (tool_options.perf_data && !tool_options.perf_data_private)
         perf_file_publish();
     owner = getpid();
-    (void)atexit(presence_withdraw);
+    (void)atexit(discovery_withdraw);
 }
 
-void presence_withdraw(void)
+void discovery_withdraw(void)
 {
     if (atomic_exchange(&owner, 0) != getpid())
         return;

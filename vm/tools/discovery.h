@@ -1,9 +1,9 @@
-/* The VM's presence in /tmp, where tools look for it. */
+/* The files in /tmp by which tools discover the VM. */
 #pragma once
 
 #include "runtime/stacks/thread.h"
 
 /* Once the VM can serve tools. What it makes is removed at exit. May collect. */
-void presence_announce(Thread *t);
+void discovery_announce(Thread *t);
 /* For a process that outlives its VM. From any thread. */
-void presence_withdraw(void);
+void discovery_withdraw(void);

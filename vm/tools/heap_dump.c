@@ -13,9 +13,7 @@
 #include "runtime/options/tool_options.h"
 #include "runtime/threads/parking.h"
 #include "runtime/upcalls.h"
-#include "vm/native/env.h"
 #include "vm/process/clock.h"
-#include "vm/process/system_text.h"
 #include "vm/tools/hprof.h"
 
 int heap_dump(Thread *t, HeapDumpRequest request, Buffer *report)
@@ -54,20 +52,6 @@ char *heap_dump_expand_path(const char *pattern)
         buffer_printf(&path, "%.*s%d", (int)(mark - pattern), pattern, getpid());
     buffer_printf(&path, "%s", pattern);
     return path.bytes;
-}
-
-jint management_dump_heap(JNIEnv *env, jstring path, jboolean live)
-{
-    JNI_ENTER(env);
-    AUTO_FREE char *name = system_text_of(t, jni_ref(t, path));
-    if (!name)
-        return -1;
-    Buffer report = {0};
-    int error = heap_dump(t, (HeapDumpRequest){name, live}, &report);
-    free(report.bytes);
-    if (error)
-        throw_new(t, "java/io/IOException", "%s", strerror(error));
-    return error ? -1 : 0;
 }
 
 static char *out_of_memory_path(void)

@@ -1,8 +1,6 @@
 /* Heap dumps, for whoever asks. */
 #pragma once
 
-#include <jni.h>
-
 #include "runtime/stacks/thread.h"
 
 typedef struct {
@@ -16,6 +14,3 @@ int heap_dump(Thread *t, HeapDumpRequest request, Buffer *report);
 
 /* `pattern` with the process's id for each %p. The caller frees it. */
 char *heap_dump_expand_path(const char *pattern);
-
-/* HotSpotDiagnosticMXBean.dumpHeap, for the management table. Returns 0, or -1 if it throws. */
-jint management_dump_heap(JNIEnv *env, jstring path, jboolean live);

@@ -24,11 +24,11 @@ typedef enum {
     RUN_RETURNED,
     RUN_SUSPENDED,
     RUN_CONTENDED, /* It is frozen, and has yet to queue for the lock. */
-} Outcome;
+} RunOutcome;
 
 typedef struct {
     Mount mount; /* First. */
-    Outcome outcome;
+    RunOutcome outcome;
     Value *floor; /* Where the continuation's first frame starts. */
     Handle next;  /* The virtual thread to which its wait has left the lock, or null. */
 } Run;
@@ -161,7 +161,7 @@ Pinned continuation_pinned(const Thread *t)
 }
 
 /* A virtual thread for whose frames the heap has no room stays on its carrier. */
-static bool suspend(Thread *t, const uint8_t *pc, Value *fp, Outcome outcome)
+static bool suspend(Thread *t, const uint8_t *pc, Value *fp, RunOutcome outcome)
 {
     if (frozen_freeze(t, pc, fp)) {
         ((Run *)t->mount)->outcome = outcome;

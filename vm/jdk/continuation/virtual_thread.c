@@ -6,8 +6,8 @@
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/known.h"
 #include "runtime/threads/virtual_monitor.h"
-#include "vm/boot/builtins.h"
 #include "vm/jdk/continuation/continuation.h"
+#include "vm/native/builtin.h"
 #include "vm/native/unimplemented.h"
 
 /* Of the methods named runWith, after the receiver. */

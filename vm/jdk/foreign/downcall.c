@@ -9,9 +9,8 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
-#include "vm/boot/builtins.h"
 #include "vm/jdk/foreign/convention.h"
-#include "vm/jdk/foreign/foreign.h"
+#include "vm/native/builtin.h"
 #include "vm/native/native_frame.h"
 
 #define ENTRY_POINT "jdk/internal/foreign/abi/NativeEntryPoint"

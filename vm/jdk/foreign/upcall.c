@@ -8,11 +8,12 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/object.h"
-#include "vm/boot/builtins.h"
+#include "runtime/threads/life_cycle.h"
 #include "vm/code/library_offsets.h"
-#include "vm/jdk/foreign/foreign.h"
+#include "vm/code/upcalls.h"
 #include "vm/jdk/foreign/trampolines.h"
-#include "vm/jni/functions.h"
+#include "vm/native/builtin.h"
+#include "vm/native/env.h"
 
 #define LINKER "jdk/internal/foreign/abi/UpcallLinker"
 #define STUBS "jdk/internal/foreign/abi/UpcallStubs"
@@ -29,7 +30,7 @@ typedef struct {
     ResultLayout result;
     uint32_t count;
     uint16_t places[];
-} Upcall;
+} UpcallStub;
 
 static struct {
     pthread_mutex_t lock; /* Never held across a poll. */
@@ -39,7 +40,7 @@ static struct {
     uint32_t next[RESULT_KIND_COUNT];
 } pool = {PTHREAD_MUTEX_INITIALIZER};
 
-static Upcall *_Atomic upcalls[TRAMPOLINE_COUNT];
+static UpcallStub *_Atomic upcalls[TRAMPOLINE_COUNT];
 static pthread_key_t attached_key;
 
 static int compare_addresses(const void *first, const void *second)
@@ -53,7 +54,7 @@ static uint32_t trampolines_for(ResultKind kind)
     return kind == RESULT_MIXED ? MIXED_TRAMPOLINES : PAIR_TRAMPOLINES;
 }
 
-static bool take_trampoline(Upcall *upcall)
+static bool take_trampoline(UpcallStub *upcall)
 {
     ResultKind kind = upcall->result.kind;
     uint32_t first =
@@ -72,7 +73,7 @@ static bool take_trampoline(Upcall *upcall)
     return upcall->address;
 }
 
-static bool await_trampoline(Thread *t, Upcall *upcall)
+static bool await_trampoline(Thread *t, UpcallStub *upcall)
 {
     if (take_trampoline(upcall))
         return true;
@@ -87,7 +88,7 @@ static bool await_trampoline(Thread *t, Upcall *upcall)
     return false;
 }
 
-static void upcall_free(Thread *t, Upcall *upcall)
+static void upcall_free(Thread *t, UpcallStub *upcall)
 {
     gc_root_free(&t->mutator, upcall->handle);
     free(upcall);
@@ -99,8 +100,8 @@ BUILTIN(make)
     library_prepare_linkers();
     Ref storages = object_get_ref(args[2].ref, KNOWN_OFFSET(CALL_REGISTERS, "argRegs"));
     uint32_t count = (uint32_t)array_length(storages);
-    Upcall *upcall = xmalloc(sizeof *upcall + count * sizeof upcall->places[0]);
-    *upcall = (Upcall){
+    UpcallStub *upcall = xmalloc(sizeof *upcall + count * sizeof upcall->places[0]);
+    *upcall = (UpcallStub){
         .handle = gc_root_new(&t->mutator, args[0].ref),
         .result = convention_result(object_get_ref(args[2].ref, KNOWN_OFFSET(CALL_REGISTERS, "retRegs"))),
         .count = count,
@@ -122,7 +123,7 @@ BUILTIN(release)
 {
     uintptr_t address = args[0].bits;
     pthread_mutex_lock(&pool.lock);
-    Upcall **node = tfind(&address, &pool.by_address, compare_addresses), *upcall = node ? *node : NULL;
+    UpcallStub **node = tfind(&address, &pool.by_address, compare_addresses), *upcall = node ? *node : NULL;
     if (upcall) {
         tdelete(upcall, &pool.by_address, compare_addresses);
         upcalls[upcall->number] = NULL;
@@ -178,7 +179,8 @@ static Method *entry_of(Ref handle)
 
 Result upcall_run(uint32_t number, Value *places, const Value *stack)
 {
-    const Upcall *upcall = atomic_load_explicit(&upcalls[number], memory_order_acquire);
+    /* Pairs with the store that published the stub. */
+    const UpcallStub *upcall = atomic_load_explicit(&upcalls[number], memory_order_acquire);
     if (unlikely(!upcall))
         fatal("native code called an upcall stub whose arena is closed");
     Thread *t = thread_current();

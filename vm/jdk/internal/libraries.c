@@ -4,6 +4,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/options/options.h"
 #include "vm/native/env.h"
+#include "vm/native/upcalls.h"
 
 EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)
 {

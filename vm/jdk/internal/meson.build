@@ -7,7 +7,6 @@ vm_sources += files(
   'scoped_memory_access.c',
   'signals.c',
   'unsafe.c',
-  'unsafe_access.c',
   'vm.c',
   'vm_support.c',
   'zip_locks.c',

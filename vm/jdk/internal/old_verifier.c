@@ -8,8 +8,8 @@
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/options/options.h"
-#include "vm/jni/functions.h"
 #include "vm/native/env.h"
+#include "vm/native/native_frame.h"
 
 #define VERIFY_ERROR "java/lang/VerifyError"
 #define HANDLER_BYTES 8
@@ -33,31 +33,26 @@ static InferenceVerifier open_verifier(void)
 }
 
 /* In native state. */
-static InferenceResult run_verifier(JNIEnv *env, const Class *class, char *message, size_t message_bytes)
+static InferenceResult run_verifier(JNIEnv *env, const Class *class, jclass mirror, char *message,
+                                    size_t message_bytes)
 {
     InferenceVerifier verifier = CACHED(InferenceVerifier, open_verifier());
     if (!verifier) {
         (void)snprintf(message, message_bytes, "Could not link verifier: %s", dlerror());
         return INFERENCE_REFUSED;
     }
-    if (jni_PushLocalFrame(env, 1) != JNI_OK)
-        return INFERENCE_OUT_OF_MEMORY;
-    jclass mirror = NULL;
-    {
-        JNI_ENTER(env);
-        mirror = jni_local(t, class->mirror);
-    }
-    InferenceResult result = verifier(env, mirror, message, (jint)message_bytes, class->major_version);
-    jni_PopLocalFrame(env, NULL);
-    return result;
+    return verifier(env, mirror, message, (jint)message_bytes, class->major_version);
 }
 
 bool verify_by_inference(Thread *t, Class *class)
 {
     char message[1024] = "";
+    NativeFrame *frame = native_frame_push(t, FRAME_PUSHED, t->handles.top);
+    jclass mirror = jni_local(t, class->mirror);
     thread_enter_native(t);
-    InferenceResult result = run_verifier(jni_env(t), class, message, sizeof(message));
+    InferenceResult result = run_verifier(jni_env(t), class, mirror, message, sizeof(message));
     thread_leave_native(t);
+    native_frames_unwind(t, frame->previous);
     if (t->exception)
         return false;
     if (result == INFERENCE_OUT_OF_MEMORY)

@@ -7,7 +7,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/object.h"
-#include "vm/boot/builtins.h"
+#include "vm/native/builtin.h"
 #include "vm/native/direct_buffer.h"
 #include "vm/process/clock.h"
 #include "vm/process/perf_file.h"

@@ -6,8 +6,9 @@
 #include <time.h>
 
 #include "runtime/frames/stack_walk.h"
+#include "runtime/threads/life_cycle.h"
 #include "runtime/threads/thread_list.h"
-#include "vm/boot/builtins.h"
+#include "vm/native/builtin.h"
 
 #define RETRY_NANOS 50000
 

@@ -12,10 +12,8 @@
 #include "runtime/objects/known.h"
 #include "runtime/options/options.h"
 #include "runtime/threads/life_cycle.h"
-#include "vm/inspect/thread_dump.h"
 #include "vm/process/crash.h"
 #include "vm/process/host_signals.h"
-#include "vm/tools/attach.h"
 
 typedef void SignalHandler(int);
 
@@ -24,6 +22,8 @@ typedef void SignalHandler(int);
 
 static _Atomic unsigned pending[NSIG];
 static sem_t arrivals; /* Posted after each increment of `pending`. */
+
+static void (*quit_handler)(Thread *t); /* Set before the dispatcher starts. */
 
 static void count_signal(int number)
 {
@@ -67,8 +67,7 @@ void signals_init(void)
 static void dispatch(Thread *t, int number)
 {
     if (number == SIGQUIT) {
-        if (!attach_listen_if_asked(t))
-            thread_dump_print(t);
+        quit_handler(t);
         return;
     }
     Method *method = KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V");
@@ -95,8 +94,9 @@ static void run_dispatcher(Thread *t)
     }
 }
 
-bool signals_start_dispatcher(Thread *t)
+bool signals_start_dispatcher(Thread *t, void (*on_quit)(Thread *t))
 {
+    quit_handler = on_quit;
     return thread_start_service(t, "Signal Dispatcher", true, run_dispatcher);
 }
 

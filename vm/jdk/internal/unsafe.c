@@ -8,9 +8,10 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/mirror.h"
+#include "runtime/threads/life_cycle.h"
 #include "runtime/threads/parking.h"
-#include "vm/boot/builtins.h"
 #include "vm/jdk/reflect/member.h"
+#include "vm/native/builtin.h"
 #include "vm/native/location.h"
 
 #define UNSAFE "jdk/internal/misc/Unsafe"

@@ -3,7 +3,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/options/options.h"
-#include "vm/boot/builtins.h"
+#include "vm/native/builtin.h"
 #include "vm/native/env.h"
 #include "vm/process/clock.h"
 

@@ -46,6 +46,11 @@ static void build_index(void)
         }
 }
 
+bool intrinsic_is_indispensable(const Intrinsic *intrinsic, const Method *method)
+{
+    return intrinsic->essential || (method->access & ACC_NATIVE && !op_has(intrinsic->op, OP_DECLINES));
+}
+
 static const Intrinsic *find_in_table(const Intrinsic *intrinsic, const Method *method)
 {
     const char *name = method->name->text;
@@ -53,7 +58,8 @@ static const Intrinsic *find_in_table(const Intrinsic *intrinsic, const Method *
         if (intrinsic->name[0] == name[0] && strcmp(intrinsic->name, name) == 0 &&
             (!intrinsic->native_only || method->access & ACC_NATIVE) &&
             (!intrinsic->descriptor || strcmp(intrinsic->descriptor, method->descriptor->text) == 0))
-            return intrinsic->essential || passes.on[PASS_INTRINSICS] ? intrinsic : NULL;
+            return passes.on[PASS_INTRINSICS] || intrinsic_is_indispensable(intrinsic, method) ? intrinsic
+                                                                                               : NULL;
     return NULL;
 }
 

@@ -11,6 +11,10 @@ typedef struct {
     const char *helpers; /* Other classes whose code the replaced bodies run, as stock_covers takes them. */
 } IntrinsicClass;
 
+/* Whether it is used even under -Xopt:-intrinsics: it is essential, or it is a native method's only
+ * implementation, as any instruction is that never declines. */
+bool intrinsic_is_indispensable(const Intrinsic *intrinsic, const Method *method);
+
 extern const IntrinsicClass archive_intrinsics[];
 extern const IntrinsicClass array_intrinsics[];
 extern const IntrinsicClass base64_intrinsics[];

@@ -73,7 +73,7 @@ bool library_trusts_finals(const Class *class)
 
 bool library_is_raw_accessor(const Method *method)
 {
-    static const char *const verbs[] = {"get", "put", "compareAnd", "copy", "setMemory"};
+    static const char *const verbs[] = {"copy", "setMemory"};
     if (strcmp(method->holder->name->text, "jdk/internal/misc/Unsafe") != 0)
         return false;
     for (size_t i = 0; i < COUNT_OF(verbs); i++)

@@ -101,12 +101,15 @@ static const Intrinsic math[] = {
     UNSAFE("get" Name, "", type, OP_unsafe_get_##width), UNSAFE("put" Name, type, "V", OP_unsafe_put_##width)
 #define UNSAFE_UNALIGNED(Name, type, width) \
     UNSAFE_PLAIN(Name, type, width), UNSAFE_PLAIN(Name "Unaligned", type, width)
-#define UNSAFE_ATOMIC(Name, type, width, get)                                     \
-    UNSAFE("get" Name "Volatile", "", type, get),                                 \
-        UNSAFE("put" Name "Volatile", type, "V", OP_unsafe_put_volatile_##width), \
-        UNSAFE("put" Name "Release", type, "V", OP_unsafe_put_release_##width),   \
-        UNSAFE("put" Name "Opaque", type, "V", OP_unsafe_put_release_##width),    \
-        UNSAFE("compareAndSet" Name, type type, "Z", OP_unsafe_compare_and_set_##width)
+#define UNSAFE_VOLATILE(Name, type, get, width)   \
+    UNSAFE("get" Name "Volatile", "", type, get), \
+        UNSAFE("put" Name "Volatile", type, "V", OP_unsafe_put_volatile_##width)
+#define UNSAFE_ATOMIC(Name, type, width, get)                                            \
+    UNSAFE_VOLATILE(Name, type, get, width),                                             \
+        UNSAFE("put" Name "Release", type, "V", OP_unsafe_put_release_##width),          \
+        UNSAFE("put" Name "Opaque", type, "V", OP_unsafe_put_release_##width),           \
+        UNSAFE("compareAndSet" Name, type type, "Z", OP_unsafe_compare_and_set_##width), \
+        UNSAFE("compareAndExchange" Name, type type, type, OP_unsafe_compare_and_exchange_##width)
 #define OBJECT "Ljava/lang/Object;"
 
 static const Intrinsic unsafe[] = {
@@ -124,6 +127,14 @@ static const Intrinsic unsafe[] = {
     UNSAFE_ATOMIC("Reference", OBJECT, ref, OP_unsafe_get_ref),
     UNSAFE("getAndAddInt", "I", "I", OP_unsafe_get_and_add_i32),
     UNSAFE("getAndAddLong", "J", "J", OP_unsafe_get_and_add_i64),
+    UNSAFE("getBoolean", "", "Z", OP_unsafe_get_boolean),
+    UNSAFE("putBoolean", "Z", "V", OP_unsafe_put_i8),
+    UNSAFE_VOLATILE("Boolean", "Z", OP_unsafe_get_boolean, i8),
+    UNSAFE_VOLATILE("Byte", "B", OP_unsafe_get_volatile_i8, i8),
+    UNSAFE_VOLATILE("Char", "C", OP_unsafe_get_volatile_u16, u16),
+    UNSAFE_VOLATILE("Short", "S", OP_unsafe_get_volatile_i16, i16),
+    UNSAFE_VOLATILE("Float", "F", OP_unsafe_get_volatile_i32, i32),
+    UNSAFE_VOLATILE("Double", "D", OP_unsafe_get_volatile_i64, i64),
     {"loadFence", NULL, OP_fence_acquire},
     {"storeFence", NULL, OP_fence_release},
     {"fullFence", NULL, OP_fence_seq_cst},

@@ -16,13 +16,13 @@
 #include "vm/jdk/invoke/shortcut.h"
 
 /* Never changes once it is in a list. */
-typedef struct Outcome {
-    struct Outcome *next;
+typedef struct SiteOutcome {
+    struct SiteOutcome *next;
     const Method *method; /* Null if the outcome serves every instruction that has none of its own. */
     uint32_t bci;
     CallLink link;
     RefSlot *failure; /* Null if the site was linked. */
-} Outcome;
+} SiteOutcome;
 
 typedef struct {
     const char *class_name, *name, *descriptor;
@@ -106,7 +106,7 @@ static bool link_through_java(Thread *t, const Bootstrap *site, CallLink *link)
 }
 
 /* False if the attempt failed in a way that is not remembered. */
-static bool attempt_site(Thread *t, const Bootstrap *site, Outcome *outcome)
+static bool attempt_site(Thread *t, const Bootstrap *site, SiteOutcome *outcome)
 {
     const Shortcut *shortcut = shortcut_for(site);
     if (shortcut && stock_covers(t, shortcut->class_name) && stock_covers(t, shortcut->helpers) &&
@@ -125,18 +125,18 @@ static bool attempt_site(Thread *t, const Bootstrap *site, Outcome *outcome)
 }
 
 /* The list is newest first, and an instruction keeps the oldest outcome that serves it. */
-static const Outcome *find_outcome(const Outcome *list, const Method *method, uint32_t bci)
+static const SiteOutcome *find_outcome(const SiteOutcome *list, const Method *method, uint32_t bci)
 {
-    const Outcome *oldest = NULL;
+    const SiteOutcome *oldest = NULL;
     for (; list; list = list->next)
         if (!list->method || (list->method == method && list->bci == bci))
             oldest = list;
     return oldest;
 }
 
-static void publish_outcome(void *_Atomic *list, const Outcome *outcome)
+static void publish_outcome(void *_Atomic *list, const SiteOutcome *outcome)
 {
-    Outcome *copy = xmalloc(sizeof *copy);
+    SiteOutcome *copy = xmalloc(sizeof *copy);
     *copy = *outcome;
     void *head = atomic_load(list);
     do
@@ -147,8 +147,8 @@ static void publish_outcome(void *_Atomic *list, const Outcome *outcome)
 bool link_call_site(Thread *t, Method *caller, uint32_t bci, uint32_t index, CallLink *link)
 {
     void *_Atomic *list = &caller->holder->pool->resolved[index];
-    Outcome own = {.method = caller, .bci = bci};
-    const Outcome *outcome = find_outcome(atomic_load(list), caller, bci);
+    SiteOutcome own = {.method = caller, .bci = bci};
+    const SiteOutcome *outcome = find_outcome(atomic_load(list), caller, bci);
     if (!outcome) {
         Bootstrap site = bootstrap_at(caller->holder, index);
         if (!attempt_site(t, &site, &own))
@@ -196,7 +196,7 @@ void link_free_call_sites(Class *class)
     for (uint32_t index = 0; index < class->pool->count; index++) {
         if (pool_tag(class, index) != POOL_INVOKE_DYNAMIC)
             continue;
-        for (Outcome *outcome = class->pool->resolved[index], *next; outcome; outcome = next) {
+        for (SiteOutcome *outcome = class->pool->resolved[index], *next; outcome; outcome = next) {
             next = outcome->next;
             free(outcome);
         }

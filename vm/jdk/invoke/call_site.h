@@ -5,7 +5,7 @@
 #include "runtime/classes/class.h"
 #include "runtime/stacks/thread.h"
 #include "vm/code/upcalls.h"
-#include "vm/native/native_call.h"
+#include "vm/native/builtin.h"
 
 /* Whether linking added this method to a generated class for its own use. Reflection leaves it out. */
 bool link_is_generated_helper(const Method *method);

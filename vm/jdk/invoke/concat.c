@@ -24,7 +24,7 @@ static bool is_string(const Class *type)
     return type->name == SYMBOL("java/lang/String");
 }
 
-static unsigned operand_slots(const Signature *operands)
+static unsigned operand_slots(const LoadedSignature *operands)
 {
     unsigned slots = operands->count;
     for (unsigned i = 0; i < operands->count; i++)
@@ -48,7 +48,7 @@ static const char *erased_type(const Class *type)
     }
 }
 
-static const Symbol *target_descriptor(const Signature *operands)
+static const Symbol *target_descriptor(const LoadedSignature *operands)
 {
     Buffer text = {0};
     buffer_printf(&text, "(");
@@ -61,7 +61,7 @@ static const Symbol *target_descriptor(const Signature *operands)
 }
 
 /* The class lies in java.lang so that objects go through the JDK's own stringOf, which stack traces show. */
-static Method *define_target(Thread *t, const Signature *operands, const RecipeBuilder *recipe,
+static Method *define_target(Thread *t, const LoadedSignature *operands, const RecipeBuilder *recipe,
                              const Symbol *descriptor)
 {
     CLASS_WRITER(w, KNOWN_LOADED_CLASS("java/lang/String"), "$$Concat");
@@ -83,15 +83,15 @@ static Method *define_target(Thread *t, const Signature *operands, const RecipeB
     return target;
 }
 
-static bool resolve_operands(Thread *t, const Bootstrap *site, Signature *operands)
+static bool resolve_operands(Thread *t, const Bootstrap *site, LoadedSignature *operands)
 {
     const Class *string = KNOWN_CLASS(t, "java/lang/String");
     return string && signature_resolve(t, site->caller, site->descriptor, operands) &&
            conversion_is_assignable(string, operands->result) && operand_slots(operands) <= MAX_OPERAND_SLOTS;
 }
 
-static bool link_recipe(Thread *t, const Bootstrap *site, const Signature *operands, RecipeBuilder *recipe,
-                        CallLink *link)
+static bool link_recipe(Thread *t, const Bootstrap *site, const LoadedSignature *operands,
+                        RecipeBuilder *recipe, CallLink *link)
 {
     const Symbol *descriptor = target_descriptor(operands);
     link->target = shared_methods_find(SYMBOL(TARGET_NAME), descriptor);
@@ -103,7 +103,7 @@ static bool link_recipe(Thread *t, const Bootstrap *site, const Signature *opera
 
 bool concat_link(Thread *t, const Bootstrap *site, CallLink *link)
 {
-    Signature operands;
+    LoadedSignature operands;
     if (site->argument_count != 0 || !resolve_operands(t, site, &operands))
         return false;
     RECIPE_BUILDER(recipe);
@@ -114,7 +114,7 @@ bool concat_link(Thread *t, const Bootstrap *site, CallLink *link)
 
 /* The first static argument is the tagged text. False unless it uses up just the operands and the other
  * static arguments, and those are all strings. */
-static bool parse_recipe(const Bootstrap *site, const Signature *operands, RecipeBuilder *recipe)
+static bool parse_recipe(const Bootstrap *site, const LoadedSignature *operands, RecipeBuilder *recipe)
 {
     Span text = bootstrap_string_argument(site, 0);
     unsigned next_constant = 1;
@@ -137,7 +137,7 @@ static bool parse_recipe(const Bootstrap *site, const Signature *operands, Recip
 
 bool concat_link_with_constants(Thread *t, const Bootstrap *site, CallLink *link)
 {
-    Signature operands;
+    LoadedSignature operands;
     RECIPE_BUILDER(recipe);
     return resolve_operands(t, site, &operands) && parse_recipe(site, &operands, &recipe) &&
            link_recipe(t, site, &operands, &recipe, link);

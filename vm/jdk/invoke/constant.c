@@ -22,7 +22,7 @@ Ref constant_object_array(Thread *t, int32_t length)
 
 Ref constant_method_type(Thread *t, Class *caller, const Symbol *descriptor)
 {
-    Signature signature;
+    LoadedSignature signature;
     if (!signature_resolve(t, caller, descriptor, &signature))
         return REF_NULL;
     Method *find = KNOWN_METHOD(t, METHOD_HANDLE_NATIVES, "findMethodHandleType",
@@ -233,6 +233,7 @@ static void *attempt_entry(Thread *t, Class *caller, uint32_t index)
 static RefSlot *resolve_entry(Thread *t, Class *caller, uint32_t index)
 {
     void *_Atomic *resolved = &caller->pool->resolved[index];
+    /* Pairs with the compare-and-swap below. */
     void *outcome = atomic_load_explicit(resolved, memory_order_acquire);
     void *own = NULL;
     if (!outcome) {

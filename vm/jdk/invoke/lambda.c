@@ -50,10 +50,10 @@ typedef struct {
     MemberUse use;
     Class *named; /* The class through which the implementation was named. */
     Method *method;
-    Signature factory; /* From the captured values to the interface. */
-    Signature
+    LoadedSignature factory; /* From the captured values to the interface. */
+    LoadedSignature
         implementation; /* As its method handle's type: a receiver comes first, a constructor returns. */
-    Signature instantiated;
+    LoadedSignature instantiated;
 } Lambda;
 
 static const Symbol *type_argument(const Bootstrap *site, unsigned position)
@@ -90,7 +90,7 @@ static bool resolve_implementation(Thread *t, Lambda *lambda)
         return false;
     lambda->use = entry.use;
     lambda->named = resolve_class(t, caller, entry.member.owner);
-    Signature *signature = &lambda->implementation;
+    LoadedSignature *signature = &lambda->implementation;
     if (!lambda->named || !handle_entry_suits(caller, &entry, lambda->named) ||
         !signature_resolve(t, caller, entry.member.descriptor, signature) || !class_link(t, lambda->named))
         return false;
@@ -111,7 +111,7 @@ static bool resolve_implementation(Thread *t, Lambda *lambda)
 /* Whether the captured values and then the instantiated type's parameters fit the implementation. */
 static bool implementation_fits(Thread *t, const Lambda *lambda)
 {
-    const Signature *implementation = &lambda->implementation;
+    const LoadedSignature *implementation = &lambda->implementation;
     unsigned captured = lambda->factory.count;
     if (implementation->count != captured + lambda->instantiated.count)
         return false;
@@ -225,8 +225,8 @@ static void emit_implementation_call(ClassWriter *w, const Lambda *lambda)
 /* Writes the interface's method, or a bridge for it. */
 static bool write_forwarder(Thread *t, ClassWriter *w, const Lambda *lambda, const Symbol *descriptor)
 {
-    const Signature *instantiated = &lambda->instantiated;
-    Signature own;
+    const LoadedSignature *instantiated = &lambda->instantiated;
+    LoadedSignature own;
     if (!signature_resolve(t, lambda->site->caller, descriptor, &own) || own.count != instantiated->count ||
         !conversion_exists(t, instantiated->result, own.result, false))
         return false;

@@ -115,7 +115,7 @@ typedef struct {
     Class *class;
     const Symbol *name, *descriptor;
     MemberUse use;
-} Request;
+} MemberQuery;
 
 /* `type` is a Class or a MethodType. The caller frees the result, which is null if the MethodType's
  * constructor never ran. */
@@ -140,7 +140,7 @@ static char *descriptor_of(Ref type)
 
 /* The resolvers return false without an exception if there is no such member. */
 
-static bool resolve_field_member(Thread *t, Handle member, const Request *request)
+static bool resolve_field_member(Thread *t, Handle member, const MemberQuery *request)
 {
     /* Java checks access, and whether the field is static, on what it gets back. */
     Field *field = lookup_field(request->class, request->name, request->descriptor);
@@ -150,7 +150,7 @@ static bool resolve_field_member(Thread *t, Handle member, const Request *reques
     return true;
 }
 
-static bool resolve_method_member(Thread *t, Handle member, const Request *request, Class *caller)
+static bool resolve_method_member(Thread *t, Handle member, const MemberQuery *request, Class *caller)
 {
     if (request->name == SYMBOL("<clinit>"))
         return false;
@@ -164,7 +164,8 @@ static bool resolve_method_member(Thread *t, Handle member, const Request *reque
     return true;
 }
 
-static bool resolve_linker_member(Thread *t, Handle member, const Request *request, const char *descriptor)
+static bool resolve_linker_member(Thread *t, Handle member, const MemberQuery *request,
+                                  const char *descriptor)
 {
     const Method *declared = class_declared_method(request->class, request->name, NULL);
     Method *method = linker_method(t, declared, symbol_from(descriptor));
@@ -178,7 +179,7 @@ static bool resolve_member(Thread *t, Handle member, const char *name, Class *ca
         return throw_null_pointer(t);
     AUTO_RELEASE const Symbol *known_name = symbol_hold(symbol_find(name, strlen(name)));
     AUTO_RELEASE const Symbol *known_descriptor = symbol_hold(symbol_find(descriptor, strlen(descriptor)));
-    Request request = {
+    MemberQuery request = {
         .class = mirror_class(object_get_ref(*member, MEMBER_OFFSET("clazz"))),
         .name = known_name,
         .descriptor = known_descriptor,
@@ -335,11 +336,6 @@ BUILTIN(natives_set_call_site_target)
     return true;
 }
 
-BUILTIN(natives_nothing_to_do)
-{
-    return true;
-}
-
 /* Leaving the name unset ends the list of constants that the VM offers for comparison. */
 BUILTIN(natives_get_named_constant)
 {
@@ -366,8 +362,8 @@ BUILTIN(handle_invoke_exact)
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives"
 
-static const BuiltinEntry builtins[] = {
-    {NATIVES, "registerNatives", NULL, natives_nothing_to_do},
+const BuiltinEntry method_handle_builtins[] = {
+    {NATIVES, "registerNatives", NULL, builtin_no_work},
     {NATIVES, "init", NULL, natives_init},
     {NATIVES, "expand", NULL, natives_expand},
     {NATIVES, "resolve", NULL, natives_resolve},
@@ -377,11 +373,9 @@ static const BuiltinEntry builtins[] = {
     {NATIVES, "getMemberVMInfo", NULL, natives_get_member_info},
     {NATIVES, "setCallSiteTargetNormal", NULL, natives_set_call_site_target},
     {NATIVES, "setCallSiteTargetVolatile", NULL, natives_set_call_site_target},
-    {NATIVES, "clearCallSiteContext", NULL, natives_nothing_to_do},
+    {NATIVES, "clearCallSiteContext", NULL, builtin_no_work},
     {NATIVES, "getNamedCon", NULL, natives_get_named_constant},
     {"java/lang/invoke/MethodHandle", "invoke", NULL, handle_invoke},
     {"java/lang/invoke/MethodHandle", "invokeExact", NULL, handle_invoke_exact},
     {NULL},
 };
-
-const BuiltinEntry *const invoke_builtins[] = {builtins, NULL};

@@ -59,7 +59,7 @@ static bool emit_label(Thread *t, ClassWriter *w, const Bootstrap *site, int lab
 /* Null unless the site takes a reference and an int, and returns an int. */
 static const Class *resolve_selector(Thread *t, const Bootstrap *site)
 {
-    Signature type;
+    LoadedSignature type;
     bool usual = !(site->caller->flags & CLASS_HIDDEN) && site->argument_count <= MAX_LABELS &&
                  signature_resolve(t, site->caller, site->descriptor, &type) && type.count == 2 &&
                  !type.parameters[0]->primitive && type.parameters[1]->primitive == TYPE_INT &&

@@ -147,9 +147,9 @@ typedef struct {
     Handle bytes; /* The new String's value, already of its final size. */
     unsigned coder;
     size_t length; /* In chars, so far. */
-} Output;
+} JoinedText;
 
-static ALWAYS_INLINE void put_chars(Output *out, const void *chars, size_t count, unsigned coder)
+static ALWAYS_INLINE void put_chars(JoinedText *out, const void *chars, size_t count, unsigned coder)
 {
     void *to = (uint8_t *)array_data(*out->bytes) + (out->length << out->coder);
     out->length += count;
@@ -161,12 +161,12 @@ static ALWAYS_INLINE void put_chars(Output *out, const void *chars, size_t count
         ((uint16_t *)to)[i] = ((const uint8_t *)chars)[i];
 }
 
-static void put_word(Output *out, const char *word)
+static void put_word(JoinedText *out, const char *word)
 {
     put_chars(out, word, strlen(word), CODER_LATIN1);
 }
 
-static void put_char(Output *out, uint16_t c)
+static void put_char(JoinedText *out, uint16_t c)
 {
     if (out->coder == CODER_UTF16)
         ((uint16_t *)array_data(*out->bytes))[out->length++] = c;
@@ -174,7 +174,7 @@ static void put_char(Output *out, uint16_t c)
         ((uint8_t *)array_data(*out->bytes))[out->length++] = (uint8_t)c;
 }
 
-static void put_decimal(Output *out, int64_t value)
+static void put_decimal(JoinedText *out, int64_t value)
 {
     char text[MAX_DECIMAL_CHARS];
     size_t start = sizeof text;
@@ -189,7 +189,7 @@ static void put_decimal(Output *out, int64_t value)
 }
 
 /* May collect. */
-static void put_string(Output *out, const Ref *string)
+static void put_string(JoinedText *out, const Ref *string)
 {
     unsigned coder = string_coder(*string);
     for (size_t done = 0;; done += SLICE_CHARS) {
@@ -204,7 +204,7 @@ static void put_string(Output *out, const Ref *string)
 }
 
 /* May collect. */
-static void put_operand(Output *out, BasicType type, const Value *operand)
+static void put_operand(JoinedText *out, BasicType type, const Value *operand)
 {
     switch (type) {
     case TYPE_REF:
@@ -225,7 +225,7 @@ static void put_operand(Output *out, BasicType type, const Value *operand)
 }
 
 /* May collect, so it finds the recipe afresh at each step. */
-static void follow_recipe(Output *out, const Ref *recipe_array, const Value *operands)
+static void follow_recipe(JoinedText *out, const Ref *recipe_array, const Value *operands)
 {
     size_t literals_done = 0;
     for (unsigned i = 0;; i++) {
@@ -261,7 +261,7 @@ BUILTIN(recipe_join)
     Handle bytes = handle_new(t, array_new_primitive(t, TYPE_BYTE, (int32_t)(length << coder)));
     if (!*bytes)
         return false;
-    follow_recipe(&(Output){.thread = t, .bytes = bytes, .coder = coder}, &args[0].ref, operands);
+    follow_recipe(&(JoinedText){.thread = t, .bytes = bytes, .coder = coder}, &args[0].ref, operands);
     Ref string = object_new(t, KNOWN_LOADED_CLASS("java/lang/String"));
     if (!string)
         return false;

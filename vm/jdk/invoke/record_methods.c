@@ -20,7 +20,7 @@ typedef struct {
     Class *class;
     unsigned count;
     const Field *components[MAX_COMPONENTS];
-} Record;
+} RecordSite;
 
 /* Null unless that static argument reads an instance field that the caller declares. */
 static const Field *resolve_getter(Thread *t, const Bootstrap *site, unsigned position)
@@ -36,7 +36,7 @@ static const Field *resolve_getter(Thread *t, const Bootstrap *site, unsigned po
     return field && !(field->access & ACC_STATIC) ? field : NULL;
 }
 
-static bool resolve_record(Thread *t, const Bootstrap *site, Record *record)
+static bool resolve_record(Thread *t, const Bootstrap *site, RecordSite *record)
 {
     uint16_t class_index = bootstrap_tagged_argument(site, ARGUMENT_CLASS, POOL_CLASS);
     if ((site->caller->flags & CLASS_HIDDEN) || !class_index ||
@@ -91,7 +91,7 @@ static Bytecode emit_comparison(ClassWriter *w, BasicType type)
 }
 
 /* The code is not verified, so the instance test needs no cast after it. */
-static void emit_equals(ClassWriter *w, const Record *record)
+static void emit_equals(ClassWriter *w, const RecordSite *record)
 {
     emit_op(w, BC_ALOAD_0);
     emit_op(w, BC_ALOAD_1);
@@ -119,7 +119,7 @@ static void emit_hash(ClassWriter *w, BasicType type)
     }
 }
 
-static void emit_hash_code(ClassWriter *w, const Record *record)
+static void emit_hash_code(ClassWriter *w, const RecordSite *record)
 {
     emit_op(w, BC_ICONST_0);
     for (unsigned i = 0; i < record->count; i++) {
@@ -133,7 +133,7 @@ static void emit_hash_code(ClassWriter *w, const Record *record)
 }
 
 /* The recipe is the second argument. */
-static void emit_to_string(ClassWriter *w, const Record *record, const RecipeBuilder *recipe)
+static void emit_to_string(ClassWriter *w, const RecordSite *record, const RecipeBuilder *recipe)
 {
     emit_op(w, BC_ALOAD_1);
     for (unsigned i = 0; i < record->count; i++) {
@@ -167,7 +167,7 @@ static const char *simple_name(const Class *class)
 
 /* False unless `names` has one name for each component. The JDK uses the text as a format, so a percent sign
  * is left to it too. */
-static bool build_recipe(const Record *record, Span names, RecipeBuilder *recipe)
+static bool build_recipe(const RecordSite *record, Span names, RecipeBuilder *recipe)
 {
     const char *class_name = simple_name(record->class);
     recipe_add_literal(recipe, class_name, strlen(class_name));
@@ -199,7 +199,7 @@ static bool site_is(const Bootstrap *site, const char *name, const char *rest)
 
 bool record_link(Thread *t, const Bootstrap *site, CallLink *link)
 {
-    Record record;
+    RecordSite record;
     if (!resolve_record(t, site, &record))
         return false;
     CLASS_WRITER(w, record.class, "$$Record");

@@ -4,22 +4,23 @@
 
 #define BUCKET_COUNT 512
 
-typedef struct Entry {
-    struct Entry *next;
+typedef struct SharedMethod {
+    struct SharedMethod *next;
     Method *method;
-} Entry;
+} SharedMethod;
 
 /* Entries are pushed with release, read with acquire, and never change or leave. */
-static Entry *_Atomic buckets[BUCKET_COUNT];
+static SharedMethod *_Atomic buckets[BUCKET_COUNT];
 
-static Entry *_Atomic *bucket_of(const Symbol *name, const Symbol *descriptor)
+static SharedMethod *_Atomic *bucket_of(const Symbol *name, const Symbol *descriptor)
 {
     return &buckets[(name->hash ^ descriptor->hash) % BUCKET_COUNT];
 }
 
 Method *shared_methods_find(const Symbol *name, const Symbol *descriptor)
 {
-    const Entry *entry = atomic_load_explicit(bucket_of(name, descriptor), memory_order_acquire);
+    /* Pairs with the push of the newest entry. */
+    const SharedMethod *entry = atomic_load_explicit(bucket_of(name, descriptor), memory_order_acquire);
     for (; entry; entry = entry->next)
         if (entry->method->name == name && entry->method->descriptor == descriptor)
             return entry->method;
@@ -28,9 +29,9 @@ Method *shared_methods_find(const Symbol *name, const Symbol *descriptor)
 
 void shared_methods_add(Method *method)
 {
-    Entry *_Atomic *bucket = bucket_of(method->name, method->descriptor);
-    Entry *entry = xmalloc(sizeof *entry);
-    *entry = (Entry){atomic_load(bucket), method};
+    SharedMethod *_Atomic *bucket = bucket_of(method->name, method->descriptor);
+    SharedMethod *entry = xmalloc(sizeof *entry);
+    *entry = (SharedMethod){atomic_load(bucket), method};
     while (!atomic_compare_exchange_weak(bucket, &entry->next, entry))
         continue;
 }

@@ -13,7 +13,7 @@ Class *signature_resolve_type(Thread *t, Class *caller, const char *descriptor)
                                                                                                       : NULL;
 }
 
-bool signature_resolve(Thread *t, Class *caller, const Symbol *descriptor, Signature *signature)
+bool signature_resolve(Thread *t, Class *caller, const Symbol *descriptor, LoadedSignature *signature)
 {
     const char *next = descriptor->text + 1;
     for (signature->count = 0; *next != ')'; next = descriptor_skip(next)) {

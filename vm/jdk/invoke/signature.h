@@ -8,12 +8,13 @@ typedef struct {
     Class *result;
     unsigned count;
     Class *parameters[MAX_ARGUMENTS];
-} Signature;
+} LoadedSignature;
 
 /* Loads the type that `descriptor` starts with, which must be public or in the package of `caller`. */
 MUST_USE Class *signature_resolve_type(Thread *t, Class *caller, const char *descriptor);
 /* The same for every type of a method descriptor (JVMS 5.4.3.5). */
-MUST_USE bool signature_resolve(Thread *t, Class *caller, const Symbol *descriptor, Signature *signature);
+MUST_USE bool signature_resolve(Thread *t, Class *caller, const Symbol *descriptor,
+                                LoadedSignature *signature);
 
 /* Appends the descriptor of a primitive, void, class or array type. */
 void signature_append_type(Buffer *descriptor, const Class *type);

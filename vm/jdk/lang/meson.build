@@ -1,5 +1,4 @@
 vm_sources += files(
-  'floats.c',
   'object.c',
   'reference.c',
   'runtime.c',

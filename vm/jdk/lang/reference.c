@@ -3,7 +3,7 @@
 #include "runtime/objects/known.h"
 #include "runtime/objects/object.h"
 #include "runtime/options/options.h"
-#include "vm/boot/builtins.h"
+#include "vm/native/builtin.h"
 
 #define REFERENCE "java/lang/ref/Reference"
 

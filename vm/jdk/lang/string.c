@@ -1,6 +1,6 @@
 /* java.lang.String */
 #include "runtime/objects/jstring.h"
-#include "vm/boot/builtins.h"
+#include "vm/native/builtin.h"
 
 BUILTIN(intern)
 {

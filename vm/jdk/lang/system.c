@@ -1,20 +1,9 @@
 /* java.lang.System, and the properties that the VM gives it. */
 #include "runtime/objects/jstring.h"
 #include "runtime/options/options.h"
-#include "vm/boot/builtins.h"
+#include "vm/native/builtin.h"
 #include "vm/native/env.h"
 #include "vm/process/clock.h"
-
-BUILTIN(arraycopy)
-{
-    return array_copy(t, args[0].ref, args[1].i, args[2].ref, args[3].i, args[4].i);
-}
-
-BUILTIN(identity_hash_code)
-{
-    result->i = args[0].ref ? object_identity_hash(t, args[0].ref) : 0;
-    return true;
-}
 
 BUILTIN(current_time_millis)
 {
@@ -29,8 +18,6 @@ BUILTIN(nano_time)
 }
 
 const BuiltinEntry system_builtins[] = {
-    {"java/lang/System", "arraycopy", NULL, arraycopy},
-    {"java/lang/System", "identityHashCode", NULL, identity_hash_code},
     {"java/lang/System", "currentTimeMillis", NULL, current_time_millis},
     {"java/lang/System", "nanoTime", NULL, nano_time},
     {0},

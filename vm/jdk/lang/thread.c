@@ -11,7 +11,7 @@
 #include "runtime/threads/monitor.h"
 #include "runtime/threads/parking.h"
 #include "runtime/threads/thread_control.h"
-#include "vm/boot/builtins.h"
+#include "vm/native/builtin.h"
 
 #define THREAD "java/lang/Thread"
 
@@ -21,6 +21,7 @@ BUILTIN(start)
 }
 
 /* Later updates of 17 read the field themselves. */
+/* The acquire pairs with set_eetop in the thread that ends, so a joiner sees all that it wrote. */
 BUILTIN(is_alive)
 {
     result->i = __atomic_load_n(&OBJECT_FIELD(int64_t, args[0].ref, KNOWN_OFFSET(THREAD, "eetop")),

@@ -4,7 +4,7 @@
 #include "runtime/objects/exception.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 static bool throw_from_target(Thread *t)
 {

@@ -3,7 +3,7 @@
 
 #include "runtime/objects/exception.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 #define ARRAY "java/lang/reflect/Array"
 #define MAX_DIMENSIONS 255

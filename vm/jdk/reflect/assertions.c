@@ -5,7 +5,7 @@
 #include "runtime/objects/jstring.h"
 #include "runtime/options/options.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 #define DIRECTIVES "java/lang/AssertionStatusDirectives"
 

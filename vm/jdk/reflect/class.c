@@ -5,7 +5,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 #include "vm/native/env.h"
 
 #define CLASS "java/lang/Class"
@@ -19,12 +19,6 @@ BUILTIN(register_natives)
 BUILTIN(get_class)
 {
     result->ref = object_class(args[0].ref)->mirror;
-    return true;
-}
-
-BUILTIN(is_instance)
-{
-    result->i = object_is_instance(args[1].ref, mirror_class(args[0].ref));
     return true;
 }
 
@@ -155,7 +149,6 @@ const BuiltinEntry class_builtins[] = {
     {"java/lang/Object", "getClass", NULL, get_class},
     {CLASS, "registerNatives", NULL, register_natives},
     {"java/lang/ClassLoader", "registerNatives", NULL, register_natives},
-    {CLASS, "isInstance", NULL, is_instance},
     {CLASS, "isAssignableFrom", NULL, is_assignable_from},
     {CLASS, "isInterface", NULL, is_interface},
     {CLASS, "isArray", NULL, is_array},

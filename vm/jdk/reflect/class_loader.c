@@ -6,7 +6,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 #include "vm/native/env.h"
 
 /* The flags of JVM_LookupDefineClass. */

@@ -7,7 +7,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/release.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 #define CLASS "java/lang/Class"
 

@@ -7,7 +7,7 @@
 #include "runtime/objects/jstring.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 #define CONSTANT_POOL "jdk/internal/reflect/ConstantPool"
 
@@ -20,16 +20,16 @@ enum {
 typedef struct {
     Class *class;
     uint32_t index;
-} Entry;
+} AskedEntry;
 
-static bool read_entry(Thread *t, const Value *args, uint32_t tags, Entry *entry)
+static bool read_entry(Thread *t, const Value *args, uint32_t tags, AskedEntry *entry)
 {
-    *entry = (Entry){mirror_class(args[1].ref), (uint32_t)args[2].i};
+    *entry = (AskedEntry){mirror_class(args[1].ref), (uint32_t)args[2].i};
     return reflect_check_pool_entry(t, entry->class, args[2].i, tags);
 }
 
 /* One of the two indexes that a member reference or a NameAndType holds. */
-static uint16_t entry_operand(Entry entry, size_t position)
+static uint16_t entry_operand(AskedEntry entry, size_t position)
 {
     return read_u16(pool_entry(entry.class, entry.index) + 2 * position);
 }
@@ -52,7 +52,7 @@ BUILTIN(get_size)
 
 BUILTIN(get_tag)
 {
-    Entry entry;
+    AskedEntry entry;
     if (!read_entry(t, args, ANY_TAG, &entry))
         return false;
     result->i = (int32_t)pool_tag(entry.class, entry.index);
@@ -70,14 +70,14 @@ static Class *class_at(Thread *t, Class *class, uint32_t index, bool load)
 
 static bool return_class(Thread *t, const Value *args, bool load, Value *result)
 {
-    Entry entry;
+    AskedEntry entry;
     return read_entry(t, args, 1U << POOL_CLASS, &entry) &&
            reflect_return(t, result, reflect_mirror(class_at(t, entry.class, entry.index, load)));
 }
 
 static bool return_member(Thread *t, const Value *args, uint32_t tags, bool load, Value *result)
 {
-    Entry entry;
+    AskedEntry entry;
     if (!read_entry(t, args, tags, &entry))
         return false;
     PoolMember member = pool_member(entry.class, entry.index);
@@ -127,7 +127,7 @@ BUILTIN(get_field_if_loaded)
 
 BUILTIN(get_class_index)
 {
-    Entry entry;
+    AskedEntry entry;
     if (!read_entry(t, args, MEMBER_TAGS, &entry))
         return false;
     result->i = entry_operand(entry, 0);
@@ -136,7 +136,7 @@ BUILTIN(get_class_index)
 
 BUILTIN(get_name_and_type_index)
 {
-    Entry entry;
+    AskedEntry entry;
     if (!read_entry(t, args, MEMBER_TAGS | 1U << POOL_INVOKE_DYNAMIC, &entry))
         return false;
     result->i = entry_operand(entry, 1);
@@ -150,7 +150,7 @@ static bool return_names(Thread *t, const char *const *names, int32_t count, Val
 
 BUILTIN(get_member_info)
 {
-    Entry entry;
+    AskedEntry entry;
     if (!read_entry(t, args, MEMBER_TAGS, &entry))
         return false;
     PoolMember member = pool_member(entry.class, entry.index);
@@ -161,7 +161,7 @@ BUILTIN(get_member_info)
 
 BUILTIN(get_name_and_type_info)
 {
-    Entry entry;
+    AskedEntry entry;
     if (!read_entry(t, args, 1U << POOL_NAME_AND_TYPE, &entry))
         return false;
     const char *names[] = {pool_symbol(entry.class, entry_operand(entry, 0))->text,
@@ -171,7 +171,7 @@ BUILTIN(get_name_and_type_info)
 
 static bool return_number(Thread *t, const Value *args, PoolTag tag, Value *result)
 {
-    Entry entry;
+    AskedEntry entry;
     if (!read_entry(t, args, 1U << tag, &entry))
         return false;
     *result = pool_number(entry.class, entry.index);
@@ -200,7 +200,7 @@ BUILTIN(get_double)
 
 BUILTIN(get_string)
 {
-    Entry entry;
+    AskedEntry entry;
     if (!read_entry(t, args, 1U << POOL_STRING, &entry))
         return false;
     RefSlot *slot = resolve_string(t, entry.class, entry.index);
@@ -209,7 +209,7 @@ BUILTIN(get_string)
 
 BUILTIN(get_utf8)
 {
-    Entry entry;
+    AskedEntry entry;
     return read_entry(t, args, 1U << POOL_UTF8, &entry) &&
            reflect_return(t, result, reflect_pool_string(t, entry.class, entry.index));
 }

@@ -6,7 +6,7 @@
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 #define METHOD "java/lang/reflect/Method"
 #define CONSTRUCTOR "java/lang/reflect/Constructor"

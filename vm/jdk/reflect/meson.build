@@ -10,5 +10,4 @@ vm_sources += files(
   'module.c',
   'record_component.c',
   'reflection.c',
-  'tables.c',
 )

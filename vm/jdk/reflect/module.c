@@ -6,7 +6,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 #define MODULE "java/lang/Module"
 #define BOOT_LOADER "jdk/internal/loader/BootLoader"

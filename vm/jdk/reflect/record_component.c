@@ -3,7 +3,7 @@
 #include "runtime/classes/pool.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 #define COMPONENT "java/lang/reflect/RecordComponent"
 

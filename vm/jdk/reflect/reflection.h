@@ -5,7 +5,7 @@
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
 #include "runtime/objects/release.h"
-#include "vm/native/native_call.h"
+#include "vm/native/builtin.h"
 
 #define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
 

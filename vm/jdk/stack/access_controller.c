@@ -1,7 +1,7 @@
 /* java.security.AccessController: the protection domains of the calling stack. */
 #include "runtime/frames/stack_walk.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 #define CONTROLLER "java/security/AccessController"
 #define CONTEXT "java/security/AccessControlContext"

@@ -4,7 +4,7 @@
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/exception.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
+#include "vm/native/builtin.h"
 
 /* `accessor_name` names a boot class. */
 static bool is_accessor(const Class *class, const Symbol *accessor_name)

@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     const Value *slots;
     const SlotUse *uses;
-} Frame;
+} LiveFrame;
 
 static Ref objects_new(Thread *t, uint32_t length)
 {
@@ -51,12 +51,12 @@ static SlotUse *find_uses(Code *code, const uint8_t *pc)
     return uses;
 }
 
-static bool is_used_as(Frame frame, uint32_t slot, SlotUse use)
+static bool is_used_as(LiveFrame frame, uint32_t slot, SlotUse use)
 {
     return slot != PLACE_NO_SLOT && frame.uses[slot] == use;
 }
 
-static Ref value_at(Thread *t, Frame frame, ValuePlace place)
+static Ref value_at(Thread *t, LiveFrame frame, ValuePlace place)
 {
     if (is_used_as(frame, place.ref_slot, SLOT_REF))
         return frame.slots[place.ref_slot].ref;
@@ -67,7 +67,7 @@ static Ref value_at(Thread *t, Frame frame, ValuePlace place)
     return wrap && engine_invoke(t, wrap, &bits, &wrapped) ? wrapped.ref : REF_NULL;
 }
 
-static Ref list_values(Thread *t, Frame frame, const ValuePlace *places, uint32_t count)
+static Ref list_values(Thread *t, LiveFrame frame, const ValuePlace *places, uint32_t count)
 {
     HANDLE_SCOPE(t);
     Handle values = handle_new(t, objects_new(t, count));
@@ -97,7 +97,7 @@ static bool fill_values(Thread *t, Handle info, const StackWalk *walk)
     AUTO_FREE ValuePlaces *layout = decoder_value_places(walk->method, walk->bci);
     if (!layout)
         return true;
-    Frame frame = {walk->slots, uses};
+    LiveFrame frame = {walk->slots, uses};
     uint32_t passed = passed_operands(walk->method, walk->bci);
     uint32_t operand_count = layout->operand_count > passed ? layout->operand_count - passed : 0;
     return reflect_store(t, info, KNOWN_OFFSET(INFO, "locals"),

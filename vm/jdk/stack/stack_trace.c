@@ -10,9 +10,9 @@
 #include "runtime/objects/jstring.h"
 #include "runtime/options/options.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
 #include "vm/jdk/stack/null_message.h"
 #include "vm/jdk/stack/stack_walker.h"
+#include "vm/native/builtin.h"
 
 #define ELEMENT "java/lang/StackTraceElement"
 #define THROWABLE "java/lang/Throwable"

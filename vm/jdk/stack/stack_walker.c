@@ -7,9 +7,9 @@
 #include "runtime/objects/exception.h"
 #include "vm/jdk/invoke/member_name.h"
 #include "vm/jdk/reflect/reflection.h"
-#include "vm/jdk/reflect/tables.h"
 #include "vm/jdk/stack/frame_locks.h"
 #include "vm/jdk/stack/live_frame.h"
+#include "vm/native/builtin.h"
 
 #define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"
 #define FRAME_INFO "java/lang/StackFrameInfo"

@@ -1,8 +1,7 @@
-/* Native methods: the VM's own builtins, and JNI functions in libraries. */
+/* Builtins: the native methods that the VM itself implements. vm/boot/builtins.c lists their tables. */
 #pragma once
 
 #include "runtime/stacks/thread.h"
-#include "vm/code/upcalls.h"
 
 /* A native method that the VM implements. It runs with no JNI transition, inside a handle scope. `args` is
  * its frame, receiver first, so `&args[i].ref` is a Handle. */
@@ -19,10 +18,5 @@ typedef struct {
     Builtin function;
 } BuiltinEntry;
 
-/* Each folder of vm that has builtins lists its tables in a null-terminated array. */
-extern const BuiltinEntry *const service_builtins[];
-extern const BuiltinEntry *const reflect_builtins[];
-extern const BuiltinEntry *const invoke_builtins[];
-
-/* Loads libjava, whose natives boot classes need first. Returns null, or the reason for failing. */
-MUST_USE const char *native_init(void);
+/* For a native that has no work in this VM, such as the registerNatives of a class served by builtins. */
+bool builtin_no_work(Thread *t, Value *args, Value *result);

@@ -1,9 +1,14 @@
-/* The flags as HotSpotDiagnosticMXBean reads and sets them. The numbers are those of libmanagement_ext. */
+/* HotSpotDiagnosticMXBean: flags and heap dumps. The numbers are those of libmanagement_ext. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "vm/inspect/flags.h"
 #include "vm/management/management.h"
 #include "vm/native/env.h"
+#include "vm/process/system_text.h"
+#include "vm/tools/heap_dump.h"
 
 #define ATTRIBUTE_WRITABLE 1U
 #define ATTRIBUTE_EXTERNAL 2U
@@ -78,4 +83,18 @@ void management_set_flag(JNIEnv *env, jstring name, jvalue value)
     const char *problem = flag_set(&flag, text ? (FlagValue){.text = text} : wanted);
     if (problem)
         (void)throw_new(t, "java/lang/IllegalArgumentException", "%s error: %s", flag.name, problem);
+}
+
+jint management_dump_heap(JNIEnv *env, jstring path, jboolean live)
+{
+    JNI_ENTER(env);
+    AUTO_FREE char *name = system_text_of(t, jni_ref(t, path));
+    if (!name)
+        return -1;
+    Buffer report = {0};
+    int error = heap_dump(t, (HeapDumpRequest){name, live}, &report);
+    free(report.bytes);
+    if (error)
+        throw_new(t, "java/io/IOException", "%s", strerror(error));
+    return error ? -1 : 0;
 }
