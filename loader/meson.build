@@ -1,37 +1,11 @@
 loader_sources = []
-loader_sources += files(
-  'access.c',
-  'annotations.c',
-  'array.c',
-  'boot.c',
-  'check_attributes.c',
-  'check_class.c',
-  'check_pool.c',
-  'class_file.c',
-  'class_path.c',
-  'constraints.c',
-  'cycles.c',
-  'define.c',
-  'errors.c',
-  'hierarchy.c',
-  'image.c',
-  'initialize.c',
-  'inner_classes.c',
-  'inventory.c',
-  'jar_extent.c',
-  'layout.c',
-  'loader.c',
-  'lookup.c',
-  'members.c',
-  'module.c',
-  'names.c',
-  'pair_set.c',
-  'record.c',
-  'resolve.c',
-  'stock.c',
-  'table.c',
-  'unload.c',
-)
+subdir('construct')
+subdir('find')
+subdir('link')
+subdir('load')
+subdir('parse')
+subdir('registry')
+subdir('unload')
 subdir('verify')
 loader_library = static_library('loader', loader_sources, include_directories: root, dependencies: system_libraries,
                                 c_args: '-DLIBZIP_SONAME="@0@"'.format(libzip_soname))

@@ -1,6 +1,6 @@
 criterion = dependency('criterion')
 
-foreach folder : ['unit/gc', 'unit/runtime', 'unit/loader', 'unit/verify', 'unit/engine']
+foreach folder : ['unit/gc', 'unit/runtime', 'unit/loader', 'unit/engine']
   subdir(folder)
 endforeach
 

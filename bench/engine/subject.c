@@ -1,7 +1,7 @@
 #include "bench/engine/subject.h"
 
-#include "loader/loader.h"
-#include "tests/unit/verify/bare_vm.h"
+#include "runtime/upcalls.h"
+#include "tests/unit/loader/verify/bare_vm.h"
 #include "vm/code/assembler.h"
 #include "vm/decode/decoder.h"
 

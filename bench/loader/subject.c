@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "loader/class_file.h"
-#include "loader/loader.h"
-#include "loader/verify/verify.h"
-#include "tests/unit/verify/bare_vm.h"
+#include "loader/parse/class_file.h"
+#include "loader/verify/verification.h"
+#include "runtime/upcalls.h"
+#include "tests/unit/loader/verify/bare_vm.h"
 
 struct Subject {
     Thread *t;

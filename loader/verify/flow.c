@@ -1,11 +1,11 @@
 /* Where control meets a stack map frame: by falling through, by a jump, and by an exception. A comparison of
  * the locals is repeated only after they have changed. */
-#include "loader/verify/verifier.h"
+#include "loader/verify/type_checker.h"
 #include "runtime/stacks/thread.h"
 
 #define HANDLER_BYTES 8
 
-static bool find_instructions(Verifier *v)
+static bool find_instructions(TypeChecker *v)
 {
     static const uint8_t fixed_lengths[256] = {
 #define X(NAME, name, length, pops, pushes) length,
@@ -31,7 +31,7 @@ static bool find_instructions(Verifier *v)
     return true;
 }
 
-static bool read_handler(Verifier *v, const uint8_t *row)
+static bool read_handler(TypeChecker *v, const uint8_t *row)
 {
     const CodePosition *positions = v->positions.items;
     CatchRange handler = {.caught = VT_THROWABLE, .end = read_u16(row + 2), .target = read_u16(row + 4)};
@@ -50,7 +50,7 @@ static bool read_handler(Verifier *v, const uint8_t *row)
     return true;
 }
 
-bool flow_begin(Verifier *v)
+bool flow_begin(TypeChecker *v)
 {
     v->bci = v->handlers.count = v->active_handlers.count = 0;
     v->falls_through = true;
@@ -67,7 +67,7 @@ bool flow_begin(Verifier *v)
     return true;
 }
 
-static void expand(Verifier *v, uint32_t list)
+static void expand(TypeChecker *v, uint32_t list)
 {
     if (v->expanded_list == list)
         return;
@@ -78,7 +78,7 @@ static void expand(Verifier *v, uint32_t list)
         v->expanded.items[--i] = lists[list].type;
 }
 
-void flow_adopt(Verifier *v, const StackMapFrame *frame)
+void flow_adopt(TypeChecker *v, const StackMapFrame *frame)
 {
     expand(v, frame->locals);
     uint32_t count = v->expanded.count;
@@ -107,13 +107,13 @@ static COLD char *describe_edge(const Edge *edge)
     return xasprintf("Inconsistent stackmap frames at %s %u", edge->kind, edge->target);
 }
 
-static COLD bool refuse_edge(Verifier *v, const Edge *edge, const char *reason)
+static COLD bool refuse_edge(TypeChecker *v, const Edge *edge, const char *reason)
 {
     AUTO_FREE char *cause = describe_edge(edge);
     return refuse(v, "%s: %s", cause, reason);
 }
 
-static bool match_types(Verifier *v, const Edge *edge, const char *place, const VerifyType *actual,
+static bool match_types(TypeChecker *v, const Edge *edge, const char *place, const VerifyType *actual,
                         const VerifyType *wanted, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -125,7 +125,7 @@ static bool match_types(Verifier *v, const Edge *edge, const char *place, const 
     return true;
 }
 
-static bool match_frame(Verifier *v, const Edge *edge)
+static bool match_frame(TypeChecker *v, const Edge *edge)
 {
     uint32_t number = v->positions.items[edge->target].frame;
     if (number == 0)
@@ -146,12 +146,12 @@ static bool match_frame(Verifier *v, const Edge *edge)
            refuse_edge(v, edge, "`this` may not be initialized");
 }
 
-static bool check_handler(Verifier *v, const CatchRange *handler)
+static bool check_handler(TypeChecker *v, const CatchRange *handler)
 {
     return match_frame(v, &(Edge){"exception handler", handler->target, &handler->caught, 1});
 }
 
-bool flow_check_handlers(Verifier *v)
+bool flow_check_handlers(TypeChecker *v)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < v->active_handlers.count; i++) {
@@ -167,7 +167,7 @@ bool flow_check_handlers(Verifier *v)
     return true;
 }
 
-bool flow_enter_slow(Verifier *v)
+bool flow_enter_slow(TypeChecker *v)
 {
     CodePosition position = v->positions.items[v->bci];
     if (position.frame) {
@@ -190,7 +190,7 @@ bool flow_enter_slow(Verifier *v)
     return true;
 }
 
-bool flow_check_jump(Verifier *v, int64_t target)
+bool flow_check_jump(TypeChecker *v, int64_t target)
 {
     if (target < 0 || target >= v->body.length)
         return refuse(v, "Branch target %lld is outside the code", (long long)target);

@@ -1,9 +1,9 @@
 loader_sources += files(
   'flow.c',
-  'instructions.c',
-  'members.c',
+  'instruction_rules.c',
+  'member_rules.c',
   'refusal.c',
   'stack_map.c',
   'types.c',
-  'verify.c',
+  'verification.c',
 )

@@ -1,21 +1,21 @@
 /* The type checker's operand stack, and the operands that name the constant pool. */
 #pragma once
 
-#include "loader/verify/verifier.h"
+#include "loader/verify/type_checker.h"
 
 #define BAD_OPERAND "Bad type on operand stack"
 
-static inline MUST_USE bool require_depth(Verifier *v, uint32_t slots)
+static inline MUST_USE bool require_depth(TypeChecker *v, uint32_t slots)
 {
     return likely(v->stack.count >= slots) || refuse(v, "Operand stack underflow");
 }
 
-static inline MUST_USE bool require_room(Verifier *v, uint32_t slots)
+static inline MUST_USE bool require_room(TypeChecker *v, uint32_t slots)
 {
     return likely(v->stack.count + slots <= v->body.max_stack) || refuse(v, "Operand stack overflow");
 }
 
-static inline MUST_USE bool push_type(Verifier *v, VerifyType type)
+static inline MUST_USE bool push_type(TypeChecker *v, VerifyType type)
 {
     uint32_t slots = 1 + vt_is_wide(type);
     if (!require_room(v, slots))
@@ -28,19 +28,19 @@ static inline MUST_USE bool push_type(Verifier *v, VerifyType type)
 }
 
 /* What the last pop removed. */
-static inline VerifyType popped_type(const Verifier *v)
+static inline VerifyType popped_type(const TypeChecker *v)
 {
     return v->stack.items[v->stack.count];
 }
 
-static inline MUST_USE bool check_stack_slot(Verifier *v, uint32_t slot, VerifyType wanted)
+static inline MUST_USE bool check_stack_slot(TypeChecker *v, uint32_t slot, VerifyType wanted)
 {
     return is_assignable(v, v->stack.items[slot], wanted) ||
            refuse_assignment(v, BAD_OPERAND, "stack", slot, v->stack.items[slot], wanted);
 }
 
 /* A long or double on the stack is always followed by its half, so only its first slot is compared. */
-static inline MUST_USE bool pop_type(Verifier *v, VerifyType wanted)
+static inline MUST_USE bool pop_type(TypeChecker *v, VerifyType wanted)
 {
     uint32_t slots = 1 + vt_is_wide(wanted);
     if (!require_depth(v, slots))
@@ -49,12 +49,12 @@ static inline MUST_USE bool pop_type(Verifier *v, VerifyType wanted)
     return check_stack_slot(v, v->stack.count, wanted);
 }
 
-static inline bool refuse_popped(Verifier *v, const char *wanted)
+static inline bool refuse_popped(TypeChecker *v, const char *wanted)
 {
     return refuse_type(v, BAD_OPERAND, "stack", v->stack.count, popped_type(v), wanted);
 }
 
-static inline MUST_USE bool pop_reference(Verifier *v)
+static inline MUST_USE bool pop_reference(TypeChecker *v)
 {
     if (!require_depth(v, 1))
         return false;
@@ -62,12 +62,12 @@ static inline MUST_USE bool pop_reference(Verifier *v)
     return likely(vt_is_reference(popped_type(v))) || refuse_popped(v, "a reference type");
 }
 
-static inline bool refuse_constant(Verifier *v, uint32_t index)
+static inline bool refuse_constant(TypeChecker *v, uint32_t index)
 {
     return refuse(v, "Illegal type at constant pool entry %u", index);
 }
 
-static inline MUST_USE bool read_class_operand(Verifier *v, const uint8_t *instruction, VerifyType *type)
+static inline MUST_USE bool read_class_operand(TypeChecker *v, const uint8_t *instruction, VerifyType *type)
 {
     uint32_t index = read_u16(instruction + 1);
     if (unlikely(pool_tag_in(v->pool, index) != POOL_CLASS))
@@ -77,7 +77,7 @@ static inline MUST_USE bool read_class_operand(Verifier *v, const uint8_t *instr
 }
 
 /* The NameAndType of a member or dynamic entry. */
-static inline const uint8_t *name_and_type_at(const Verifier *v, uint32_t index)
+static inline const uint8_t *name_and_type_at(const TypeChecker *v, uint32_t index)
 {
     return pool_entry_in(v->pool, read_u16(pool_entry_in(v->pool, index) + 2));
 }

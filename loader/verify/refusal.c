@@ -1,15 +1,15 @@
 /* The type checker's messages. */
 #include <stdlib.h>
 
-#include "loader/verify/verifier.h"
+#include "loader/verify/type_checker.h"
 #include "runtime/stacks/thread.h"
 
-static char *describe_method(const Verifier *v)
+static char *describe_method(const TypeChecker *v)
 {
     return xasprintf("%s.%s%s", v->class->name->text, v->method->name->text, v->method->descriptor->text);
 }
 
-static char *describe_reference(const Verifier *v, VerifyType type)
+static char *describe_reference(const TypeChecker *v, VerifyType type)
 {
     static const char letters[] = {[VT_LONG] = 'J',    [VT_DOUBLE] = 'D', [VT_INT] = 'I',  [VT_FLOAT] = 'F',
                                    [VT_BOOLEAN] = 'Z', [VT_BYTE] = 'B',   [VT_CHAR] = 'C', [VT_SHORT] = 'S'};
@@ -26,7 +26,7 @@ static char *describe_reference(const Verifier *v, VerifyType type)
     return text.bytes;
 }
 
-static char *describe_type(const Verifier *v, VerifyType type)
+static char *describe_type(const TypeChecker *v, VerifyType type)
 {
     static const char *const words[] = {[VT_TOP] = "top",
                                         [VT_HALF] = "half of a long or double",
@@ -43,7 +43,7 @@ static char *describe_type(const Verifier *v, VerifyType type)
 }
 
 /* `reason` may be null. */
-static bool record(Verifier *v, const char *cause, const char *reason)
+static bool record(TypeChecker *v, const char *cause, const char *reason)
 {
     AUTO_FREE char *method = describe_method(v);
     uint8_t opcode = v->body.bytecode[v->bci];
@@ -56,7 +56,7 @@ static bool record(Verifier *v, const char *cause, const char *reason)
     return false;
 }
 
-bool refuse(Verifier *v, const char *format, ...)
+bool refuse(TypeChecker *v, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -65,7 +65,7 @@ bool refuse(Verifier *v, const char *format, ...)
     return record(v, cause, NULL);
 }
 
-bool refuse_type(Verifier *v, const char *cause, const char *place, uint32_t index, VerifyType actual,
+bool refuse_type(TypeChecker *v, const char *cause, const char *place, uint32_t index, VerifyType actual,
                  const char *wanted)
 {
     AUTO_FREE char *found = describe_type(v, actual);
@@ -74,8 +74,8 @@ bool refuse_type(Verifier *v, const char *cause, const char *place, uint32_t ind
     return record(v, cause, reason);
 }
 
-bool refuse_assignment(Verifier *v, const char *cause, const char *place, uint32_t index, VerifyType actual,
-                       VerifyType wanted)
+bool refuse_assignment(TypeChecker *v, const char *cause, const char *place, uint32_t index,
+                       VerifyType actual, VerifyType wanted)
 {
     if (v->t->exception)
         return false;
@@ -83,7 +83,7 @@ bool refuse_assignment(Verifier *v, const char *cause, const char *place, uint32
     return refuse_type(v, cause, place, index, actual, expected);
 }
 
-bool refuse_format(Verifier *v, const char *format, ...)
+bool refuse_format(TypeChecker *v, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

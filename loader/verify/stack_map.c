@@ -1,5 +1,5 @@
 /* Reads a method's StackMapTable (JVMS 4.7.4). */
-#include "loader/verify/verifier.h"
+#include "loader/verify/type_checker.h"
 
 enum {
     FRAME_SAME_LOCALS_1 = 64,
@@ -15,24 +15,24 @@ enum {
 };
 
 typedef struct {
-    Verifier *v;
+    TypeChecker *v;
     const uint8_t *at, *end;
     StackMapFrame frame; /* Each frame is read as a change to the one before. */
-} Reader;
+} StackMapReader;
 
-static bool fail(const Reader *reader, const char *cause)
+static bool fail(const StackMapReader *reader, const char *cause)
 {
     return refuse_format(reader->v, "StackMapTable format error: %s", cause);
 }
 
-static bool fail_unreadable(const Reader *reader, const char *cause)
+static bool fail_unreadable(const StackMapReader *reader, const char *cause)
 {
     fail(reader, cause);
     reader->v->refusal->unreadable = true;
     return false;
 }
 
-static inline bool read_number(Reader *reader, ptrdiff_t bytes, uint32_t *number)
+static inline bool read_number(StackMapReader *reader, ptrdiff_t bytes, uint32_t *number)
 {
     if (unlikely(reader->end - reader->at < bytes))
         return fail_unreadable(reader, "access beyond the end of attribute");
@@ -41,16 +41,16 @@ static inline bool read_number(Reader *reader, ptrdiff_t bytes, uint32_t *number
     return true;
 }
 
-static bool starts_instruction(const Verifier *v, uint32_t bci)
+static bool starts_instruction(const TypeChecker *v, uint32_t bci)
 {
     return bci < v->body.length && v->positions.items[bci].length;
 }
 
-static bool read_item(Reader *reader, VerifyType *type)
+static bool read_item(StackMapReader *reader, VerifyType *type)
 {
     static const VerifyType plain_items[ITEM_OBJECT] = {
         VT_TOP, VT_INT, VT_FLOAT, VT_DOUBLE, VT_LONG, VT_NULL, VT_UNINITIALIZED_THIS};
-    Verifier *v = reader->v;
+    TypeChecker *v = reader->v;
     uint32_t tag = 0;
     uint32_t operand = 0;
     if (!read_number(reader, 1, &tag))
@@ -74,16 +74,16 @@ static bool read_item(Reader *reader, VerifyType *type)
     return true;
 }
 
-static void append_local(Reader *reader, VerifyType type)
+static void append_local(StackMapReader *reader, VerifyType type)
 {
-    Verifier *v = reader->v;
+    TypeChecker *v = reader->v;
     LocalList before = v->lists.items[reader->frame.locals];
     VECTOR_PUSH(&v->lists, (LocalList){type, reader->frame.locals, before.length + 1,
                                        before.has_uninitialized_this || type == VT_UNINITIALIZED_THIS});
     reader->frame.locals = v->lists.count - 1;
 }
 
-static bool read_locals(Reader *reader, uint32_t count)
+static bool read_locals(StackMapReader *reader, uint32_t count)
 {
     for (VerifyType type = VT_TOP; count > 0; count--) {
         if (!read_item(reader, &type))
@@ -96,7 +96,7 @@ static bool read_locals(Reader *reader, uint32_t count)
            fail(reader, "more locals than max_locals");
 }
 
-static bool chop_locals(Reader *reader, uint32_t count)
+static bool chop_locals(StackMapReader *reader, uint32_t count)
 {
     const LocalList *lists = reader->v->lists.items;
     uint32_t list = reader->frame.locals;
@@ -111,9 +111,9 @@ static bool chop_locals(Reader *reader, uint32_t count)
     return true;
 }
 
-static bool read_stack(Reader *reader, uint32_t count)
+static bool read_stack(StackMapReader *reader, uint32_t count)
 {
-    Verifier *v = reader->v;
+    TypeChecker *v = reader->v;
     for (VerifyType type = VT_TOP; count > 0; count--) {
         if (!read_item(reader, &type))
             return false;
@@ -125,7 +125,7 @@ static bool read_stack(Reader *reader, uint32_t count)
     return reader->frame.depth <= v->body.max_stack || fail(reader, "a deeper stack than max_stack");
 }
 
-static bool read_frame(Reader *reader, uint32_t *offset_delta)
+static bool read_frame(StackMapReader *reader, uint32_t *offset_delta)
 {
     reader->frame.stack_start = reader->v->frame_stacks.count;
     reader->frame.depth = 0;
@@ -152,9 +152,9 @@ static bool read_frame(Reader *reader, uint32_t *offset_delta)
            read_stack(reader, count);
 }
 
-static bool read_frames(Reader *reader)
+static bool read_frames(StackMapReader *reader)
 {
-    Verifier *v = reader->v;
+    TypeChecker *v = reader->v;
     uint32_t count = 0;
     if (!read_number(reader, 2, &count))
         return false;
@@ -171,12 +171,12 @@ static bool read_frames(Reader *reader)
     return reader->at == reader->end || fail_unreadable(reader, "wrong attribute size");
 }
 
-bool stack_map_read(Verifier *v, const Signature *signature, Span table)
+bool stack_map_read(TypeChecker *v, const MethodTypes *signature, Span table)
 {
     v->lists.count = v->frames.count = v->frame_stacks.count = 0;
     v->expanded_list = v->matched_list = NO_LIST;
     VECTOR_PUSH(&v->lists, (LocalList){0});
-    Reader reader = {.v = v};
+    StackMapReader reader = {.v = v};
     if (!(v->method->access & ACC_STATIC)) {
         bool constructing = v->method->name == SYMBOL("<init>") && v->class->super;
         append_local(&reader, constructing ? VT_UNINITIALIZED_THIS : v->this_type);

@@ -2,14 +2,14 @@
  * once for each pool entry that holds it. It is interned and loaded only when two different names meet. */
 #include <stdlib.h>
 
-#include "loader/loader.h"
-#include "loader/resolve.h"
-#include "loader/verify/verifier.h"
+#include "loader/load/by_name.h"
+#include "loader/parse/resolved.h"
+#include "loader/verify/type_checker.h"
 
 #define MIN_NAME_TABLE_SIZE 64
 #define MAX_NAMES (VT_DIMENSION - VT_OBJECT)
 
-static void resize_name_table(Verifier *v, uint32_t size)
+static void resize_name_table(TypeChecker *v, uint32_t size)
 {
     free(v->name_table);
     v->name_table = xcalloc(size, sizeof(*v->name_table));
@@ -24,7 +24,7 @@ static void resize_name_table(Verifier *v, uint32_t size)
 }
 
 /* The text outlives the verifier. */
-static VerifyType type_named(Verifier *v, const void *text, size_t length)
+static VerifyType type_named(TypeChecker *v, const void *text, size_t length)
 {
     uint32_t hash = hash_bytes(text, length);
     uint32_t slot = hash & v->name_table_mask;
@@ -44,12 +44,12 @@ static VerifyType type_named(Verifier *v, const void *text, size_t length)
     return type;
 }
 
-static VerifyType type_of_loaded(Verifier *v, const Class *class)
+static VerifyType type_of_loaded(TypeChecker *v, const Class *class)
 {
     return type_named(v, class->name->text, class->name->length);
 }
 
-void types_begin(Verifier *v)
+void types_begin(TypeChecker *v)
 {
     /* In the order of VT_OBJECT and those that follow it. */
     static const char *const first_names[] = {
@@ -76,7 +76,7 @@ void types_begin(Verifier *v)
 }
 
 /* Reads the well-formed type at `*at`, and moves past it. */
-static VerifyType read_type(Verifier *v, const uint8_t **at)
+static VerifyType read_type(TypeChecker *v, const uint8_t **at)
 {
     static const uint8_t primitives[] = {
         [TYPE_BOOLEAN] = VT_BOOLEAN, [TYPE_BYTE] = VT_BYTE,     [TYPE_CHAR] = VT_CHAR,
@@ -97,7 +97,7 @@ static VerifyType read_type(Verifier *v, const uint8_t **at)
     return dimensions + type_named(v, p + 1, (size_t)(end - p - 1));
 }
 
-VerifyType type_of_class_slow(Verifier *v, uint32_t index)
+VerifyType type_of_class_slow(TypeChecker *v, uint32_t index)
 {
     Span name = pool_text_in(v->pool, read_u16(pool_entry_in(v->pool, index)));
     /* No name means a hidden class: only its this_class entry does. */
@@ -110,7 +110,7 @@ VerifyType type_of_class_slow(Verifier *v, uint32_t index)
     return v->pool_facts[index];
 }
 
-VerifyType type_of_field_descriptor(Verifier *v, uint32_t index)
+VerifyType type_of_field_descriptor(TypeChecker *v, uint32_t index)
 {
     if (!v->pool_facts[index]) {
         const uint8_t *text = pool_text_in(v->pool, index).bytes;
@@ -119,12 +119,12 @@ VerifyType type_of_field_descriptor(Verifier *v, uint32_t index)
     return v->pool_facts[index];
 }
 
-static uint32_t add_signature(Verifier *v, Span descriptor)
+static uint32_t add_signature(TypeChecker *v, Span descriptor)
 {
     uint32_t start = v->signatures.count;
     /* A character makes at most two slots, and the parentheses pay for the header. */
     VECTOR_RESERVE(&v->signatures, start + 2 * descriptor.length);
-    Signature *signature = (Signature *)&v->signatures.items[start];
+    MethodTypes *signature = (MethodTypes *)&v->signatures.items[start];
     uint32_t count = 0;
     const uint8_t *p = descriptor.bytes + 1;
     while (*p != ')') {
@@ -136,18 +136,18 @@ static uint32_t add_signature(Verifier *v, Span descriptor)
     p++;
     signature->result = read_type(v, &p);
     signature->slot_count = count;
-    v->signatures.count += sizeof(Signature) / sizeof(uint32_t) + count;
+    v->signatures.count += sizeof(MethodTypes) / sizeof(uint32_t) + count;
     return start;
 }
 
-const Signature *signature_of(Verifier *v, uint32_t index)
+const MethodTypes *signature_of(TypeChecker *v, uint32_t index)
 {
     if (!v->pool_facts[index])
         v->pool_facts[index] = add_signature(v, pool_text_in(v->pool, index));
-    return (const Signature *)&v->signatures.items[v->pool_facts[index]];
+    return (const MethodTypes *)&v->signatures.items[v->pool_facts[index]];
 }
 
-bool type_is_direct_interface(const Verifier *v, VerifyType type)
+bool type_is_direct_interface(const TypeChecker *v, VerifyType type)
 {
     for (uint32_t i = 0; !vt_is_array(type) && i < v->class->interface_count; i++) {
         const Symbol *name = v->class->interfaces[i]->name;
@@ -157,7 +157,7 @@ bool type_is_direct_interface(const Verifier *v, VerifyType type)
     return false;
 }
 
-Class *type_load(Verifier *v, VerifyType type)
+Class *type_load(TypeChecker *v, VerifyType type)
 {
     ClassName *name = type_name(v, type);
     if (!name->class) {
@@ -174,7 +174,7 @@ static bool is_interface_of_arrays(const Class *interface)
            interface->name == SYMBOL("java/io/Serializable");
 }
 
-bool is_assignable_slow(Verifier *v, VerifyType from, VerifyType to)
+bool is_assignable_slow(TypeChecker *v, VerifyType from, VerifyType to)
 {
     if (from < VT_NULL || to <= VT_NULL)
         return false;

@@ -1,7 +1,7 @@
 /* Parses the input at each level that is meant for untrusted files. */
 #include <stdlib.h>
 
-#include "loader/class_file.h"
+#include "loader/parse/class_file.h"
 #include "tests/fuzz/subject.h"
 
 /* Names are interned for good, behind tagged pointers that the leak checker cannot follow. */

@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 
-#include "loader/define.h"
-#include "loader/verify/verify.h"
+#include "loader/load/array_classes.h"
+#include "loader/load/define.h"
+#include "loader/registry/loaders.h"
+#include "loader/verify/verification.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/options/options.h"
-#include "tests/unit/verify/bare_vm.h"
+#include "tests/unit/loader/verify/bare_vm.h"
 
 /* Making an exception runs Java, so the linker sends throw_new here. Any object can stand for one. */
 bool throw_stand_in(Thread *t, const char *class_name, const char *format, ...) __asm__("__wrap_throw_new");
@@ -29,7 +31,7 @@ static Class *define(Thread *t, const uint8_t *bytes, size_t length)
     uint8_t *copy = memcpy(xmalloc(length), bytes, length);
     ClassDefinition definition = {.loader = loader_boot(), .bytes = copy, .length = length, .hidden = true};
     options.verify = VERIFY_ALL;
-    return define_class(t, &definition, ORIGIN_PROGRAM, copy);
+    return loader_define_in_place(t, &definition, ORIGIN_PROGRAM, copy);
 }
 
 static bool is_sound(Thread *t, Class *class)

@@ -6,9 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/load/by_name.h"
 #include "runtime/objects/release.h"
-#include "tests/unit/verify/bare_vm.h"
+#include "runtime/stacks/handle.h"
+#include "tests/unit/loader/verify/bare_vm.h"
 #include "vm/jdk/intrinsics/intrinsic.h"
 #include "vm/native/binding.h"
 

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "gc/gc.h"
-#include "loader/loader.h"
-#include "loader/module.h"
+#include "loader/load/boot_classes.h"
+#include "loader/registry/module_graph.h"
 #include "runtime/base/embedder.h"
 #include "runtime/base/machine.h"
 #include "runtime/frames/backtrace.h"
@@ -18,6 +18,7 @@
 #include "runtime/options/options.h"
 #include "runtime/options/properties.h"
 #include "runtime/threads/life_cycle.h"
+#include "runtime/upcalls.h"
 #include "vm/boot/java_home.h"
 #include "vm/inspect/flags.h"
 #include "vm/inspect/thread_dump.h"

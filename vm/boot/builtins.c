@@ -1,7 +1,8 @@
 /* Every table of builtins, and the search through them. */
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/registry/loaders.h"
+#include "runtime/classes/bytecode.h"
 #include "vm/jdk/invoke/call_site.h"
 #include "vm/native/upcalls.h"
 

@@ -1,6 +1,6 @@
 #include "vm/boot/image_options.h"
 
-#include "loader/image.h"
+#include "loader/find/image.h"
 #include "vm/boot/java_home.h"
 
 char *image_options_read(const char *const *arguments, size_t count)

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "loader/image.h"
+#include "loader/find/image.h"
 #include "runtime/objects/release.h"
 #include "runtime/options/options.h"
 

@@ -3,10 +3,11 @@
 
 #include <unistd.h>
 
-#include "loader/loader.h"
+#include "loader/registry/loaders.h"
 #include "runtime/base/embedder.h"
 #include "runtime/classes/code.h"
 #include "runtime/threads/thread_list.h"
+#include "runtime/upcalls.h"
 #include "vm/jvmti/agents.h"
 #include "vm/tools/profiler.h"
 

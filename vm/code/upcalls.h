@@ -29,8 +29,9 @@ typedef struct {
     const char *fields[2]; /* Of the class; their offsets are the instruction's immediates. */
 } Intrinsic;
 
-/* Null if the method has none, or if the code that it would replace is not the JDK's own (loader/stock.h).
- * The answer for a method never changes. May collect, unless the method has been decoded before. */
+/* Null if the method has none, or if the code that it would replace is not the JDK's own
+ * (loader/load/stock.h). The answer for a method never changes. May collect, unless the method has been
+ * decoded before. */
 const Intrinsic *intrinsic_find(const Method *method);
 
 /* Method handles and invokedynamic. */

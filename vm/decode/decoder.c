@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 
-#include "loader/loader.h"
 #include "runtime/classes/bytecode.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"

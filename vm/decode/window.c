@@ -8,8 +8,8 @@
  */
 #include <stdlib.h>
 
-#include "loader/loader.h"
 #include "runtime/classes/pool.h"
+#include "runtime/upcalls.h"
 #include "vm/decode/live_sets.h"
 #include "vm/decode/state.h"
 

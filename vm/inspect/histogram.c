@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/module.h"
+#include "loader/registry/module_graph.h"
 #include "runtime/objects/mirror.h"
 #include "runtime/threads/thread_list.h"
 #include "vm/inspect/reachable.h"

@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#include "loader/module.h"
+#include "loader/registry/module_graph.h"
 #include "runtime/base/embedder.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/known.h"

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/registry/loaders.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/object.h"
+#include "runtime/stacks/handle.h"
 #include "runtime/threads/thread_control.h"
 #include "runtime/threads/thread_list.h"
 #include "runtime/threads/virtual_monitor.h"

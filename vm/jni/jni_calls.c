@@ -1,5 +1,5 @@
 /* JNI: calling Java methods and constructors. */
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
 #include "runtime/objects/exception.h"
 #include "runtime/upcalls.h"
 #include "vm/jni/functions.h"

@@ -1,10 +1,13 @@
 /* JNI: finding and defining classes, and naming their members. */
 #include <string.h>
 
-#include "loader/loader.h"
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
+#include "loader/load/by_name.h"
+#include "loader/load/define.h"
+#include "loader/registry/loaders.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
+#include "runtime/upcalls.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jni/functions.h"
 #include "vm/native/native_frame.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "gc/gc.h"
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
 #include "runtime/frames/backtrace.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/exception.h"

@@ -1,5 +1,5 @@
 /* JNI: what can be done with any object. */
-#include "loader/loader.h"
+#include "loader/link/initialize.h"
 #include "runtime/objects/known.h"
 #include "runtime/threads/monitor.h"
 #include "vm/jni/functions.h"

@@ -1,7 +1,7 @@
 /* JNI: registering native methods. */
 #include <string.h>
 
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
 #include "runtime/objects/exception.h"
 #include "vm/jni/functions.h"
 #include "vm/native/binding.h"

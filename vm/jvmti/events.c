@@ -3,12 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/inventory.h"
-#include "loader/loader.h"
-#include "loader/module.h"
+#include "loader/load/define.h"
+#include "loader/load/inventory.h"
+#include "loader/registry/loaders.h"
+#include "loader/registry/module_graph.h"
 #include "runtime/base/c_heap.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
+#include "runtime/stacks/handle.h"
+#include "runtime/upcalls.h"
 #include "vm/jvmti/environment.h"
 
 #define EVENT_INDEX(event) ((unsigned)(event)-JVMTI_MIN_EVENT_TYPE_VAL)

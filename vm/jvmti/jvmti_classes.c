@@ -3,14 +3,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "loader/boot.h"
-#include "loader/inventory.h"
-#include "loader/loader.h"
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
+#include "loader/load/boot_classes.h"
+#include "loader/load/inventory.h"
+#include "loader/registry/loaders.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
 #include "runtime/options/properties.h"
+#include "runtime/stacks/handle.h"
+#include "runtime/upcalls.h"
 #include "vm/jvmti/environment.h"
 #include "vm/process/system_text.h"
 

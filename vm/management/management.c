@@ -7,7 +7,8 @@
 
 #include "gc/gc.h"
 #include "gc/monitoring.h"
-#include "loader/loader.h"
+#include "loader/load/define.h"
+#include "runtime/classes/bytecode.h"
 #include "runtime/options/log.h"
 #include "runtime/options/options.h"
 #include "runtime/threads/thread_list.h"

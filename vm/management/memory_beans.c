@@ -5,9 +5,11 @@
 #include <assert.h>
 
 #include "gc/gc.h"
-#include "loader/loader.h"
+#include "loader/load/by_name.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/options/options.h"
+#include "runtime/stacks/handle.h"
+#include "runtime/upcalls.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/management/management.h"
 #include "vm/native/env.h"

@@ -6,12 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/registry/loaders.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/release.h"
 #include "runtime/options/options.h"
+#include "runtime/stacks/handle.h"
 #include "vm/code/upcalls.h"
 #include "vm/native/env.h"
 #include "vm/native/upcalls.h"

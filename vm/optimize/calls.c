@@ -1,5 +1,5 @@
 /* Finds where calls go, and decides which to inline. */
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
 #include "runtime/objects/mirror.h"
 #include "vm/code/call_tables.h"
 #include "vm/code/library_offsets.h"

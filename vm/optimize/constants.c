@@ -1,5 +1,6 @@
 /* Loads whose values can never change: static finals, and the trusted fields of constant objects. */
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
+#include "loader/parse/resolved.h"
 #include "runtime/classes/bytecode.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/object.h"

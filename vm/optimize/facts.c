@@ -2,7 +2,7 @@
  * block that established it dominates. */
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/load/by_name.h"
 #include "vm/code/passes.h"
 #include "vm/optimize/builder.h"
 

@@ -1,6 +1,6 @@
 #include "vm/run/call.h"
 
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/exception.h"
 #include "runtime/threads/thread_control.h"

@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/construct/class_memory.h"
 #include "runtime/objects/exception.h"
 #include "runtime/options/options.h"
 #include "runtime/upcalls.h"

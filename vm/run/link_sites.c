@@ -2,14 +2,18 @@
 
 #include <pthread.h>
 
-#include "loader/loader.h"
-#include "loader/resolve.h"
+#include "loader/link/initialize.h"
+#include "loader/link/resolve.h"
+#include "loader/load/array_classes.h"
+#include "loader/parse/member_use.h"
+#include "loader/parse/resolved.h"
 #include "runtime/classes/bytecode.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/object.h"
 #include "runtime/objects/release.h"
 #include "runtime/options/options.h"
+#include "runtime/upcalls.h"
 #include "vm/code/instruction.h"
 #include "vm/code/kinds.h"
 #include "vm/code/patch.h"

@@ -14,8 +14,8 @@
 #include <string.h>
 
 #include "gc/gc.h"
-#include "loader/loader.h"
-#include "loader/resolve.h"
+#include "loader/link/initialize.h"
+#include "loader/registry/linkage_errors.h"
 #include "runtime/classes/code.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/mirror.h"

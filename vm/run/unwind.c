@@ -1,6 +1,7 @@
 #include "vm/run/unwind.h"
 
-#include "loader/resolve.h"
+#include "loader/link/resolve.h"
+#include "loader/parse/resolved.h"
 #include "runtime/classes/code.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/object.h"

@@ -7,10 +7,10 @@
 
 #include <stdlib.h>
 
-#include "loader/loader.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
+#include "runtime/stacks/handle.h"
 #include "runtime/threads/thread_list.h"
 #include "vm/inspect/histogram.h"
 #include "vm/inspect/reachable.h"

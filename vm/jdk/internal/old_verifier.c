@@ -3,11 +3,12 @@
  * that it gets are symbols, so there is nothing to release. */
 #include <dlfcn.h>
 
-#include "loader/loader.h"
-#include "loader/resolve.h"
+#include "loader/load/by_name.h"
+#include "loader/parse/resolved.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/options/options.h"
+#include "runtime/upcalls.h"
 #include "vm/native/env.h"
 #include "vm/native/native_frame.h"
 

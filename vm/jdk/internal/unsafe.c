@@ -3,13 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/link/initialize.h"
+#include "loader/load/define.h"
+#include "loader/registry/loaders.h"
 #include "runtime/base/c_heap.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/mirror.h"
 #include "runtime/threads/life_cycle.h"
 #include "runtime/threads/parking.h"
+#include "runtime/upcalls.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/native/builtin.h"
 #include "vm/native/location.h"

@@ -4,8 +4,8 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "loader/loader.h"
-#include "loader/stock.h"
+#include "loader/load/stock.h"
+#include "loader/registry/loaders.h"
 #include "runtime/stacks/thread.h"
 #include "vm/code/passes.h"
 

@@ -1,9 +1,10 @@
 /* The classes and members of the library that the engine must treat specially. */
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/load/array_classes.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/known.h"
+#include "runtime/upcalls.h"
 #include "vm/code/library_offsets.h"
 #include "vm/code/upcalls.h"
 

@@ -1,7 +1,7 @@
 /* What a class's constant pool says of method handles and bootstrap methods. Nothing here collects. */
 #pragma once
 
-#include "loader/resolve.h"
+#include "loader/parse/member_use.h"
 #include "runtime/base/util.h"
 #include "runtime/classes/pool.h"
 

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/stock.h"
+#include "loader/load/stock.h"
+#include "loader/parse/member_use.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/known.h"

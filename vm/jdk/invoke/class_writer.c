@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/load/define.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/object.h"
 #include "runtime/objects/release.h"
+#include "runtime/stacks/handle.h"
+#include "runtime/upcalls.h"
 #include "vm/jdk/invoke/call_site.h"
 
 #define CLASS_FILE_MAGIC "\xca\xfe\xba\xbe"

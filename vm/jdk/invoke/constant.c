@@ -2,11 +2,16 @@
  * its value, boxed if primitive. A failed one is the same for its error, plus FAILED. */
 #include "vm/jdk/invoke/constant.h"
 
-#include "loader/loader.h"
+#include "loader/construct/lookup.h"
+#include "loader/link/link_class.h"
+#include "loader/link/resolve.h"
+#include "loader/parse/member_use.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
+#include "runtime/stacks/handle.h"
+#include "runtime/upcalls.h"
 #include "vm/jdk/invoke/call_site.h"
 #include "vm/jdk/invoke/signature.h"
 

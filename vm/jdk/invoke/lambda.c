@@ -5,11 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/link/link_class.h"
+#include "loader/link/resolve.h"
+#include "loader/parse/member_use.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
 #include "runtime/objects/release.h"
 #include "runtime/options/options.h"
+#include "runtime/stacks/handle.h"
 #include "vm/jdk/invoke/conversion.h"
 #include "vm/jdk/invoke/member_name.h"
 #include "vm/jdk/invoke/shortcut.h"

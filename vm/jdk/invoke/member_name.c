@@ -5,12 +5,15 @@
 
 #include <string.h>
 
-#include "loader/loader.h"
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
+#include "loader/link/link_class.h"
+#include "loader/link/resolve.h"
+#include "loader/parse/member_use.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
+#include "runtime/stacks/handle.h"
 #include "vm/jdk/invoke/call_site.h"
 #include "vm/jdk/invoke/linker.h"
 #include "vm/jdk/invoke/signature.h"

@@ -1,7 +1,7 @@
 /* java.lang.invoke.MemberName objects, whose injected vmTarget names a Method or a Field. */
 #pragma once
 
-#include "loader/resolve.h"
+#include "loader/parse/member_use.h"
 #include "runtime/classes/class.h"
 #include "runtime/stacks/handle.h"
 

@@ -1,6 +1,7 @@
 /* Switches over patterns, each as the one static method of a generated nestmate. It takes the selector and
  * the label to start from, and returns the first label that matches, their count if none does, or -1 for
  * null. */
+#include "loader/link/resolve.h"
 #include "vm/jdk/invoke/class_writer.h"
 #include "vm/jdk/invoke/shortcut.h"
 #include "vm/jdk/invoke/signature.h"

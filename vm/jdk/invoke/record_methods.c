@@ -1,6 +1,8 @@
 /* The equals, hashCode and toString of records, each as the one static method of a generated nestmate. */
 #include <string.h>
 
+#include "loader/link/resolve.h"
+#include "loader/parse/member_use.h"
 #include "vm/jdk/invoke/recipe.h"
 #include "vm/jdk/invoke/shortcut.h"
 #include "vm/jdk/invoke/signature.h"

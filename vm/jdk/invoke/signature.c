@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "loader/access.h"
-#include "loader/loader.h"
+#include "loader/load/by_name.h"
+#include "loader/load/class_access.h"
 #include "runtime/objects/exception.h"
 
 Class *signature_resolve_type(Thread *t, Class *caller, const char *descriptor)

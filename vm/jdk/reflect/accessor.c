@@ -1,7 +1,9 @@
 /* Method.invoke and Constructor.newInstance. Java has checked access; the arguments are checked here. */
-#include "loader/loader.h"
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
+#include "loader/link/initialize.h"
 #include "runtime/objects/exception.h"
+#include "runtime/stacks/handle.h"
+#include "runtime/upcalls.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/native/builtin.h"

@@ -1,9 +1,10 @@
 /* What -ea and -da mean for a class, as Class and ClassLoader ask it. A later rule beats an earlier one. */
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/registry/loaders.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/options/options.h"
+#include "runtime/stacks/handle.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/native/builtin.h"
 

@@ -1,7 +1,7 @@
 /* java.lang.Class: what a class is. Its members and its relatives have files of their own. */
 #include <string.h>
 
-#include "loader/loader.h"
+#include "loader/load/array_classes.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "vm/jdk/reflect/reflection.h"

@@ -1,10 +1,15 @@
 /* java.lang.ClassLoader and Class.forName: finding and defining classes. The JVM_ functions are reached
  * through libjava, which checks the names, turns their dots into slashes and copies the bytes out of the
  * heap. */
-#include "loader/access.h"
-#include "loader/loader.h"
+#include "loader/link/link_class.h"
+#include "loader/load/by_name.h"
+#include "loader/load/class_access.h"
+#include "loader/load/define.h"
+#include "loader/registry/loaders.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
+#include "runtime/stacks/handle.h"
+#include "runtime/upcalls.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/native/builtin.h"
 #include "vm/native/env.h"

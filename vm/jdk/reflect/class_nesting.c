@@ -1,8 +1,9 @@
 /* java.lang.Class: inner and enclosing classes, the modifiers that they give, nests and sealed classes. */
 #include <stdlib.h>
 
-#include "loader/inner_classes.h"
-#include "loader/resolve.h"
+#include "loader/link/member_access.h"
+#include "loader/link/resolve.h"
+#include "loader/parse/inner_classes.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/release.h"

@@ -1,7 +1,9 @@
 /* jdk.internal.reflect.ConstantPool. Its `constantPoolOop` is the class's mirror, and its natives take
  * (this, constantPoolOop, index). */
-#include "loader/loader.h"
-#include "loader/resolve.h"
+#include "loader/construct/lookup.h"
+#include "loader/link/resolve.h"
+#include "loader/load/by_name.h"
+#include "loader/parse/resolved.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"

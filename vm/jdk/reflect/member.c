@@ -1,10 +1,11 @@
 /* java.lang.reflect.Method, Constructor, Field and Parameter, and the natives of Class that list them. */
 #include "vm/jdk/reflect/member.h"
 
-#include "loader/loader.h"
-#include "loader/resolve.h"
+#include "loader/link/link_class.h"
+#include "loader/link/resolve.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
+#include "runtime/stacks/handle.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/native/builtin.h"
 

@@ -1,5 +1,5 @@
 /* java.lang.Module and jdk.internal.loader.BootLoader. */
-#include "loader/module.h"
+#include "loader/registry/module_graph.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* java.lang.reflect.RecordComponent, from the Record attribute. */
-#include "loader/loader.h"
 #include "runtime/classes/pool.h"
+#include "runtime/stacks/handle.h"
 #include "vm/jdk/reflect/member.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/native/builtin.h"

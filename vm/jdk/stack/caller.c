@@ -1,6 +1,6 @@
 /* The natives that ask who is calling: of Reflection, SecurityManager and VM. They look through the frames of
  * reflection and of method handles. */
-#include "loader/loader.h"
+#include "loader/registry/loaders.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/exception.h"
 #include "vm/jdk/reflect/reflection.h"

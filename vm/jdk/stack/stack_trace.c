@@ -3,12 +3,14 @@
 
 #include <string.h>
 
-#include "loader/loader.h"
-#include "loader/module.h"
+#include "loader/registry/loaders.h"
+#include "loader/registry/module_graph.h"
 #include "runtime/frames/backtrace.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
+#include "runtime/objects/upcalls.h"
 #include "runtime/options/options.h"
+#include "runtime/stacks/handle.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/stack/null_message.h"
 #include "vm/jdk/stack/stack_walker.h"

@@ -1,0 +1,5 @@
+loader_sources += files(
+  'class_path.c',
+  'image.c',
+  'jar_extent.c',
+)

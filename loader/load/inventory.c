@@ -1,0 +1,68 @@
+#include "loader/load/inventory.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "loader/load/array_classes.h"
+#include "loader/registry/loaders.h"
+#include "loader/registry/module_graph.h"
+#include "loader/registry/mortals.h"
+#include "loader/registry/name_table.h"
+#include "loader/registry/records.h"
+#include "runtime/objects/mirror.h"
+
+static void add_if_alive(Thread *t, MirrorList *mirrors, const Class *class)
+{
+    Ref mirror = class->primitive ? REF_NULL : mirror_if_alive(t, class);
+    if (mirror)
+        VECTOR_PUSH(mirrors, mirror);
+}
+
+static void add_defined_locked(Thread *t, MirrorList *mirrors, const Loader *loader)
+{
+    assert(records_are_locked());
+    for (const Class *class = loader->newest; class; class = class->life->older)
+        add_if_alive(t, mirrors, class);
+}
+
+static void add_with_arrays(Thread *t, MirrorList *mirrors, const Class *class)
+{
+    for (; class; class = class->array_class)
+        add_if_alive(t, mirrors, class);
+}
+
+static void add_initiated_locked(Thread *t, MirrorList *mirrors, const Loader *loader)
+{
+    assert(records_are_locked());
+    uint32_t position = 0;
+    for (const Class *class; (class = name_table_next_locked(&loader->classes, &position));)
+        add_with_arrays(t, mirrors, class);
+    for (const char *type = "ZBCSIJFD"; *type; type++)
+        add_with_arrays(t, mirrors, class_primitive((BasicType)*type));
+}
+
+MirrorList inventory_classes(Thread *t, const Loader *initiator)
+{
+    MirrorList mirrors = {0};
+    pthread_mutex_lock(&records_lock);
+    if (initiator) {
+        add_initiated_locked(t, &mirrors, initiator);
+    } else {
+        add_defined_locked(t, &mirrors, loader_boot());
+        for (uint32_t i = 0; mortals_loader_at_locked(i); i++)
+            add_defined_locked(t, &mirrors, mortals_loader_at_locked(i));
+    }
+    pthread_mutex_unlock(&records_lock);
+    return mirrors;
+}
+
+Ref inventory_named_module(const Loader *loader, const char *class_name)
+{
+    const Package *package = package_find(loader, class_name, strlen(class_name));
+    if (!package || !package->module->name)
+        return REF_NULL;
+    pthread_mutex_lock(&records_lock);
+    Ref module = module_object_locked(package->module);
+    pthread_mutex_unlock(&records_lock);
+    return module;
+}

@@ -1,0 +1,62 @@
+#include "loader/load/stock.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "loader/load/by_name.h"
+#include "loader/registry/module_graph.h"
+#include "loader/registry/records.h"
+#include "runtime/objects/exception.h"
+#include "runtime/upcalls.h"
+
+/* String's intrinsics are bound at start-up, so these are loaded before a Java agent can see them. The JDK
+ * itself has loaded them by then, but for StringUTF16 and StringCoding. */
+static const char basic_classes[] =
+    "java/lang/String java/lang/StringLatin1 java/lang/StringUTF16 java/lang/StringCoding "
+    "java/lang/Character java/lang/CharacterData java/lang/CharacterDataLatin1 java/lang/Integer "
+    "java/lang/Long java/lang/Float java/lang/Double java/lang/Math java/util/Objects java/util/Arrays "
+    "jdk/internal/util/ArraysSupport jdk/internal/util/Preconditions jdk/internal/misc/Unsafe";
+
+/* Some class of java.base that has a name is not stock. */
+static _Atomic bool base_is_changed;
+
+/* Loading may run Java, an agent's or an error's, which asks again. That must not load the class again. */
+static _Thread_local bool loading;
+
+void stock_note_class(const Class *class)
+{
+    assert(class->loader->kind == LOADER_BOOT && !(class->flags & CLASS_STOCK));
+    if (!(class->flags & CLASS_HIDDEN) && class->package->module == module_java_base())
+        base_is_changed = true;
+}
+
+static bool is_stock(Thread *t, const Symbol *name)
+{
+    Class *class = loader_find_boot_class(name);
+    if (class || loading)
+        return class && class->flags & CLASS_STOCK;
+    HANDLE_SCOPE(t);
+    Handle pending = handle_new(t, exception_take(t));
+    loading = true;
+    bool succeeded = loader_try_boot(t, name->text, &class);
+    loading = false;
+    t->exception = *pending;
+    return succeeded && (!class || class->flags & CLASS_STOCK);
+}
+
+static bool all_are_stock(Thread *t, const char *names)
+{
+    while (names && *names) {
+        size_t length = strcspn(names, " ");
+        if (!is_stock(t, symbol_intern(names, length)))
+            return false;
+        names += length + (names[length] == ' ');
+    }
+    return true;
+}
+
+bool stock_covers(Thread *t, const char *names)
+{
+    bool may_change = base_is_changed || module_java_base()->patch || agents_are_present();
+    return likely(!may_change) || (all_are_stock(t, basic_classes) && all_are_stock(t, names));
+}

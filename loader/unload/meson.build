@@ -1,0 +1,3 @@
+loader_sources += files(
+  'unload.c',
+)
