@@ -101,7 +101,7 @@ typedef struct Method {
     /* The body of the Code attribute, starting at max_stack; null if native or abstract. */
     const uint8_t *code_attribute;
     struct Code *_Atomic code;            /* The engine's: first-level code, null until decoded. */
-    struct NativeBinding *_Atomic native; /* vm/jni's: null until bound. */
+    struct NativeBinding *_Atomic native; /* vm/native's: null until bound. */
     uint16_t access;
     uint16_t flags;
     uint16_t argument_count; /* In Values: one each, the receiver included. */

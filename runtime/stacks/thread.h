@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     uintptr_t low, high;     /* The C stack's bounds. */
     uintptr_t limit;         /* Below this, recursion through C throws StackOverflowError. */
-    struct NativeFrame *top; /* vm/jni's: the running native methods, innermost first. */
+    struct NativeFrame *top; /* vm/native's: the running native methods, innermost first. */
 } NativeMethodStack;
 
 /* Roots for C code and JNI local references: a stack of any size whose entries never move. Null entries are

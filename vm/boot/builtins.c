@@ -11,7 +11,7 @@
     X(object_builtins) \
     X(system_builtins) \
     X(thread_builtins) \
-    X(thread_list_builtins) \
+    X(all_threads_builtins) \
     X(virtual_thread_builtins) \
     X(dump_snapshot_builtins) \
     X(downcall_builtins) \

@@ -1,9 +1,9 @@
 vm_sources += files(
-  'boot.c',
   'builtins.c',
   'image_options.c',
   'invocation.c',
   'java_home.c',
   'replaced_entry_points.c',
   'shutdown.c',
+  'startup.c',
 )

@@ -23,54 +23,54 @@ void heap_visit_reachable(Thread *t, void (*visit)(Ref object, void *context), v
     reachable_end(walk);
 }
 
-ClassTally *heap_census_find(const HeapCensus *census, const Class *class)
+ClassTally *histogram_find(const Histogram *histogram, const Class *class)
 {
     for (uint32_t i = (uint32_t)(class_id(class) * 0x9e3779b97f4a7c15U >> 32);; i++) {
-        ClassTally *entry = &census->entries[i & (census->capacity - 1)];
+        ClassTally *entry = &histogram->entries[i & (histogram->capacity - 1)];
         if (entry->class == class || !entry->class)
             return entry;
     }
 }
 
-static void resize(HeapCensus *census, uint32_t capacity)
+static void resize(Histogram *histogram, uint32_t capacity)
 {
-    HeapCensus old = *census;
-    census->capacity = capacity;
-    census->entries = xcalloc(capacity, sizeof(ClassTally));
+    Histogram old = *histogram;
+    histogram->capacity = capacity;
+    histogram->entries = xcalloc(capacity, sizeof(ClassTally));
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].class)
-            *heap_census_find(census, old.entries[i].class) = old.entries[i];
+            *histogram_find(histogram, old.entries[i].class) = old.entries[i];
     free(old.entries);
 }
 
-static void add_class(HeapCensus *census, Class *class)
+static void add_class(Histogram *histogram, Class *class)
 {
-    for (ClassTally *entry; class && !(entry = heap_census_find(census, class))->class;
+    for (ClassTally *entry; class && !(entry = histogram_find(histogram, class))->class;
          class = class->super) {
         entry->class = class;
-        if (++census->count > census->capacity / 2)
-            resize(census, census->capacity * 2);
+        if (++histogram->count > histogram->capacity / 2)
+            resize(histogram, histogram->capacity * 2);
     }
 }
 
 static void count_object(Ref object, void *context)
 {
-    HeapCensus *census = context;
+    Histogram *histogram = context;
     Class *class = object_class(object);
-    add_class(census, class);
+    add_class(histogram, class);
     if (class->layout.kind == GC_EXTENDED)
-        add_class(census, mirror_class(object));
-    ClassTally *tally = heap_census_find(census, class);
+        add_class(histogram, mirror_class(object));
+    ClassTally *tally = histogram_find(histogram, class);
     tally->instances++;
     tally->size_bytes += reachable_size_bytes(object);
 }
 
-HeapCensus heap_census_take(Thread *t)
+Histogram histogram_take(Thread *t)
 {
-    HeapCensus census = {0};
-    resize(&census, FIRST_CAPACITY);
-    heap_visit_reachable(t, count_object, &census);
-    return census;
+    Histogram histogram = {0};
+    resize(&histogram, FIRST_CAPACITY);
+    heap_visit_reachable(t, count_object, &histogram);
+    return histogram;
 }
 
 /* The largest first, and entries without instances last. */
@@ -92,20 +92,20 @@ static void describe_tally(Buffer *text, uint32_t rank, const ClassTally *tally)
     buffer_printf(text, "\n");
 }
 
-void heap_census_describe(Thread *t, Buffer *text)
+void histogram_describe(Thread *t, Buffer *text)
 {
     threads_stop(t);
-    HeapCensus census = heap_census_take(t);
-    qsort(census.entries, census.capacity, sizeof(ClassTally), compare_tallies);
+    Histogram histogram = histogram_take(t);
+    qsort(histogram.entries, histogram.capacity, sizeof(ClassTally), compare_tallies);
     buffer_printf(text, " num     #instances         #bytes  class name (module)\n"
                         "-------------------------------------------------------\n");
     ClassTally total = {0};
-    for (uint32_t i = 0; census.entries[i].instances; i++) {
-        describe_tally(text, i + 1, &census.entries[i]);
-        total.instances += census.entries[i].instances;
-        total.size_bytes += census.entries[i].size_bytes;
+    for (uint32_t i = 0; histogram.entries[i].instances; i++) {
+        describe_tally(text, i + 1, &histogram.entries[i]);
+        total.instances += histogram.entries[i].instances;
+        total.size_bytes += histogram.entries[i].size_bytes;
     }
     gc_world_resume(&t->mutator);
     buffer_printf(text, "Total %13" PRIu64 "  %13" PRIu64 "\n", total.instances, total.size_bytes);
-    free(census.entries);
+    free(histogram.entries);
 }

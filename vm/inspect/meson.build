@@ -1,9 +1,9 @@
 vm_sources += files(
+  'all_threads.c',
   'dump_snapshot.c',
   'flags.c',
   'histogram.c',
   'reachable.c',
   'thread_dump.c',
-  'thread_list.c',
   'thread_snapshot.c',
 )

@@ -9,7 +9,7 @@
 #include "runtime/classes/code.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/known.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 #include "vm/native/native_frame.h"
 
 #define BAD_REFERENCE "Bad global or local ref passed to JNI"

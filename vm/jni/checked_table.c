@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "vm/jni/check.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 
 /* Runs statements that use `t`. */
 #define CHECK(allows, ...)                    \

@@ -1,5 +1,5 @@
 /* The JNI function table, and the functions that describe the VM itself. */
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 
 #include "runtime/objects/release.h"
 #include "runtime/options/options.h"

@@ -5,7 +5,7 @@
 #include "runtime/base/c_heap.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 #include "vm/native/location.h"
 
 void *jni_allocate_copy(Thread *t, size_t size_bytes, jboolean *is_copy)

@@ -1,6 +1,6 @@
 /* JNI: direct buffers. */
 #include "runtime/objects/known.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 #include "vm/native/direct_buffer.h"
 
 jobject jni_NewDirectByteBuffer(JNIEnv *env, void *address, jlong capacity)

@@ -2,7 +2,7 @@
 #include "loader/construct/lookup.h"
 #include "runtime/objects/exception.h"
 #include "runtime/upcalls.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 
 typedef enum {
     CALL_VIRTUAL,

@@ -9,7 +9,7 @@
 #include "runtime/objects/known.h"
 #include "runtime/upcalls.h"
 #include "vm/jdk/reflect/member.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 #include "vm/native/native_frame.h"
 
 #define MAX_NAME_BYTES 65535

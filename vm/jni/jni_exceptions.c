@@ -9,7 +9,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/known.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 
 RefSlot *jni_save_exception_slow(Thread *t)
 {

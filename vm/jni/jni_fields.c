@@ -1,6 +1,6 @@
 /* JNI: reading and writing fields. A reference travels as a jobject in a Value's `bits`. */
 #include "runtime/objects/known.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 #include "vm/native/location.h"
 
 /* The field may be the referent of a java.lang.ref.Reference. */

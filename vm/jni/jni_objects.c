@@ -2,7 +2,7 @@
 #include "loader/link/initialize.h"
 #include "runtime/objects/known.h"
 #include "runtime/threads/monitor.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 
 Ref jni_instantiate(Thread *t, Class *class)
 {

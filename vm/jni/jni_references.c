@@ -1,7 +1,7 @@
 /* JNI: making and deleting references, and local frames. */
 #include "gc/gc.h"
 #include "runtime/objects/exception.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 #include "vm/native/jobject.h"
 #include "vm/native/native_frame.h"
 

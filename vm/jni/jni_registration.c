@@ -3,7 +3,7 @@
 
 #include "loader/construct/lookup.h"
 #include "runtime/objects/exception.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 #include "vm/native/binding.h"
 
 static bool register_native(Thread *t, const Class *class, const JNINativeMethod *native)

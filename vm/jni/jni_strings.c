@@ -4,7 +4,7 @@
 #include "runtime/base/c_heap.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 
 jstring jni_NewString(JNIEnv *env, const jchar *chars, jsize length)
 {

@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "vm/launcher/support.h"
-#include "vm/launcher/tools.h"
+#include "vm/launcher/jdk_commands.h"
+#include "vm/launcher/launcher_util.h"
 
 /* Links to the JDK, and marks the folder as a home. */
 #define SOURCE_LINK ".weft-jdk"

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "runtime/objects/release.h"
-#include "vm/launcher/support.h"
+#include "vm/launcher/launcher_util.h"
 
 /* Null if PATH holds no `java`. Follows links, since /usr/bin/java is usually one. */
 static char *home_of_java_on_path(void)

@@ -10,8 +10,8 @@
 
 #include "vm/launcher/home.h"
 #include "vm/launcher/jdk.h"
-#include "vm/launcher/support.h"
-#include "vm/launcher/tools.h"
+#include "vm/launcher/jdk_commands.h"
+#include "vm/launcher/launcher_util.h"
 
 #ifdef __SANITIZE_ADDRESS__
 /* Neither libjli nor the class library frees its memory before the process ends. */

@@ -1,4 +1,4 @@
-launcher_sources = files('home.c', 'jdk.c', 'main.c', 'support.c', 'tools.c')
+launcher_sources = files('home.c', 'jdk.c', 'main.c', 'launcher_util.c', 'jdk_commands.c')
 launcher_libraries = [dependency('dl')]
 
 # jemalloc cannot be opened later, so the executable brings it for libjvm.so: see runtime/base/c_heap.h. It is linked

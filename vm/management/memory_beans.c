@@ -186,7 +186,7 @@ Ref management_new_usage(Thread *t, PoolUsage usage)
     return *object && engine_invoke(t, constructor, arguments, NULL) ? *object : REF_NULL;
 }
 
-Ref management_new_heap_usage(Thread *t, size_t used_bytes, size_t committed_bytes)
+static Ref new_heap_usage(Thread *t, size_t used_bytes, size_t committed_bytes)
 {
     return management_new_usage(t, management_heap_usage(used_bytes, committed_bytes));
 }
@@ -197,7 +197,7 @@ jobject management_pool_collection_usage(JNIEnv *env, jobject pool)
     if (bean_of(t, pool) != POOL_HEAP)
         return NULL;
     GcCycle last = gc_await_cycle(&t->mutator, gc_stats().cycles);
-    return jni_local(t, management_new_heap_usage(t, last.used_after_bytes, last.committed_after_bytes));
+    return jni_local(t, new_heap_usage(t, last.used_after_bytes, last.committed_after_bytes));
 }
 
 jobject management_pool_usage(JNIEnv *env, jobject pool)

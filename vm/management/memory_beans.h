@@ -33,7 +33,6 @@ MUST_USE Ref management_collector(Thread *t, CollectorBean which);
 CollectorBean management_collector_of(Ref bean);
 /* A MemoryUsage. */
 MUST_USE Ref management_new_usage(Thread *t, PoolUsage usage);
-MUST_USE Ref management_new_heap_usage(Thread *t, size_t used_bytes, size_t committed_bytes);
 
 /* Starts the thread that acts after each collection, unless it runs. */
 MUST_USE bool management_start_notifier(Thread *t);

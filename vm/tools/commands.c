@@ -68,7 +68,7 @@ COMMAND(class_histogram)
 {
     if (!arguments[0].number)
         gc_collect_for(&t->mutator, GC_CAUSE_TOOL);
-    heap_census_describe(t, text);
+    histogram_describe(t, text);
     return true;
 }
 

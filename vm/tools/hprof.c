@@ -12,6 +12,7 @@
 #include "runtime/objects/mirror.h"
 #include "runtime/stacks/handle.h"
 #include "runtime/threads/thread_list.h"
+#include "vm/code/upcalls.h"
 #include "vm/inspect/histogram.h"
 #include "vm/inspect/reachable.h"
 #include "vm/process/clock.h"
@@ -68,8 +69,8 @@ typedef struct {
     Thread *reader;
     DumpFile *file;
     VECTOR(DumpedThread) threads;
-    HeapCensus census;
-    InstanceFormat *formats; /* For each entry of the census. */
+    Histogram histogram;
+    InstanceFormat *formats; /* For each entry of the histogram. */
     /* The header of a segment that lies whole in the file's buffer and can still grow, or null. */
     uint8_t *segment;
     uint32_t cut_arrays;
@@ -161,13 +162,13 @@ static void begin_item(Dump *dump, uint8_t tag, uint32_t size_bytes)
 /* Null for an entry that is free, or is a primitive type's: its mirror is written as an instance. */
 static const Class *class_at(const Dump *dump, uint32_t position)
 {
-    const Class *class = dump->census.entries[position].class;
+    const Class *class = dump->histogram.entries[position].class;
     return class && !class->primitive ? class : NULL;
 }
 
 static uint32_t position_of(const Dump *dump, const Class *class)
 {
-    return (uint32_t)(heap_census_find(&dump->census, class) - dump->census.entries);
+    return (uint32_t)(histogram_find(&dump->histogram, class) - dump->histogram.entries);
 }
 
 /* Names */
@@ -218,7 +219,7 @@ static void write_names(Dump *dump)
     SymbolList names = {0};
     const Class *mirror_type = KNOWN_LOADED_CLASS("java/lang/Class");
     VECTOR_PUSH(&names, mirror_type->name);
-    for (uint32_t i = 0; i < dump->census.capacity; i++) {
+    for (uint32_t i = 0; i < dump->histogram.capacity; i++) {
         const Class *class = class_at(dump, i);
         if (!class)
             continue;
@@ -240,7 +241,7 @@ static void write_names(Dump *dump)
     }
 }
 
-/* Classes. A class's serial number is its position in the census, plus one. */
+/* Classes. A class's serial number is its position in the histogram, plus one. */
 
 static void write_load(Dump *dump, const Class *class)
 {
@@ -324,7 +325,7 @@ static void write_class(Dump *dump, const Class *class)
 
 static void for_each_class(Dump *dump, void (*write)(Dump *, const Class *))
 {
-    for (uint32_t i = 0; i < dump->census.capacity; i++)
+    for (uint32_t i = 0; i < dump->histogram.capacity; i++)
         if (class_at(dump, i))
             write(dump, class_at(dump, i));
 }
@@ -469,11 +470,6 @@ static void write_roots(Dump *dump)
 
 /* Objects */
 
-static bool is_referent(const Field *field)
-{
-    return field->name == SYMBOL("referent") && field->holder->name == SYMBOL("java/lang/ref/Reference");
-}
-
 static void write_instance(Dump *dump, Ref object, const Class *class)
 {
     const InstanceFormat *format = &dump->formats[position_of(dump, class)];
@@ -484,7 +480,7 @@ static void write_instance(Dump *dump, Ref object, const Class *class)
     put_u32(dump, format->size_bytes);
     for (uint32_t i = 0; i < format->fields.count; i++) {
         const Field *field = format->fields.items[i];
-        if (class->layout.kind != GC_PLAIN && is_referent(field))
+        if (class->layout.kind != GC_PLAIN && library_is_referent(field))
             put_ref(dump, reachable_referent(&dump->reader->mutator, object));
         else
             put_value(dump, object_at(object, field->offset), field->type);
@@ -550,18 +546,18 @@ uint32_t hprof_write(Thread *t, DumpFile *file)
     Dump dump = {.reader = t, .file = file};
     threads_stop(t);
     threads_visit_stopped(list_thread, &dump);
-    dump.census = heap_census_take(t);
-    dump.formats = xcalloc(dump.census.capacity, sizeof(InstanceFormat));
-    for (uint32_t i = 0; i < dump.census.capacity; i++)
+    dump.histogram = histogram_take(t);
+    dump.formats = xcalloc(dump.histogram.capacity, sizeof(InstanceFormat));
+    for (uint32_t i = 0; i < dump.histogram.capacity; i++)
         dump.formats[i] = format_of(class_at(&dump, i));
     write_records(&dump);
     dump_file_flush(file); /* Once the program goes on, it may exit. */
     gc_world_resume(&t->mutator);
 
-    for (uint32_t i = 0; i < dump.census.capacity; i++)
+    for (uint32_t i = 0; i < dump.histogram.capacity; i++)
         free((void *)dump.formats[i].fields.items);
     free(dump.formats);
-    free(dump.census.entries);
+    free(dump.histogram.entries);
     free(dump.threads.items);
     return dump.cut_arrays;
 }

@@ -1,4 +1,4 @@
-/* java.lang.Thread, but for the views of other threads, which are in thread_list.c. */
+/* java.lang.Thread, but for the views of other threads, which are in vm/inspect/all_threads.c. */
 #include <sched.h>
 #include <sys/prctl.h>
 #include <unistd.h>

@@ -46,7 +46,8 @@ Field *reflect_field_of(Ref field)
     return holder ? &mirror_class(holder)->fields[slot] : NULL;
 }
 
-Ref reflect_parameter_types(Thread *t, const Class *holder, const Symbol *descriptor)
+/* The parameter types of a method descriptor as a Class[], as a member of `holder` names them. */
+static Ref parameter_types(Thread *t, const Class *holder, const Symbol *descriptor)
 {
     HANDLE_SCOPE(t);
     uint32_t count = 0;
@@ -98,7 +99,7 @@ static bool fill_executable(Thread *t, Handle object, const Method *method)
         method->access & METHOD_MODIFIERS;
     return reflect_store(t, object, EXECUTABLE_OFFSET(constructor, "clazz"), holder->mirror) &&
            reflect_store(t, object, EXECUTABLE_OFFSET(constructor, "parameterTypes"),
-                         reflect_parameter_types(t, holder, method->descriptor)) &&
+                         parameter_types(t, holder, method->descriptor)) &&
            reflect_store(t, object, EXECUTABLE_OFFSET(constructor, "exceptionTypes"),
                          exception_types(t, method)) &&
            reflect_store(t, object, EXECUTABLE_OFFSET(constructor, "signature"),

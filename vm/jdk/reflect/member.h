@@ -11,6 +11,3 @@ MUST_USE Ref reflect_new_field(Thread *t, Field *field);
 /* Null if its constructor never ran. Neither collects. */
 Method *reflect_method_of(Ref executable);
 Field *reflect_field_of(Ref field);
-
-/* The parameter types of a method descriptor as a Class[], as a member of `holder` names them. */
-MUST_USE Ref reflect_parameter_types(Thread *t, const Class *holder, const Symbol *descriptor);

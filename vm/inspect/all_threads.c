@@ -1,7 +1,7 @@
 /* java.lang.Thread's views of the other threads. */
-#include "runtime/threads/thread_list.h"
 #include "runtime/objects/known.h"
 #include "runtime/threads/life_cycle.h"
+#include "runtime/threads/thread_list.h"
 #include "vm/inspect/thread_snapshot.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/native/builtin.h"
@@ -48,7 +48,7 @@ BUILTIN(get_stack_trace)
     return reflect_return(t, result, snapshot.count ? thread_sample_trace(t, snapshot.items) : REF_NULL);
 }
 
-const BuiltinEntry thread_list_builtins[] = {
+const BuiltinEntry all_threads_builtins[] = {
     {THREAD, "getThreads", NULL, get_threads},
     {"sun/management/ThreadImpl", "getThreads", NULL, get_threads},
     {THREAD, "dumpThreads", NULL, dump_threads},

@@ -1,5 +1,5 @@
 /* The order of these steps is the class library's: each relies on those before it. */
-#include "vm/boot/boot.h"
+#include "vm/boot/startup.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -24,7 +24,7 @@
 #include "vm/inspect/thread_dump.h"
 #include "vm/jdk/internal/signals.h"
 #include "vm/jdk/lang/version.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/jni_functions.h"
 #include "vm/jvmti/agents.h"
 #include "vm/native/binding.h"
 #include "vm/run/engine.h"

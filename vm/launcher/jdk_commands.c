@@ -1,4 +1,4 @@
-#include "vm/launcher/tools.h"
+#include "vm/launcher/jdk_commands.h"
 
 #include <string.h>
 

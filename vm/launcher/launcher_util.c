@@ -1,4 +1,4 @@
-#include "vm/launcher/support.h"
+#include "vm/launcher/launcher_util.h"
 
 #include <limits.h>
 #include <stdarg.h>
