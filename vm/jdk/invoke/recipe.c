@@ -8,6 +8,7 @@
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
 #include "runtime/objects/string_layout.h"
+#include "vm/jdk/intrinsics/decimal.h"
 #include "vm/jdk/invoke/call_site.h"
 
 #define JOIN_NAME "join"
@@ -15,7 +16,6 @@
 #define SLICE_CHARS 65536
 /* The length of a blank string. */
 #define NO_TEXT (-1)
-#define MAX_DECIMAL_CHARS (sizeof "-9223372036854775808" - 1)
 
 /* The contents of the byte[]. After the steps come the literals, encoded as a String's value is. */
 typedef struct {
@@ -101,21 +101,6 @@ void recipe_emit_join(ClassWriter *w, const RecipeBuilder *builder)
     free(descriptor.bytes);
 }
 
-static uint64_t magnitude_of(int64_t value)
-{
-    return value < 0 ? -(uint64_t)value : (uint64_t)value;
-}
-
-static int32_t decimal_length(int64_t value)
-{
-    uint64_t magnitude = magnitude_of(value);
-    int32_t length = 1 + (value < 0);
-    /* The magnitude is below 10^19, so the bound cannot wrap. */
-    for (uint64_t bound = 10; magnitude >= bound; bound *= 10)
-        length++;
-    return length;
-}
-
 static int32_t measure_string(Ref string, unsigned *coder)
 {
     Ref bytes = string_value(string);
@@ -138,7 +123,7 @@ static int32_t measure_operand(BasicType type, Value operand, unsigned *coder)
         *coder |= (uint16_t)operand.i > UINT8_MAX;
         return 1;
     default:
-        return decimal_length(type == TYPE_LONG ? operand.j : operand.i);
+        return decimal_size(type == TYPE_LONG ? operand.j : operand.i);
     }
 }
 
@@ -176,16 +161,8 @@ static void put_char(JoinedText *out, uint16_t c)
 
 static void put_decimal(JoinedText *out, int64_t value)
 {
-    char text[MAX_DECIMAL_CHARS];
-    size_t start = sizeof text;
-    uint64_t rest = magnitude_of(value);
-    do {
-        text[--start] = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest);
-    if (value < 0)
-        text[--start] = '-';
-    put_chars(out, text + start, sizeof text - start, CODER_LATIN1);
+    out->length += decimal_size(value);
+    decimal_write(text_in_bytes(*out->bytes, out->coder), (int32_t)out->length, value);
 }
 
 /* May collect. */
