@@ -31,6 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--skip", action="append", default=[], metavar="NAME", help="leave out the tests whose names contain this")
     add("--jdk", type=int, action="append", choices=jdks.supported_releases(), help="test only on these releases")
     add("--list", action="store_true", help="print the names and run nothing")
+    add("--assert", action="store_true", help="test a build with assertions and one engine, in build-assert/")
     add("--sanitize", action="store_true", help="test a build with ASan, UBSan and assertions, in build-sanitize/")
     add("--hotspot", action="store_true", help="check the tests themselves, by running them on `java -Xint`")
     add("--record", action="store_true", help="like --hotspot, and write the .out files of the Java programs")
