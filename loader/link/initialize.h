@@ -1,4 +1,4 @@
-/* Initialising a class (JVMS 5.5). The runtime's upcalls.h declares class_initialize. */
+/* Initialising a class (JVMS 5.5). runtime/upcalls.h declares class_initialize. */
 #pragma once
 
 #include "runtime/classes/class.h"

@@ -1,4 +1,4 @@
-/* The classes that have no class file: primitives and arrays. The runtime's upcalls.h declares
+/* The classes that have no class file: primitives and arrays. runtime/upcalls.h declares
  * class_array_of. */
 #pragma once
 

@@ -1,5 +1,5 @@
-/* What loading asks of the folders of `loader` above it. Its other ways up are those of the runtime's
- * upcalls.h: a loader written in Java runs any code, which links and initialises classes. */
+/* What loading asks of the folders of `loader` above it. Its other ways up are those of
+ * runtime/upcalls.h: a loader written in Java runs any code, which links and initialises classes. */
 #pragma once
 
 #include "runtime/classes/class.h"
