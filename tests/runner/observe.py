@@ -1,4 +1,4 @@
-"""-Xstats, -Xtrace, and what docs/tour.md and docs/dispatch.md quote."""
+"""-Xstats, -Xtrace, and what docs/tour.md, docs/optimizer.md and docs/dispatch.md quote."""
 import json
 import re
 import shlex
@@ -12,6 +12,7 @@ from .core import ROOT, TESTS, Context, Failure, Result, Test
 FOLDER = TESTS / "observe"
 TOUR = ROOT / "docs/tour.md"
 TOUR_RELEASE = 17
+OPTIMIZER = ROOT / "docs/optimizer.md"
 ROUNDS = 400_000
 BYTECODES_IN_A_ROUND = 16
 
@@ -91,17 +92,36 @@ def traces(context: Context, mode: str) -> None:
     result.require_text(result.stderr, (FOLDER / "Traced.out").read_text())
 
 
-def tour_is_current(context: Context) -> None:
-    """The excerpts follow one another in the real output, apart from indentation. `...` stands for any lines."""
-    text = TOUR.read_text("utf-8")
-    source = re.findall(r"```java\n(.*?)```", text, re.S)[0]
+def example_of(context: Context, page: Path) -> tuple[Path, list[str]]:
+    """The classes of a page's first program, and the arguments of its first `weft` command."""
+    text = page.read_text("utf-8")
     arguments = shlex.split(re.findall(r"^    weft (.*)", text, re.M)[0])
 
     def compile_source(folder: Path) -> None:
-        (folder / "Tour.java").write_text(source)
-        context.run([context.jdk / "bin/javac", folder / "Tour.java"]).require_success()
+        source = folder / f"{arguments[-1]}.java"
+        source.write_text(re.findall(r"```java\n(.*?)```", text, re.S)[0])
+        context.run([context.jdk / "bin/javac", source]).require_success()
 
-    classes = context.cached("tour", [TOUR], compile_source)
+    return context.cached(page.stem, [page], compile_source), arguments
+
+
+def listings_are_current(context: Context) -> None:
+    """Each heading adds its pass to those before it, and its listing is then the last that is printed."""
+    classes, (option, *arguments) = example_of(context, OPTIMIZER)
+    steps = re.findall(r"^### `(\w+)`\n.*?```text\n(.*?)```", OPTIMIZER.read_text("utf-8"), re.S | re.M)
+    if not steps:
+        raise Failure("the page quotes nothing")
+    for name, listing in steps:
+        option += f",{name}"
+        result = context.run_vm(["bash", "-c", '"$@" 2>&1', "-", *context.vm, "-cp", classes, option, *arguments])
+        last = result.require_success().stdout.strip().split("\n\n")[-1]
+        result.require_text(re.sub(r"\d{11,}", "ADDRESS", last) + "\n", listing)
+
+
+def tour_is_current(context: Context) -> None:
+    """The excerpts follow one another in the real output, apart from indentation. `...` stands for any lines."""
+    text = TOUR.read_text("utf-8")
+    classes, arguments = example_of(context, TOUR)
     result = context.run_vm(["bash", "-c", '"$@" 2>&1', "-", *context.vm, "-cp", classes, *arguments]).require_success()
 
     def comparable(line: str) -> str:
@@ -134,4 +154,5 @@ def tests(context: Context) -> Iterator[Test]:
     for mode in ("default", "stress"):
         yield Test(f"observe/trace:{mode}", partial(traces, context, mode))
     yield Test("observe/tour", partial(tour_is_current, context))
+    yield Test("observe/optimizer-page", partial(listings_are_current, context))
     yield Test("observe/engine-example", shows_a_real_engine)
