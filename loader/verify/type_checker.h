@@ -3,6 +3,7 @@
 #pragma once
 
 #include "loader/verify/verification.h"
+#include "runtime/base/hash_index.h"
 #include "runtime/classes/bytecode.h"
 #include "runtime/classes/pool.h"
 
@@ -66,8 +67,7 @@ static inline uint32_t vt_dimensions(VerifyType type)
 
 typedef struct {
     Span text;
-    Class *class; /* Null until it is needed. */
-    uint32_t hash;
+    Class *class;       /* Null until it is needed. */
     bool is_superclass; /* Some superclass of the class being verified has this name. */
 } ClassName;
 
@@ -117,8 +117,7 @@ typedef struct {
      * `signatures` of a method descriptor, and the Protection of a member. */
     uint32_t *pool_facts;
     VECTOR(ClassName) names;
-    uint32_t *name_table; /* Open addressing over `names`, at most half full: types, or 0. */
-    uint32_t name_table_mask;
+    HashIndex name_index;
     bool too_many_names;
     VECTOR(uint32_t) signatures;
 

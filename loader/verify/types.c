@@ -6,42 +6,24 @@
 #include "loader/parse/resolved.h"
 #include "loader/verify/type_checker.h"
 
-#define MIN_NAME_TABLE_SIZE 64
+#define MIN_EXPECTED_NAMES 32
 #define MAX_NAMES (VT_DIMENSION - VT_OBJECT)
-
-static void resize_name_table(TypeChecker *v, uint32_t size)
-{
-    free(v->name_table);
-    v->name_table = xcalloc(size, sizeof(*v->name_table));
-    v->name_table_mask = size - 1;
-    VECTOR_RESERVE(&v->names, size / 2);
-    for (uint32_t i = 0; i < v->names.count; i++) {
-        uint32_t slot = v->names.items[i].hash;
-        while (v->name_table[slot & v->name_table_mask])
-            slot++;
-        v->name_table[slot & v->name_table_mask] = VT_OBJECT + i;
-    }
-}
 
 /* The text outlives the verifier. */
 static VerifyType type_named(TypeChecker *v, const void *text, size_t length)
 {
     uint32_t hash = hash_bytes(text, length);
-    uint32_t slot = hash & v->name_table_mask;
-    for (; v->name_table[slot]; slot = (slot + 1) & v->name_table_mask) {
-        const ClassName *name = type_name(v, v->name_table[slot]);
-        if (name->hash == hash && span_equals(name->text, text, length))
-            return v->name_table[slot];
-    }
+    for (HashProbe probe = hash_index_probe(&v->name_index, hash); hash_probe_next(&probe);)
+        if (span_equals(v->names.items[probe.position].text, text, length))
+            return VT_OBJECT + probe.position;
     if (unlikely(v->names.count == MAX_NAMES)) {
         v->too_many_names = true;
         return VT_OBJECT;
     }
-    VerifyType type = v->name_table[slot] = VT_OBJECT + v->names.count;
-    v->names.items[v->names.count++] = (ClassName){.text = {text, (uint32_t)length}, .hash = hash};
-    if (v->names.count > v->name_table_mask / 2)
-        resize_name_table(v, (v->name_table_mask + 1) * 2);
-    return type;
+    uint32_t position = v->names.count;
+    hash_index_add(&v->name_index, hash, position);
+    VECTOR_PUSH(&v->names, (ClassName){.text = {text, (uint32_t)length}});
+    return VT_OBJECT + position;
 }
 
 static VerifyType type_of_loaded(TypeChecker *v, const Class *class)
@@ -58,10 +40,10 @@ void types_begin(TypeChecker *v)
     };
     v->pool_facts = xcalloc(v->pool->count, sizeof(*v->pool_facts));
     VECTOR_PUSH(&v->signatures, 0);
-    uint32_t size = MIN_NAME_TABLE_SIZE;
-    while (size < v->pool->count / 4)
-        size *= 2;
-    resize_name_table(v, size);
+    uint32_t expected_names =
+        v->pool->count / 8 < MIN_EXPECTED_NAMES ? MIN_EXPECTED_NAMES : v->pool->count / 8;
+    hash_index_reserve(&v->name_index, expected_names);
+    VECTOR_RESERVE(&v->names, v->name_index.capacity / 2);
     for (size_t i = 0; i < COUNT_OF(first_names); i++)
         type_named(v, first_names[i], strlen(first_names[i]));
 

@@ -59,7 +59,7 @@ static void release(TypeChecker *v)
 {
     free(v->pool_facts);
     free(v->names.items);
-    free(v->name_table);
+    hash_index_free(&v->name_index);
     free(v->signatures.items);
     free(v->positions.items);
     free(v->lists.items);

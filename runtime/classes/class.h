@@ -168,7 +168,8 @@ struct Class {
     struct ConstantPool *pool; /* Null for arrays and primitives. */
     const uint8_t *attributes; /* At attributes_count; null for arrays and primitives. */
     Class *_Atomic array_class;
-    /* Open addressing over `methods`, for class_declared_method: each is a position plus one, or 0. */
+    /* Open addressing over `methods`, for class_declared_method: each is a position plus one, or 0. Every
+     * class has one, so it is a quarter of the size of a HashIndex. */
     uint16_t *method_index;
     uint32_t method_index_size;
     uint32_t constants_used;     /* mirror_keep's, under its lock. */

@@ -7,7 +7,7 @@
 
 #define FIRST_TABLE_SIZE 256
 
-/* Hashed by pc with linear probing, and never more than half full. Not a HashTable, since readers take no
+/* Hashed by pc with linear probing, and never more than half full. Not a HashIndex, since readers take no
  * lock. */
 typedef struct Table {
     uint32_t mask, count;

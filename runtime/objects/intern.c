@@ -1,5 +1,6 @@
 /* The table of interned strings: open addressing over weak roots. A dead entry counts as absent, and goes
- * when the table is next rebuilt. */
+ * when the table is next rebuilt. Not a HashIndex, whose separate array would cost String.intern a cache
+ * miss. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>

@@ -23,7 +23,8 @@ typedef struct {
     Queue queues[KIND_COUNT];
 } Chain;
 
-/* Zeroed memory is an empty bucket. It has one chain until virtual threads crowd it. */
+/* Zeroed memory is an empty bucket. It has one chain until virtual threads crowd it. Not a HashIndex: each
+ * bucket has its own lock, and waiters are linked in order. */
 struct Bucket {
     pthread_mutex_t lock;
     uint32_t count, mask;

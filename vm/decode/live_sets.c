@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define FIRST_CAPACITY 128
+#define FIRST_PAIR_COUNT 64
 
 /* A cache, so that combining two sets costs only as much as they differ from two that were combined before.
  */
@@ -13,35 +13,35 @@ typedef struct KnownResult {
 } KnownResult;
 
 /* Results are fewer than pairs, and may be forgotten. */
-#define PAIRS_PER_KNOWN_RESULT 8
+#define INDEX_SLOTS_PER_KNOWN_RESULT 8
 
-static uint32_t hash_two(uint64_t a, uint64_t b)
+static uint32_t known_result_count(const LiveSets *sets)
 {
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    uint64_t mixed = (a ^ a >> 29) * golden_ratio + b;
-    return (uint32_t)((mixed ^ mixed >> 32) * golden_ratio >> 32);
+    return sets->pair_index.capacity / INDEX_SLOTS_PER_KNOWN_RESULT;
 }
 
-/* The entry that names the pair, or else the empty one where it belongs. */
-static uint32_t *find_pair(const LiveSets *sets, LivePair pair)
+static void reserve_pairs(LiveSets *sets, uint32_t count)
 {
-    for (uint32_t at = hash_two(pair.halves[0], pair.halves[1]);; at++) {
-        uint32_t *entry = &sets->pair_table[at & (sets->capacity - 1)];
-        const LiveSet *halves = sets->pairs.items[*entry].halves;
-        if (!*entry || (halves[0] == pair.halves[0] && halves[1] == pair.halves[1]))
-            return entry;
-    }
-}
-
-static void resize_tables(LiveSets *sets, uint32_t capacity)
-{
-    free(sets->pair_table);
+    hash_index_reserve(&sets->pair_index, count);
     free(sets->known_results);
-    sets->capacity = capacity;
-    sets->pair_table = xcalloc(capacity, sizeof *sets->pair_table);
-    sets->known_results = xcalloc(capacity / PAIRS_PER_KNOWN_RESULT, sizeof *sets->known_results);
-    for (uint32_t i = 1; i < sets->pairs.count; i++)
-        *find_pair(sets, sets->pairs.items[i]) = i;
+    sets->known_results = xcalloc(known_result_count(sets), sizeof *sets->known_results);
+}
+
+/* Adds the pair if it is new. */
+static uint32_t position_of(LiveSets *sets, LivePair pair)
+{
+    HashIndex *index = &sets->pair_index;
+    uint32_t hash = hash_two(pair.halves[0], pair.halves[1]);
+    for (HashProbe probe = hash_index_probe(index, hash); hash_probe_next(&probe);) {
+        const LiveSet *halves = sets->pairs.items[probe.position].halves;
+        if (halves[0] == pair.halves[0] && halves[1] == pair.halves[1])
+            return probe.position;
+    }
+    if (index->count == index->capacity / 2)
+        reserve_pairs(sets, 2 * index->count);
+    hash_index_add(index, hash, sets->pairs.count);
+    VECTOR_PUSH(&sets->pairs, pair);
+    return sets->pairs.count - 1;
 }
 
 LiveSets live_sets_begin(uint32_t slot_count)
@@ -51,7 +51,7 @@ LiveSets live_sets_begin(uint32_t slot_count)
         sets.height++;
     if (sets.height) {
         VECTOR_PUSH(&sets.pairs, (LivePair){0}); /* The halves of the empty set. */
-        resize_tables(&sets, FIRST_CAPACITY);
+        reserve_pairs(&sets, FIRST_PAIR_COUNT);
     }
     return sets;
 }
@@ -59,23 +59,14 @@ LiveSets live_sets_begin(uint32_t slot_count)
 void live_sets_release(LiveSets *sets)
 {
     free(sets->pairs.items);
-    free(sets->pair_table);
+    hash_index_free(&sets->pair_index);
     free(sets->known_results);
 }
 
 static LiveSet join_halves(LiveSets *sets, uint32_t height, LivePair pair)
 {
     uint64_t size = live_tree_size(height - 1, pair.halves[0]) + live_tree_size(height - 1, pair.halves[1]);
-    if (!size)
-        return 0;
-    if (sets->pairs.count > sets->capacity / 2)
-        resize_tables(sets, 2 * sets->capacity);
-    uint32_t *entry = find_pair(sets, pair);
-    if (!*entry) {
-        *entry = sets->pairs.count;
-        VECTOR_PUSH(&sets->pairs, pair);
-    }
-    return size << 32 | *entry;
+    return size ? size << 32 | position_of(sets, pair) : 0;
 }
 
 LiveSet live_set_replace_slow(LiveSets *sets, uint32_t height, LiveSet set, uint32_t position, LiveSet leaf)
@@ -90,7 +81,7 @@ LiveSet live_set_replace_slow(LiveSets *sets, uint32_t height, LiveSet set, uint
 
 static KnownResult *known_result(const LiveSets *sets, LiveSet a, LiveSet b)
 {
-    return &sets->known_results[hash_two(a, b) & (sets->capacity / PAIRS_PER_KNOWN_RESULT - 1)];
+    return &sets->known_results[hash_two(a, b) & (known_result_count(sets) - 1)];
 }
 
 LiveSet live_set_combine_slow(LiveSets *sets, uint32_t height, LiveOperation operation, LiveSet a, LiveSet b)

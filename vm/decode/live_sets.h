@@ -1,15 +1,15 @@
 /* Makes the LiveSets of one piece of code. A set never changes, and equal sets are the same number. */
 #pragma once
 
+#include "runtime/base/hash_index.h"
 #include "runtime/frames/live_slots.h"
 
 typedef struct {
     uint32_t height;
     VECTOR(LivePair) pairs;
 
-    uint32_t *pair_table; /* Open addressing over the indexes of `pairs`. */
-    struct KnownResult *known_results;
-    uint32_t capacity; /* Of pair_table: a power of two. */
+    HashIndex pair_index;
+    struct KnownResult *known_results; /* Grows with the index. */
 } LiveSets;
 
 LiveSets live_sets_begin(uint32_t slot_count);

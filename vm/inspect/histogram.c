@@ -9,8 +9,6 @@
 #include "runtime/threads/thread_list.h"
 #include "vm/inspect/reachable.h"
 
-#define FIRST_CAPACITY 1024
-
 static void add_roots(Thread *thread, void *walk)
 {
     reachable_add_roots(walk, &thread->mutator);
@@ -23,33 +21,20 @@ void heap_visit_reachable(Thread *t, void (*visit)(Ref object, void *context), v
     reachable_end(walk);
 }
 
-ClassTally *histogram_find(const Histogram *histogram, const Class *class)
+uint32_t histogram_position(const Histogram *histogram, const Class *class)
 {
-    for (uint32_t i = (uint32_t)(class_id(class) * 0x9e3779b97f4a7c15U >> 32);; i++) {
-        ClassTally *entry = &histogram->entries[i & (histogram->capacity - 1)];
-        if (entry->class == class || !entry->class)
-            return entry;
-    }
-}
-
-static void resize(Histogram *histogram, uint32_t capacity)
-{
-    Histogram old = *histogram;
-    histogram->capacity = capacity;
-    histogram->entries = xcalloc(capacity, sizeof(ClassTally));
-    for (uint32_t i = 0; i < old.capacity; i++)
-        if (old.entries[i].class)
-            *histogram_find(histogram, old.entries[i].class) = old.entries[i];
-    free(old.entries);
+    for (HashProbe probe = hash_index_probe(&histogram->index, hash_two(class_id(class), 0));
+         hash_probe_next(&probe);)
+        if (histogram->tallies.items[probe.position].class == class)
+            return probe.position;
+    return 0;
 }
 
 static void add_class(Histogram *histogram, Class *class)
 {
-    for (ClassTally *entry; class && !(entry = histogram_find(histogram, class))->class;
-         class = class->super) {
-        entry->class = class;
-        if (++histogram->count > histogram->capacity / 2)
-            resize(histogram, histogram->capacity * 2);
+    for (; class && !histogram_position(histogram, class); class = class->super) {
+        hash_index_add(&histogram->index, hash_two(class_id(class), 0), histogram->tallies.count);
+        VECTOR_PUSH(&histogram->tallies, (ClassTally){class});
     }
 }
 
@@ -60,7 +45,7 @@ static void count_object(Ref object, void *context)
     add_class(histogram, class);
     if (class->layout.kind == GC_EXTENDED)
         add_class(histogram, mirror_class(object));
-    ClassTally *tally = histogram_find(histogram, class);
+    ClassTally *tally = &histogram->tallies.items[histogram_position(histogram, class)];
     tally->instances++;
     tally->size_bytes += reachable_size_bytes(object);
 }
@@ -68,9 +53,15 @@ static void count_object(Ref object, void *context)
 Histogram histogram_take(Thread *t)
 {
     Histogram histogram = {0};
-    resize(&histogram, FIRST_CAPACITY);
+    VECTOR_PUSH(&histogram.tallies, (ClassTally){0});
     heap_visit_reachable(t, count_object, &histogram);
     return histogram;
+}
+
+void histogram_free(Histogram *histogram)
+{
+    free(histogram->tallies.items);
+    hash_index_free(&histogram->index);
 }
 
 /* The largest first, and entries without instances last. */
@@ -96,16 +87,17 @@ void histogram_describe(Thread *t, Buffer *text)
 {
     threads_stop(t);
     Histogram histogram = histogram_take(t);
-    qsort(histogram.entries, histogram.capacity, sizeof(ClassTally), compare_tallies);
+    ClassTally *tallies = histogram.tallies.items;
+    qsort(tallies, histogram.tallies.count, sizeof(ClassTally), compare_tallies);
     buffer_printf(text, " num     #instances         #bytes  class name (module)\n"
                         "-------------------------------------------------------\n");
     ClassTally total = {0};
-    for (uint32_t i = 0; histogram.entries[i].instances; i++) {
-        describe_tally(text, i + 1, &histogram.entries[i]);
-        total.instances += histogram.entries[i].instances;
-        total.size_bytes += histogram.entries[i].size_bytes;
+    for (uint32_t i = 0; tallies[i].instances; i++) {
+        describe_tally(text, i + 1, &tallies[i]);
+        total.instances += tallies[i].instances;
+        total.size_bytes += tallies[i].size_bytes;
     }
     gc_world_resume(&t->mutator);
     buffer_printf(text, "Total %13" PRIu64 "  %13" PRIu64 "\n", total.instances, total.size_bytes);
-    free(histogram.entries);
+    histogram_free(&histogram);
 }

@@ -1,18 +1,19 @@
 /* The reachable objects, counted by class. */
 #pragma once
 
+#include "runtime/base/hash_index.h"
 #include "runtime/stacks/thread.h"
 
 typedef struct {
-    Class *class; /* Null in a free entry. */
+    Class *class;
     uint64_t instances, size_bytes;
 } ClassTally;
 
-/* Has an entry for each class whose mirror or instance is reachable, and for its superclasses. Open
- * addressing; release it with free(histogram.entries). Its classes may be unloaded once the world resumes. */
+/* Has a tally for each class whose mirror or instance is reachable, and for its superclasses. Its classes may
+ * be unloaded once the world resumes. */
 typedef struct {
-    ClassTally *entries;
-    uint32_t capacity, count;
+    VECTOR(ClassTally) tallies; /* The first has no class. */
+    HashIndex index;
 } Histogram;
 
 /* These two are called between threads_stop and gc_world_resume. Within one stop, a later walk visits no
@@ -20,8 +21,9 @@ typedef struct {
 void heap_visit_reachable(Thread *t, void (*visit)(Ref object, void *context), void *context);
 Histogram histogram_take(Thread *t);
 
-/* The class's entry, or the free one where it belongs. */
-ClassTally *histogram_find(const Histogram *histogram, const Class *class);
+/* Of the class's tally; 0 if it has none. */
+uint32_t histogram_position(const Histogram *histogram, const Class *class);
+void histogram_free(Histogram *histogram);
 
 /* Appends the table that `jmap -histo` prints. May collect. */
 void histogram_describe(Thread *t, Buffer *text);

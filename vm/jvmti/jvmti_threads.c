@@ -1,15 +1,12 @@
 /* JVMTI: the current thread and its storage. Both are those of the java.lang.Thread, which if it is virtual
  * moves from one carrier to another. */
-#include <stdlib.h>
-
 #include "gc/gc.h"
+#include "runtime/base/hash_index.h"
 #include "vm/jvmti/environment.h"
 
-#define LEAST_BUCKETS 64
+#define LEAST_ROOM 64
 
-/* Exists only while its data is not null. */
-typedef struct StorageEntry {
-    struct StorageEntry *next;
+typedef struct {
     const Environment *environment;
     RefSlot *thread; /* A weak root. */
     uint32_t hash;   /* The thread's identity hash. */
@@ -19,8 +16,9 @@ typedef struct StorageEntry {
 /* Nobody polls while holding the lock. */
 static struct {
     pthread_mutex_t lock;
-    StorageEntry **buckets;
-    size_t bucket_count, count;
+    VECTOR(StorageEntry) entries;
+    HashIndex index;
+    uint32_t sweep_count; /* The number of entries at which they are next swept. */
 } storage = {PTHREAD_MUTEX_INITIALIZER};
 
 static Ref current_object(const Thread *t)
@@ -36,51 +34,39 @@ JVMTI_FUNCTION(GetCurrentThread, jthread *thread)
     return JVMTI_ERROR_NONE;
 }
 
-static void remove_locked(Thread *t, StorageEntry **link)
+static void add_locked(StorageEntry entry)
 {
-    StorageEntry *entry = *link;
-    *link = entry->next;
-    gc_weak_root_free(&t->mutator, entry->thread);
-    free(entry);
-    storage.count--;
+    hash_index_add(&storage.index, entry.hash, storage.entries.count);
+    VECTOR_PUSH(&storage.entries, entry);
 }
 
-/* Drops the entries of threads that have been collected, and leaves room for as many again as remain. */
-static void rebuild_locked(Thread *t)
+/* Drops the entries that have no data or whose thread has been collected, and leaves room for as many again
+ * as remain. */
+static void sweep_locked(Thread *t)
 {
-    StorageEntry *kept = NULL;
-    for (size_t i = 0; i < storage.bucket_count; i++) {
-        for (StorageEntry *entry; (entry = storage.buckets[i]);) {
-            if (gc_weak_refers_to(&t->mutator, entry->thread, REF_NULL)) {
-                remove_locked(t, &storage.buckets[i]);
-                continue;
-            }
-            storage.buckets[i] = entry->next;
-            entry->next = kept;
-            kept = entry;
-        }
+    uint32_t count = storage.entries.count;
+    storage.entries.count = 0;
+    hash_index_free(&storage.index);
+    for (uint32_t i = 0; i < count; i++) {
+        StorageEntry entry = storage.entries.items[i];
+        if (entry.data && !gc_weak_refers_to(&t->mutator, entry.thread, REF_NULL))
+            add_locked(entry);
+        else
+            gc_weak_root_free(&t->mutator, entry.thread);
     }
-    free(storage.buckets);
-    storage.bucket_count = 2 * storage.count + LEAST_BUCKETS;
-    storage.buckets = xcalloc(storage.bucket_count, sizeof(StorageEntry *));
-    for (StorageEntry *entry; (entry = kept);) {
-        StorageEntry **bucket = &storage.buckets[entry->hash % storage.bucket_count];
-        kept = entry->next;
-        entry->next = *bucket;
-        *bucket = entry;
-    }
+    storage.sweep_count = 2 * storage.entries.count + LEAST_ROOM;
 }
 
-/* The link to the current thread's entry, or the null one where it belongs. */
-static StorageEntry **find_locked(Thread *t, const Environment *environment, uint32_t hash)
+/* The current thread's entry, or null. */
+static StorageEntry *find_locked(Thread *t, const Environment *environment, uint32_t hash)
 {
-    if (storage.count == storage.bucket_count)
-        rebuild_locked(t);
-    StorageEntry **link = &storage.buckets[hash % storage.bucket_count];
-    while (*link && ((*link)->environment != environment ||
-                     !gc_weak_refers_to(&t->mutator, (*link)->thread, current_object(t))))
-        link = &(*link)->next;
-    return link;
+    for (HashProbe probe = hash_index_probe(&storage.index, hash); hash_probe_next(&probe);) {
+        StorageEntry *entry = &storage.entries.items[probe.position];
+        if (entry->environment == environment &&
+            gc_weak_refers_to(&t->mutator, entry->thread, current_object(t)))
+            return entry;
+    }
+    return NULL;
 }
 
 /* Reads the storage into `*previous`, or if that is null sets it to `data`. A thread reaches only its own. */
@@ -92,18 +78,15 @@ static jvmtiError access_storage(const Environment *environment, jthread thread,
     JVMTI_REQUIRE(!thread || jni_ref(t, thread) == current_object(t), NOT_AVAILABLE);
     uint32_t hash = (uint32_t)object_identity_hash(t, current_object(t));
     pthread_mutex_lock(&storage.lock);
-    StorageEntry **link = find_locked(t, environment, hash);
+    StorageEntry *entry = find_locked(t, environment, hash);
     if (previous) {
-        *previous = *link ? (void *)(*link)->data : NULL;
-    } else if (*link && data) {
-        (*link)->data = data;
-    } else if (*link) {
-        remove_locked(t, link);
+        *previous = entry ? (void *)entry->data : NULL;
+    } else if (entry) {
+        entry->data = data;
     } else if (data) {
-        *link = xmalloc(sizeof(StorageEntry));
-        **link =
-            (StorageEntry){NULL, environment, gc_weak_root_new(&t->mutator, current_object(t)), hash, data};
-        storage.count++;
+        if (storage.entries.count >= storage.sweep_count)
+            sweep_locked(t);
+        add_locked((StorageEntry){environment, gc_weak_root_new(&t->mutator, current_object(t)), hash, data});
     }
     pthread_mutex_unlock(&storage.lock);
     return JVMTI_ERROR_NONE;

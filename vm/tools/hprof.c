@@ -162,13 +162,13 @@ static void begin_item(Dump *dump, uint8_t tag, uint32_t size_bytes)
 /* Null for an entry that is free, or is a primitive type's: its mirror is written as an instance. */
 static const Class *class_at(const Dump *dump, uint32_t position)
 {
-    const Class *class = dump->histogram.entries[position].class;
+    const Class *class = dump->histogram.tallies.items[position].class;
     return class && !class->primitive ? class : NULL;
 }
 
 static uint32_t position_of(const Dump *dump, const Class *class)
 {
-    return (uint32_t)(histogram_find(&dump->histogram, class) - dump->histogram.entries);
+    return histogram_position(&dump->histogram, class);
 }
 
 /* Names */
@@ -219,7 +219,7 @@ static void write_names(Dump *dump)
     SymbolList names = {0};
     const Class *mirror_type = KNOWN_LOADED_CLASS("java/lang/Class");
     VECTOR_PUSH(&names, mirror_type->name);
-    for (uint32_t i = 0; i < dump->histogram.capacity; i++) {
+    for (uint32_t i = 0; i < dump->histogram.tallies.count; i++) {
         const Class *class = class_at(dump, i);
         if (!class)
             continue;
@@ -325,7 +325,7 @@ static void write_class(Dump *dump, const Class *class)
 
 static void for_each_class(Dump *dump, void (*write)(Dump *, const Class *))
 {
-    for (uint32_t i = 0; i < dump->histogram.capacity; i++)
+    for (uint32_t i = 0; i < dump->histogram.tallies.count; i++)
         if (class_at(dump, i))
             write(dump, class_at(dump, i));
 }
@@ -547,17 +547,17 @@ uint32_t hprof_write(Thread *t, DumpFile *file)
     threads_stop(t);
     threads_visit_stopped(list_thread, &dump);
     dump.histogram = histogram_take(t);
-    dump.formats = xcalloc(dump.histogram.capacity, sizeof(InstanceFormat));
-    for (uint32_t i = 0; i < dump.histogram.capacity; i++)
+    dump.formats = xcalloc(dump.histogram.tallies.count, sizeof(InstanceFormat));
+    for (uint32_t i = 0; i < dump.histogram.tallies.count; i++)
         dump.formats[i] = format_of(class_at(&dump, i));
     write_records(&dump);
     dump_file_flush(file); /* Once the program goes on, it may exit. */
     gc_world_resume(&t->mutator);
 
-    for (uint32_t i = 0; i < dump.histogram.capacity; i++)
+    for (uint32_t i = 0; i < dump.histogram.tallies.count; i++)
         free((void *)dump.formats[i].fields.items);
     free(dump.formats);
-    free(dump.histogram.entries);
+    histogram_free(&dump.histogram);
     free(dump.threads.items);
     return dump.cut_arrays;
 }

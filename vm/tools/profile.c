@@ -5,7 +5,6 @@
 
 #include "runtime/classes/class.h"
 
-#define FIRST_SLOT_COUNT 1024
 #define SURROGATE_BYTES 3
 
 static ProfileNode *node_numbered(const Profile *profile, uint32_t number)
@@ -13,42 +12,18 @@ static ProfileNode *node_numbered(const Profile *profile, uint32_t number)
     return &profile->nodes.items[number - 1];
 }
 
-/* The slot that holds the number of the node with these three, or the empty one where it belongs. */
-static uint32_t *find_slot(const Profile *profile, uint32_t caller, const Symbol *holder, const Symbol *name)
-{
-    uint64_t key = ((uintptr_t)holder * 31 + (uintptr_t)name) ^ (uint64_t)caller << 20;
-    for (uint32_t i = (uint32_t)(key * 0x9e3779b97f4a7c15U >> 32);; i++) {
-        uint32_t *slot = &profile->numbers[i & (profile->slot_count - 1)];
-        if (!*slot)
-            return slot;
-        const ProfileNode *node = node_numbered(profile, *slot);
-        if (node->caller == caller && node->holder == holder && node->name == name)
-            return slot;
-    }
-}
-
-static void grow(Profile *profile)
-{
-    free(profile->numbers);
-    profile->slot_count = profile->slot_count ? 2 * profile->slot_count : FIRST_SLOT_COUNT;
-    profile->numbers = xcalloc(profile->slot_count, sizeof *profile->numbers);
-    for (uint32_t number = 1; number <= profile->nodes.count; number++) {
-        const ProfileNode *node = node_numbered(profile, number);
-        *find_slot(profile, node->caller, node->holder, node->name) = number;
-    }
-}
-
 static uint32_t callee_of(Profile *profile, uint32_t caller, const ProfileFrame *frame)
 {
-    if (profile->nodes.count >= profile->slot_count / 2)
-        grow(profile);
-    uint32_t *slot = find_slot(profile, caller, frame->holder, frame->name);
-    if (!*slot) {
-        VECTOR_PUSH(&profile->nodes, (ProfileNode){symbol_hold(frame->holder), symbol_hold(frame->name),
-                                                   caller, frame->is_native});
-        *slot = profile->nodes.count;
+    uint32_t hash = hash_two((uintptr_t)frame->holder * 31 + (uintptr_t)frame->name, caller);
+    for (HashProbe probe = hash_index_probe(&profile->index, hash); hash_probe_next(&probe);) {
+        const ProfileNode *node = &profile->nodes.items[probe.position];
+        if (node->caller == caller && node->holder == frame->holder && node->name == frame->name)
+            return probe.position + 1;
     }
-    return *slot;
+    hash_index_add(&profile->index, hash, profile->nodes.count);
+    VECTOR_PUSH(&profile->nodes, (ProfileNode){symbol_hold(frame->holder), symbol_hold(frame->name), caller,
+                                               frame->is_native});
+    return profile->nodes.count;
 }
 
 void profile_add(Profile *profile, const ProfileFrame *frames, unsigned depth, int64_t nanos)

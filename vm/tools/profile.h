@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "runtime/base/hash_index.h"
 #include "runtime/base/util.h"
 #include "runtime/classes/symbol.h"
 
@@ -26,8 +27,7 @@ typedef struct {
 /* Empty when zeroed. */
 typedef struct {
     VECTOR(ProfileNode) nodes;
-    uint32_t *numbers; /* The nodes, hashed with linear probing; at most half full. */
-    uint32_t slot_count;
+    HashIndex index;
     int64_t total_nanos;
 } Profile;
 

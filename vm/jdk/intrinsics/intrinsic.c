@@ -1,15 +1,15 @@
 #include "vm/jdk/intrinsics/intrinsic.h"
 
-#include <assert.h>
 #include <pthread.h>
 #include <string.h>
 
 #include "loader/load/stock.h"
 #include "loader/registry/loaders.h"
+#include "runtime/base/hash_index.h"
 #include "runtime/stacks/thread.h"
 #include "vm/code/passes.h"
 
-#define INDEX_SIZE 256
+#define EXPECTED_TABLES 128
 
 static const IntrinsicClass *const lists[] = {
     archive_intrinsics,       array_intrinsics,       base64_intrinsics,        big_integer_intrinsics,
@@ -31,18 +31,18 @@ typedef struct {
     _Atomic HelperState helpers; /* Settled once, when one of the table's methods is first decoded. */
 } IndexEntry;
 
-/* Open addressing by class name. A class has an entry for each of its tables. */
-static IndexEntry class_index[INDEX_SIZE];
+/* A class has an entry for each of its tables. */
+static VECTOR(IndexEntry) entries;
+static HashIndex by_class_name;
 
 static void build_index(void)
 {
+    hash_index_reserve(&by_class_name, EXPECTED_TABLES);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const IntrinsicClass *listed = lists[i]; listed->class_name; listed++) {
             const Symbol *name = symbol_from(listed->class_name);
-            uint32_t at = name->hash;
-            for (; class_index[at % INDEX_SIZE].class_name; at++)
-                assert(at - name->hash < INDEX_SIZE / 2);
-            class_index[at % INDEX_SIZE] = (IndexEntry){name, listed};
+            hash_index_add(&by_class_name, name->hash, entries.count);
+            VECTOR_PUSH(&entries, (IndexEntry){name, listed});
         }
 }
 
@@ -87,8 +87,8 @@ const Intrinsic *intrinsic_find(const Method *method)
         return NULL;
     pthread_once(&once, build_index);
     const Symbol *name = method->holder->name;
-    for (uint32_t at = name->hash; class_index[at % INDEX_SIZE].class_name; at++) {
-        IndexEntry *entry = &class_index[at % INDEX_SIZE];
+    for (HashProbe probe = hash_index_probe(&by_class_name, name->hash); hash_probe_next(&probe);) {
+        IndexEntry *entry = &entries.items[probe.position];
         const Intrinsic *found =
             entry->class_name == name ? find_in_table(entry->table->intrinsics, method) : NULL;
         if (found)
