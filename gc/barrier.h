@@ -1,9 +1,14 @@
 /* Every access to a reference slot. The caller is running, and nothing here polls.
  *
+ * A reference is stale if its object has moved, and otherwise current. To heal a slot is to replace a stale
+ * reference in it by the current one. To log a reference is to mark it and queue it for scanning.
+ *
  * Invariants: running code holds only current references, so a load heals a stale one; whatever was
  * reachable when marking began gets marked, so a reference is logged before it is overwritten; a changed
  * heap slot lies on a dirty card. */
 #pragma once
+
+#include <assert.h>
 
 #include "gc/compiler.h"
 #include "gc/mutator.h"
@@ -22,7 +27,14 @@ Ref gc_load_slow(RefSlot *slot, Ref stale);
 /* Logs what `slot` holds. */
 void gc_log_overwritten_slow(Mutator *m, RefSlot *slot);
 
-/* The halves of gc_load, for the engine, which keeps every slow path out of line. */
+/* For assertions. */
+bool gc_is_current(Ref ref);
+bool gc_is_heap_slot(const RefSlot *slot);
+/* Whether it lies in memory that was handed out since marking last began. */
+bool gc_is_fresh_slot(const RefSlot *slot);
+
+/* The halves of gc_load, for the engine, which keeps every slow path out of line. The acquire pairs with the
+ * release of a store or a heal, so that the object is seen with its header, or with its copy complete. */
 static ALWAYS_INLINE Ref gc_load_unhealed(RefSlot *slot)
 {
     return atomic_load_explicit(&slot->bits, memory_order_acquire);
@@ -49,15 +61,18 @@ static ALWAYS_INLINE bool gc_store_must_log(const Mutator *m, RefSlot *slot)
 
 static ALWAYS_INLINE void gc_store_unlogged_in(uint8_t *base, RefSlot *slot, Ref value)
 {
+    assert(gc_is_heap_slot(slot) && gc_is_current(value));
     atomic_store_explicit(&slot->bits, value, memory_order_release);
     __atomic_store_n(&base[GC_CARD_OFFSET + (((uint8_t *)slot - base) >> GC_CARD_SHIFT)], 1,
                      __ATOMIC_RELEASE);
 }
 
 /* For a slot that is still null, of an object that this mutator allocated from its buffer and has not polled
- * since. Such an object is young, so there is nothing to log and no card to dirty. */
+ * since. Such an object is young, so there is nothing to log and no card to dirty. Also for a slot on the C
+ * stack that is read before the next poll. */
 static ALWAYS_INLINE void gc_store_fresh(RefSlot *slot, Ref value)
 {
+    assert(gc_is_current(value) && (!gc_is_heap_slot(slot) || gc_is_fresh_slot(slot)));
     atomic_store_explicit(&slot->bits, value, memory_order_relaxed);
 }
 
@@ -69,14 +84,14 @@ static ALWAYS_INLINE Ref gc_load(RefSlot *slot)
 /* For heap slots only. A release. */
 static ALWAYS_INLINE void gc_store(Mutator *m, RefSlot *slot, Ref value)
 {
+    assert(gc_is_running(m));
     if (gc_store_must_log(m, slot))
         gc_log_overwritten_slow(m, slot);
     gc_store_unlogged_in(gc_heap_base, slot, value);
 }
 
-/* Both are sequentially consistent, and return what the heap slot held. */
+/* Sequentially consistent. Returns what the heap slot held. */
 Ref gc_compare_exchange(Mutator *m, RefSlot *slot, Ref expected, Ref value);
-Ref gc_exchange(Mutator *m, RefSlot *slot, Ref value);
 
 /* Like memmove, into heap slots. Callers copy at most GC_SLICE_SLOTS between polls. */
 #define GC_SLICE_SLOTS 4096

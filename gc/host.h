@@ -26,7 +26,9 @@ void gc_host_log(const char *text);
 
 /* The collector's thread calls these two once in each major. gc/unloading.h serves them. */
 
-/* Visits pinned objects that must survive with all that they reach, but keep nothing strongly reachable. */
+/* Visits the lingering objects: pinned ones that must survive this cycle with all that they reach, though
+ * weak references to those are cleared. Optimised code holds its constants so, since a constant must neither
+ * vanish under the code nor keep a dead class loaded. */
 void gc_host_visit_lingering(GcRootVisitor visit, void *context);
 /* Marks are final, weak roots are cleared, and no memory has been freed yet. */
 void gc_host_unload(void);

@@ -13,6 +13,7 @@ gc_sources = files(
   'collect/world.c',
   'entry/allocate.c',
   'entry/barrier.c',
+  'entry/reachable.c',
   'entry/setup.c',
   'entry/unloading.c',
   'memory/forward.c',

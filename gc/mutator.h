@@ -12,8 +12,8 @@
 enum {
     MUTATOR_RUNNING,
     MUTATOR_NATIVE,
-    MUTATOR_WANTED,
-    MUTATOR_DORMANT
+    MUTATOR_WANTED, /* Running, and a stop or handshake is waiting for its next poll. */
+    MUTATOR_DORMANT /* Not running, and passed by one: it must catch up before it runs again. */
 };
 
 typedef struct Mutator {
@@ -36,6 +36,8 @@ void gc_mutator_detach(Mutator *m);
 /* By the owner. `stack_limit` is not 0. A wanted poll stays wanted. */
 void gc_mutator_set_stack_limit(Mutator *m, uintptr_t stack_limit);
 
+/* Pairs with itself, as it is called by the owner and by the collector: each sees what the other last wrote
+ * to the mutator's roots. */
 static inline bool gc_change_status(Mutator *m, uint32_t from, uint32_t to)
 {
     return atomic_compare_exchange_strong_explicit(&m->status, &from, to, memory_order_acq_rel,
@@ -63,6 +65,7 @@ static inline void gc_leave_native(Mutator *m)
  * have. If not, they are arbitrary; the reads themselves are harmless, as the heap stays mapped. */
 static inline bool gc_is_undisturbed(const Mutator *m)
 {
+    /* Keeps those reads before this one. Pairs with the gc_change_status that makes the mutator dormant. */
     atomic_thread_fence(memory_order_acquire);
     return atomic_load_explicit(&m->status, memory_order_relaxed) == MUTATOR_NATIVE;
 }

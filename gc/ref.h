@@ -6,8 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A name bit on top of a 31-bit index of 8-byte words. Running code holds only current references, so ==
- * is identity. A raw Ref is dead after any call that may collect. */
+/* A name bit on top of a 31-bit index of 8-byte words. The bit flips each time that a region is emptied by
+ * moving its objects, which tells a reference to one of those from one to a new object at the same address.
+ * Running code holds only current references, so == is identity. A raw Ref is dead after any call that may
+ * collect. */
 typedef uint32_t Ref;
 
 #define REF_NULL ((Ref)0)

@@ -36,6 +36,7 @@ static RefSlot *take_slot_locked(RootTable *table)
 /* A mutator holds `ref`, so any marking under way will find it without the new slot. */
 static RefSlot *add(RootTable *table, Ref ref)
 {
+    assert(gc_is_current(ref));
     pthread_mutex_lock(&table->lock);
     RefSlot *slot = take_slot_locked(table);
     pthread_mutex_unlock(&table->lock);
@@ -45,6 +46,7 @@ static RefSlot *add(RootTable *table, Ref ref)
 
 static void recycle(RootTable *table, RefSlot *slot)
 {
+    assert(!gc_load_unhealed(slot));
     pthread_mutex_lock(&table->lock);
     VECTOR_PUSH(&table->free_slots, slot);
     pthread_mutex_unlock(&table->lock);
@@ -58,6 +60,7 @@ RefSlot *gc_root_new(Mutator *m, Ref ref)
 
 void gc_root_set(Mutator *m, RefSlot *root, Ref ref)
 {
+    assert(gc_is_running(m) && !gc_is_heap_slot(root) && gc_is_current(ref));
     if (m->marking)
         gc_log_overwritten_slow(m, root);
     atomic_store_explicit(&root->bits, ref, memory_order_release);

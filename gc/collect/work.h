@@ -44,6 +44,7 @@ void work_flush(Packet **log);
 /* Marks `ref`, which is current and not null, and logs it, unless it needs no marking. */
 static inline void work_shade(Packet **log, Ref ref)
 {
+    assert(ref && *age_of(ref) != AGE_FREE);
     if (heap_is_traced(ref) && bit_claim(gc_heap.marks, ref))
         work_log(log, (Task){ref, TASK_OBJECT, 0});
 }

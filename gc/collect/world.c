@@ -72,6 +72,7 @@ __attribute__((no_sanitize_thread)) uint64_t gc_allocated_bytes(const Mutator *m
 {
     const MutatorState *state = m->state;
     for (;; sched_yield()) {
+        /* The load pairs with the last store in world_replace_buffer, and the fence with its fence. */
         uint32_t changes = atomic_load_explicit(&state->buffer_changes, memory_order_acquire);
         uint64_t words = state->allocated_words - (m->buffer_end - m->cursor);
         atomic_thread_fence(memory_order_acquire);
@@ -155,6 +156,7 @@ static void resume_locked(void)
 
 static void carry_out_stop_locked(void)
 {
+    assert(world.stopped && LIST_EMPTY(&world.active));
     const Stop *stop = world.stop;
     world.stop = NULL;
     world.stop_result = stop->action();

@@ -6,9 +6,25 @@
 #include "gc/memory/forward.h"
 #include "gc/memory/layout.h"
 
+bool gc_is_current(Ref ref)
+{
+    return !gc_is_stale_in(gc_heap_base, ref) || !forward_in_effect(ref);
+}
+
+bool gc_is_heap_slot(const RefSlot *slot)
+{
+    return (uintptr_t)slot - (uintptr_t)gc_heap_base < gc_heap.range_bytes;
+}
+
+bool gc_is_fresh_slot(const RefSlot *slot)
+{
+    return *age_of(slot_index(slot)) == gc_heap.fresh_age;
+}
+
 Ref gc_load_slow(RefSlot *slot, Ref stale)
 {
     Ref current = forward(stale);
+    assert(gc_is_current(current));
     /* A failure means that the slot was healed, or holds a newer value that must stay. */
     if (current != stale)
         atomic_compare_exchange_strong_explicit(&slot->bits, &stale, current, memory_order_release,
@@ -18,12 +34,14 @@ Ref gc_load_slow(RefSlot *slot, Ref stale)
 
 static void keep_alive(Mutator *m, Ref ref)
 {
+    assert(gc_is_running(m) && gc_is_current(ref));
     if (m->marking && ref)
         work_shade(&m->state->log, ref);
 }
 
 void gc_log_overwritten_slow(Mutator *m, RefSlot *slot)
 {
+    assert(m->marking);
     Ref ref = gc_load_unhealed(slot);
     keep_alive(m, gc_is_stale_in(gc_heap_base, ref) ? forward(ref) : ref);
 }
@@ -31,21 +49,13 @@ void gc_log_overwritten_slow(Mutator *m, RefSlot *slot)
 /* Once loaded, a slot holds a current name until this mutator polls, so one plain operation does. */
 Ref gc_compare_exchange(Mutator *m, RefSlot *slot, Ref expected, Ref value)
 {
+    assert(gc_is_heap_slot(slot) && gc_is_current(expected) && gc_is_current(value));
     (void)gc_load(slot);
     if (atomic_compare_exchange_strong(&slot->bits, &expected, value)) {
         keep_alive(m, expected);
         card_dirty(slot_index(slot));
     }
     return expected;
-}
-
-Ref gc_exchange(Mutator *m, RefSlot *slot, Ref value)
-{
-    (void)gc_load(slot);
-    Ref previous = atomic_exchange(&slot->bits, value);
-    keep_alive(m, previous);
-    card_dirty(slot_index(slot));
-    return previous;
 }
 
 static ALWAYS_INLINE void copy_slot(const uint8_t *base, RefSlot *to, RefSlot *from)
@@ -74,6 +84,7 @@ static ALWAYS_INLINE bool copy_batch(RefSlot *to, RefSlot *from, Ref current)
     __builtin_memcpy(halves, &differences, sizeof halves);
     if (halves[0] | halves[1])
         return false;
+    /* The acquire of gc_load for the batch that was read, and the release of gc_store for its copy. */
     atomic_thread_fence(memory_order_acq_rel);
 #pragma GCC unroll 4
     for (size_t i = 0; i < BATCH_VECTORS; i++)
@@ -97,6 +108,7 @@ void gc_copy_slots(Mutator *m, RefSlot *to, RefSlot *from, size_t count)
 {
     if (!count)
         return;
+    assert(gc_is_running(m) && gc_is_heap_slot(to));
     if (unlikely(m->marking)) {
         for (size_t i = 0; i < count; i++)
             gc_log_overwritten_slow(m, &to[i]);
@@ -116,6 +128,7 @@ void gc_copy_fields(Mutator *m, Ref to, Ref from)
 {
     _Atomic uint64_t *target = gc_address(to), *source = gc_address(from);
     const GcLayout *layout = layout_of(source);
+    assert(gc_is_current(to) && gc_is_current(from) && layout_of(target) == layout);
     uint32_t words = layout->size_bytes / WORD_BYTES;
     for (uint32_t i = 1; i < words; i++)
         atomic_store_explicit(&target[i], atomic_load_explicit(&source[i], memory_order_relaxed),
@@ -137,7 +150,7 @@ void gc_copy_fields(Mutator *m, Ref to, Ref from)
 /* Whether the cycle is about to clear `slot`, a referent or a weak root, which holds `ref`. */
 static bool is_doomed(RefSlot *slot, Ref ref)
 {
-    bool is_root = (uintptr_t)slot - (uintptr_t)gc_heap_base >= gc_heap.range_bytes;
+    bool is_root = !gc_is_heap_slot(slot);
     GcKind kind =
         is_root ? GC_PHANTOM_REFERENCE : layout_of((uint8_t *)slot - gc_heap.reference.referent)->kind;
     return kind == GC_SOFT_REFERENCE || kind == GC_WEAK_REFERENCE ? !heap_is_strongly_live(ref)
@@ -146,6 +159,7 @@ static bool is_doomed(RefSlot *slot, Ref ref)
 
 static Ref peek_weak(Mutator *m, RefSlot *slot)
 {
+    assert(gc_is_running(m) && !(m->marking && m->state->clearing));
     Ref ref = gc_load(slot);
     return unlikely(m->state->clearing) && ref && is_doomed(slot, ref) ? REF_NULL : ref;
 }

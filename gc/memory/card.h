@@ -29,7 +29,8 @@ static inline void card_dirty(Ref ref)
     atomic_store_explicit(card_of(ref), CARD_DIRTY, memory_order_release);
 }
 
-/* An exchange, so that a store whose mark this wipes out is visible to the scan that follows. */
+/* An exchange, so that a store whose mark this wipes out is visible to the scan that follows. Pairs with
+ * card_dirty and the store barrier. */
 static inline void card_clean(Ref ref)
 {
     atomic_exchange_explicit(card_of(ref), CARD_CLEAN, memory_order_acquire);

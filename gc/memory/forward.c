@@ -21,6 +21,7 @@ static Forwarding *_Atomic *forwarding_of(Ref ref)
 
 Forwarding *forward_find(Ref ref)
 {
+    /* Pairs with the release in forward_claim. */
     return atomic_load_explicit(forwarding_of(ref), memory_order_acquire);
 }
 
@@ -57,6 +58,7 @@ static void copy_objects(const BlockRecord *record, Ref block)
 
 static COLD void await_copy(BlockRecord *record)
 {
+    /* Pairs with the release in copy_or_await. */
     for (int spins = 0; atomic_load_explicit(&record->state, memory_order_acquire) != BLOCK_COPIED; spins++) {
         if (spins < SPINS_BEFORE_SLEEP)
             continue;
@@ -82,25 +84,37 @@ static NOINLINE void copy_or_await(BlockRecord *record, Ref block)
 
 static ALWAYS_INLINE const BlockRecord *copied_block(Forwarding *forwarding, uint32_t number)
 {
+    assert(forwarding->occupied[number / 64] >> number % 64 & 1);
     BlockRecord *record = &forwarding->blocks[number];
+    /* Pairs with the release in copy_or_await, so that the copy is seen complete. */
     if (atomic_load_explicit(&record->state, memory_order_acquire) != BLOCK_COPIED)
         copy_or_await(record, forwarding->source + number * BLOCK_WORDS);
     return record;
 }
 
-Ref forward(Ref ref)
+inline Forwarding *forward_in_effect(Ref ref)
 {
     /* Before the flip, a weak machine may show the flag ahead of the pointer. */
     Forwarding *forwarding = forward_find(ref);
     if (!forwarding || forwarding->round > flipped_round ||
         atomic_load_explicit(&forwarding->cancelled, memory_order_relaxed))
+        return NULL;
+    return forwarding;
+}
+
+Ref forward(Ref ref)
+{
+    Forwarding *forwarding = forward_in_effect(ref);
+    if (!forwarding)
         return ref;
     const BlockRecord *record = copied_block(forwarding, ref % REGION_WORDS / BLOCK_WORDS);
+    assert(record->live_words & bit_mask(ref)); /* Only what was marked is ever asked for. */
     return record->destination + (uint32_t)__builtin_popcountll(record->live_words & (bit_mask(ref) - 1));
 }
 
 Forwarding *forward_claim(Ref region)
 {
+    assert(region % REGION_WORDS == 0);
     Forwarding *forwarding = gc_reallocate(NULL, sizeof *forwarding);
     memset(forwarding, 0, offsetof(Forwarding, blocks));
     forwarding->source = region;
@@ -131,6 +145,7 @@ void forward_flip(void)
 
 void forward_evacuate(Forwarding *forwarding)
 {
+    assert(forwarding->round <= flipped_round);
     Ref source = forwarding->source;
     atomic_fetch_and(&region_of(source)->pins, ~PINS_CANDIDATE);
     if (forwarding->cancelled) {
@@ -158,6 +173,7 @@ void forward_retire_all(void)
 Ref gc_pin(Mutator *m, Ref ref)
 {
     (void)m;
+    assert(gc_is_running(m));
     /* `ref` is current, so if its region is a candidate, the flip is yet to come or was cancelled already. */
     if (atomic_fetch_add(&region_of(ref)->pins, 1) & PINS_CANDIDATE) {
         Forwarding *forwarding = forward_find(ref);
@@ -169,5 +185,6 @@ Ref gc_pin(Mutator *m, Ref ref)
 void gc_unpin(Mutator *m, Ref ref)
 {
     (void)m;
+    assert(region_of(ref)->pins & ~PINS_CANDIDATE);
     atomic_fetch_sub(&region_of(ref)->pins, 1);
 }

@@ -33,6 +33,8 @@ typedef struct {
 Ref forward(Ref ref);
 /* The forwarding of the region of `ref` under that name, or null. */
 Forwarding *forward_find(Ref ref);
+/* The same, but null also until its flip, and if it was cancelled. */
+Forwarding *forward_in_effect(Ref ref);
 
 /* The rest is for the collector. Returns an empty forwarding for the next flip, or null if `region` is
  * pinned. */

@@ -77,6 +77,7 @@ bool heap_charge_locked(size_t size_bytes, size_t limit_bytes)
 
 void heap_refund_locked(size_t size_bytes)
 {
+    assert(size_bytes <= gc_heap.used_bytes);
     gc_heap.used_bytes -= size_bytes;
 }
 

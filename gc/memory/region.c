@@ -22,6 +22,14 @@ static Ref take_from(RefList *list)
     return region;
 }
 
+__attribute__((unused)) static bool has_marks(Ref region)
+{
+    uint64_t marks = 0;
+    for (uint32_t word = 0; word < REGION_WORDS; word += BLOCK_WORDS)
+        marks |= bits_of_block(gc_heap.marks, region + word);
+    return marks;
+}
+
 static bool take_locked(RefList *list, uint8_t age, size_t limit_bytes, Memory *region)
 {
     if (!heap_charge_locked(REGION_BYTES, limit_bytes))
@@ -31,6 +39,7 @@ static bool take_locked(RefList *list, uint8_t age, size_t limit_bytes, Memory *
         heap_refund_locked(REGION_BYTES);
         return false;
     }
+    assert(!has_marks(name));
     region_of(name)->name = name;
     region_set_age(name, age);
     *region = (Memory){region_extent(name), list != &regions.idle};

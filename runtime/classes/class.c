@@ -116,6 +116,7 @@ void name_to_external(char *name)
 const char *class_external_name(const Class *class)
 {
     char *_Atomic *cache = (char *_Atomic *)&class->external_name;
+    /* Pairs with the exchange below. */
     char *known = atomic_load_explicit(cache, memory_order_acquire);
     if (known)
         return known;

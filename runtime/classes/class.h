@@ -198,6 +198,7 @@ static inline bool class_is_interface(const Class *class)
     return class->access & ACC_INTERFACE;
 }
 
+/* Pairs with the store that ends class_initialize, so that what the initialiser wrote is seen. */
 static inline bool class_is_initialized(const Class *class)
 {
     return atomic_load_explicit(&class->state, memory_order_acquire) == CLASS_INITIALIZED;

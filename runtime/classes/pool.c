@@ -5,6 +5,7 @@
 
 const Symbol *pool_symbol_in(const ConstantPool *pool, uint32_t index)
 {
+    /* Pairs with the store or the exchange below. */
     void *known = atomic_load_explicit(&pool->resolved[index], memory_order_acquire);
     if (known)
         return known;
@@ -91,6 +92,7 @@ static const uint8_t **index_bootstrap_methods(const Class *class)
 
 const uint8_t *pool_bootstrap_method(const Class *class, uint32_t bootstrap_index)
 {
+    /* Pairs with the exchange below. */
     const uint8_t **entries = atomic_load_explicit(&class->pool->bootstrap_methods, memory_order_acquire);
     if (!entries) {
         const uint8_t **fresh = index_bootstrap_methods(class);

@@ -47,7 +47,7 @@ void symbol_free_unused(void);
 /* Evaluates `compute` until it is nonzero, and from then on yields that value. Threads may race, so it must
  * give them all the same answer. */
 #define CACHED(Type, compute) CACHED_NUMBERED(Type, compute, __COUNTER__)
-/* Each use gets names of its own, so that one may lie inside another. */
+/* Each use gets names of its own, so that one may lie inside another. Its load pairs with its store. */
 #define CACHED_NUMBERED(Type, compute, number) CACHED_PASTED(Type, compute, number)
 #define CACHED_PASTED(Type, compute, number) CACHED_IN(Type, compute, cache_##number, cached_##number)
 #define CACHED_IN(Type, compute, cache, value)                                \

@@ -23,6 +23,7 @@ static inline FreezePlan *_Atomic *probe(Table *in, uint32_t pc, FreezePlan **fo
 {
     for (uint32_t i = (uint32_t)(pc * 0x9e3779b97f4a7c15U >> 32);; i++) {
         FreezePlan *_Atomic *entry = &in->plans[i & in->mask];
+        /* Pairs with the store in add_plan. */
         *found = atomic_load_explicit(entry, memory_order_acquire);
         if (!*found || (*found)->pc == pc)
             return entry;
@@ -89,6 +90,7 @@ static COLD NOINLINE const FreezePlan *add_plan(const uint8_t *pc)
 
 const FreezePlan *freeze_plan_at(const uint8_t *pc)
 {
+    /* Pairs with the store in grow_locked. */
     Table *in = atomic_load_explicit(&table, memory_order_acquire);
     FreezePlan *plan = NULL;
     if (likely(in))

@@ -107,6 +107,7 @@ Ref array_new(Thread *t, Class *array_class, int32_t length)
 static Class *primitive_array_class(BasicType element)
 {
     static Class *_Atomic classes['Z' - 'B' + 1];
+    /* Pairs with the store below. */
     Class *class = atomic_load_explicit(&classes[element - 'B'], memory_order_acquire);
     if (unlikely(!class)) {
         class = loader_find_boot_class(symbol_intern((char[]){'[', (char)element}, 2));

@@ -2,7 +2,6 @@
  * `lock`. Every line is at the level "info". */
 #include "runtime/options/log.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
@@ -15,108 +14,40 @@
 
 #include "runtime/base/embedder.h"
 #include "runtime/base/util.h"
-#include "runtime/options/hotspot_flags.h"
+#include "runtime/options/log_output.h"
 #include "runtime/options/options.h"
 
 #define DEFAULT_FILE_COUNT 5
-#define MAX_FILE_COUNT 1000
 #define DEFAULT_FILE_BYTES ((size_t)20 << 20)
 
-#define LOG_NAMES "gc, class+load, class+init and class+unload"
-
-static const struct {
-    const char *tags;
-    bool *enabled; /* For any output. */
-} logs[] = {
+const LogKind log_kinds[LOG_KIND_COUNT] = {
     {"gc", &options.log_gc},
     {"class,load", &options.log_class_load},
     {"class,init", &options.log_class_init},
     {"class,unload", &options.log_class_unload},
 };
 
-/* The tags of JDK 17, 21 and 25. Any other is a mistake. */
-static const char known_tags[] =
-    "add age alloc annotation aot arguments array attach barrier biasedlocking blocks bot breakpoint "
-    "bytecode cause cds census class classhisto cleanup codecache compaction compilation condy constantpool "
-    "constraints container continuations coops cpu cset data datacreation dcmd decoder defaultmethods "
-    "deoptimization dependencies director dump dynamic ergo event exceptions exit fastlock finalizer "
-    "fingerprint free freelist gc handshake hashtables heap heapdump humongous ihop iklass indy init "
-    "inlinecache inlining install interpreter itables jfr jit jmethod jni jvmci jvmti lambda library link "
-    "liveness load loader logging malloc map mark marking membername memops metadata metaspace "
-    "methodcomparator methodhandles methodtrace mirror mmu module monitorinflation monitormismatch "
-    "monitortable native nestmates nmethod nmt normalize numa objecttagging obsolete oldobject oom oopmap "
-    "oops oopstorage os owner page pagesize parser patch path perf periodic phases plab placeholders preempt "
-    "preorder preview promotion protectiondomain ptrqueue purge record redefine ref refine region reloc "
-    "remset resolve safepoint sampling scavenge sealed setting smr stackbarrier stackmap stacktrace "
-    "stackwalk start startup startuptime state stats streaming stringdedup stringtable stubs subclass "
-    "survivor suspend sweep symboltable system table task thread throttle time timer tlab tracking training "
-    "trimnative unload unmap unshareable update valuebasedclasses verification verify vmmutex vmoperation "
-    "vmthread vtables vtablestubs workgang ";
-
-/* In the order in which they are printed. */
-typedef enum {
-    TIME,
-    UTC_TIME,
-    UPTIME,
-    TIME_MILLIS,
-    UPTIME_MILLIS,
-    TIME_NANOS,
-    UPTIME_NANOS,
-    HOST_NAME,
-    PID,
-    TID,
-    LEVEL,
-    TAGS,
-    DECORATOR_COUNT,
-} Decorator;
-
-static const char *const decorator_names[] = {
-    [TIME] = "time t ",
-    [UTC_TIME] = "utctime utc ",
-    [UPTIME] = "uptime u ",
-    [TIME_MILLIS] = "timemillis tm ",
-    [UPTIME_MILLIS] = "uptimemillis um ",
-    [TIME_NANOS] = "timenanos tn ",
-    [UPTIME_NANOS] = "uptimenanos un ",
-    [HOST_NAME] = "hostname hn ",
-    [PID] = "pid p ",
-    [TID] = "tid ti ",
-    [LEVEL] = "level l ",
-    [TAGS] = "tags tg ",
-};
-
-typedef struct {
-    char *name; /* As given, without "file=". */
-    bool is_file;
-    unsigned logs, decorators; /* Sets of bits, by index in `logs` and by Decorator. */
-    size_t file_count;         /* Full files that are kept; with 0 the file only grows. */
-    size_t file_bytes;         /* When a file is full; with 0, never. */
-    char *path;
-    FILE *file;
-    size_t written_bytes, next_archive;
-} Output;
-
 static VECTOR(Output) outputs;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int64_t start_nanos;
 
-static void publish_logs(void)
+void log_publish(void)
 {
     unsigned wanted = 0;
     for (uint32_t i = 0; i < outputs.count; i++)
         wanted |= outputs.items[i].logs;
-    for (size_t i = 0; i < COUNT_OF(logs); i++)
-        *logs[i].enabled = wanted >> i & 1;
+    for (size_t i = 0; i < LOG_KIND_COUNT; i++)
+        *log_kinds[i].enabled = wanted >> i & 1;
 }
 
 void log_reset(void)
 {
     while (outputs.count)
         free(outputs.items[--outputs.count].name);
-    publish_logs();
+    log_publish();
 }
 
-static Output *output_named(const char *text)
+Output *log_output_named(const char *text)
 {
     /* HotSpot numbers its outputs, and these two come first. */
     text = strcmp(text, "#0") == 0 ? "stdout" : strcmp(text, "#1") == 0 ? "stderr" : text;
@@ -136,148 +67,6 @@ static Output *output_named(const char *text)
                                    .file_count = DEFAULT_FILE_COUNT,
                                    .file_bytes = DEFAULT_FILE_BYTES});
     return &outputs.items[outputs.count - 1];
-}
-
-static bool log_has_tag(size_t index, const char *tag)
-{
-    AUTO_FREE char *tags = xasprintf(",%s,", logs[index].tags);
-    AUTO_FREE char *wanted = xasprintf(",%s,", tag);
-    return strstr(tags, wanted) != NULL;
-}
-
-/* Finds the logs that have just the tags in "a+b", or with a final '*' at least those. */
-static const char *match_tags(const char *selection, unsigned *matches)
-{
-    AUTO_FREE char *copy = xstrdup(selection);
-    size_t length = strlen(copy);
-    bool wildcard = length > 0 && copy[length - 1] == '*';
-    copy[length - wildcard] = '\0';
-    *matches = (1U << COUNT_OF(logs)) - 1;
-    if (strcmp(copy, "all") == 0)
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(logs); i++) {
-        if (!wildcard && strlen(logs[i].tags) != length)
-            *matches &= ~(1U << i);
-    }
-    for (char *rest = copy; rest;) {
-        const char *tag = strsep(&rest, "+");
-        if (!hotspot_list_has(known_tags, tag))
-            return xasprintf("there is no log tag '%s'", tag);
-        for (size_t i = 0; i < COUNT_OF(logs); i++) {
-            if (!log_has_tag(i, tag))
-                *matches &= ~(1U << i);
-        }
-    }
-    return NULL;
-}
-
-/* `selection` is tags[*][=level]. If it asks for logs that Weft lacks, its tags are added to `absent`. */
-static const char *select_logs(Output *output, char *selection, Buffer *absent)
-{
-    const char *tags = strsep(&selection, "=");
-    const char *level = selection ?: "info";
-    bool enabled = hotspot_list_has("trace debug info ", level);
-    if (!enabled && !hotspot_list_has("warning error off ", level))
-        return xasprintf("there is no log level '%s'", level);
-    unsigned matches;
-    const char *problem = match_tags(tags, &matches);
-    if (problem)
-        return problem;
-    /* A log that does not exist is as quiet as was asked. */
-    if (enabled && !matches)
-        buffer_printf(absent, "%s%s", absent->length ? "," : "", tags);
-    output->logs = enabled ? output->logs | matches : output->logs & ~matches;
-    return NULL;
-}
-
-static const char *select_decorators(Output *output, char *names)
-{
-    output->decorators = *names ? 0 : 1U << UPTIME | 1U << LEVEL | 1U << TAGS;
-    if (!*names || strcmp(names, "none") == 0)
-        return NULL;
-    while (names) {
-        const char *name = strsep(&names, ",");
-        Decorator decorator = 0;
-        while (decorator < DECORATOR_COUNT && !hotspot_list_has(decorator_names[decorator], name))
-            decorator++;
-        if (decorator == DECORATOR_COUNT)
-            return xasprintf("there is no log decorator '%s'", name);
-        output->decorators |= 1U << decorator;
-    }
-    return NULL;
-}
-
-static const char *set_output_option(Output *output, char *value)
-{
-    const char *name = strsep(&value, "=");
-    /* Every message is one line already. */
-    if (value && strcmp(name, "foldmultilines") == 0)
-        return hotspot_list_has("true false ", value) ? NULL : "foldmultilines is true or false";
-    if (value && output->is_file && strcmp(name, "filesize") == 0)
-        return options_parse_size(value, &output->file_bytes);
-    if (value && output->is_file && strcmp(name, "filecount") == 0)
-        return options_parse_size(value, &output->file_count) || output->file_count > MAX_FILE_COUNT
-                   ? xasprintf("filecount must be between 0 and %d", MAX_FILE_COUNT)
-                   : NULL;
-    return xasprintf("the log output %s has no option '%s'", output->name, name);
-}
-
-/* Cuts off the text up to a colon that is outside quotes. Past the last field, each is empty. */
-static char *next_field(char **rest)
-{
-    char *field = *rest, *end = field;
-    for (bool quoted = false; *end && (quoted || *end != ':'); end++)
-        quoted ^= *end == '"';
-    *rest = *end ? end + 1 : end;
-    *end = '\0';
-    return field;
-}
-
-static char *to_lower_case(char *text)
-{
-    for (char *letter = text; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    return text;
-}
-
-/* selections:output:decorators:output-options */
-const char *log_configure(const char *text)
-{
-    if (strcmp(text, "disable") == 0) {
-        log_reset();
-        return NULL;
-    }
-    if (hotspot_list_has("async async:drop async:stall ", text))
-        return NULL;
-    AUTO_FREE char *copy = xstrdup(text);
-    char *rest = copy, all[] = "all";
-    char *selections = to_lower_case(next_field(&rest));
-    Output *output = output_named(next_field(&rest));
-    const char *problem = select_decorators(output, to_lower_case(next_field(&rest)));
-    Buffer absent = {0};
-    for (selections = *selections ? selections : all; !problem && selections;)
-        problem = select_logs(output, strsep(&selections, ","), &absent);
-    while (!problem && rest && *rest)
-        problem = set_output_option(output, strsep(&rest, ","));
-    if (!problem && absent.length)
-        embedder_print(stderr, "Ignoring -Xlog:%s: Weft's logs are " LOG_NAMES "\n", absent.bytes);
-    free(absent.bytes);
-    publish_logs();
-    return problem;
-}
-
-void log_print_help(void)
-{
-    embedder_print(stdout,
-                   "Usage: -Xlog[:WHAT[:OUTPUT[:DECORATORS[:OPTIONS]]]], or -Xlog:disable\n"
-                   "WHAT: TAG[+TAG...][*][=LEVEL],... The logs are " LOG_NAMES ", at the level info.\n"
-                   "OUTPUT: stdout, stderr or file=NAME\n"
-                   "OPTIONS: filecount=N,filesize=SIZE\n"
-                   "DECORATORS: none, or any of");
-    for (Decorator decorator = 0; decorator < DECORATOR_COUNT; decorator++)
-        embedder_print(stdout, " %.*s", (int)strcspn(decorator_names[decorator], " "),
-                       decorator_names[decorator]);
-    embedder_print(stdout, "\n");
 }
 
 char *log_expand_file_name(const char *name)
@@ -453,14 +242,14 @@ static void write_locked(Output *output, const char *tags, const char *text)
 static size_t index_of(const char *tags)
 {
     size_t index = 0;
-    while (index < COUNT_OF(logs) && strcmp(logs[index].tags, tags) != 0)
+    while (index < LOG_KIND_COUNT && strcmp(log_kinds[index].tags, tags) != 0)
         index++;
     return index;
 }
 
 static Output *standard_output_locked(void)
 {
-    Output *output = output_named("stdout");
+    Output *output = log_output_named("stdout");
     if (!output->file)
         output->decorators = 1U << UPTIME | 1U << LEVEL | 1U << TAGS;
     output->file = stdout;
@@ -481,7 +270,7 @@ void log_set_verbose(const char *tags, bool on)
     pthread_mutex_lock(&lock);
     Output *output = standard_output_locked();
     output->logs = on ? output->logs | bit : output->logs & ~bit;
-    publish_logs();
+    log_publish();
     pthread_mutex_unlock(&lock);
 }
 

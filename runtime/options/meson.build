@@ -1,6 +1,8 @@
 runtime_sources += files(
+  'heap_size.c',
   'hotspot_flags.c',
   'log.c',
+  'log_syntax.c',
   'option_words.c',
   'options.c',
   'properties.c',

@@ -7,20 +7,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "gc/gc.h"
 #include "runtime/base/embedder.h"
 #include "runtime/base/machine.h"
+#include "runtime/options/heap_size.h"
 #include "runtime/options/hotspot_flags.h"
 #include "runtime/options/log.h"
 #include "runtime/options/option_words.h"
 #include "runtime/options/properties.h"
 #include "runtime/options/tool_options.h"
 
-#define MIN_HEAP_BYTES ((size_t)2 << 20)
-/* As on HotSpot, a heap below this size takes the larger share that MinRAMPercentage gives. */
-#define SMALL_HEAP_BYTES ((size_t)125 << 20)
 #define DEFAULT_TRACE_DEPTH 1024
 #define MAX_TRACE_DEPTH (1 << 27)
 
@@ -28,7 +25,7 @@ Options options;
 
 /* Settings that only go into working out others. */
 static struct {
-    size_t memory_bytes, default_heap_limit_bytes;
+    HeapSizeInputs heap;
     bool ignore_unrecognized, print_gc, print_given_flags, print_each_flag;
     const char *gc_log_path;
 } inputs;
@@ -331,7 +328,7 @@ static const OptionRow rows[] = {
     {"-XX:MinHeapSize=*", parse_size, &options.min_heap_bytes},
     {"-XX:MaxHeapSize=*", parse_max_heap, &options.max_heap_bytes},
     {"-XX:ThreadStackSize=*", parse_stack_kilobytes, &options.stack_bytes},
-    {"-XX:MaxRAM=*", parse_size, &inputs.memory_bytes},
+    {"-XX:MaxRAM=*", parse_size, &inputs.heap.memory_bytes},
     {"-XX:InitialRAMPercentage=*", parse_percentage, &options.min_heap_percent},
     {"-XX:MaxRAMPercentage=*", parse_percentage, &options.max_heap_percent},
     {"-XX:MinRAMPercentage=*", parse_percentage, &options.small_heap_percent},
@@ -339,7 +336,7 @@ static const OptionRow rows[] = {
     {"-XX:MaxRAMFraction=*", parse_fraction, &options.max_heap_percent},
     {"-XX:DefaultMaxRAMFraction=*", parse_fraction, &options.max_heap_percent},
     {"-XX:MinRAMFraction=*", parse_fraction, &options.small_heap_percent},
-    {"-XX:ErgoHeapSizeLimit=*", parse_size, &inputs.default_heap_limit_bytes},
+    {"-XX:ErgoHeapSizeLimit=*", parse_size, &inputs.heap.default_limit_bytes},
     {"-XX:AutoBoxCacheMax=*", set_size_property, "java.lang.Integer.IntegerCache.high"},
     {"-XX:MaxDirectMemorySize=*", set_size_property, "sun.nio.MaxDirectMemorySize"},
     {"-XX:MaxMetaspaceSize=*", parse_limit, &options.max_metaspace_bytes},
@@ -482,50 +479,6 @@ static const char *parse_option(const char *option, bool lenient)
                                    : xasprintf("Invalid option %s: %s", option, problems[kind]);
 }
 
-static size_t share_of_memory(double percent)
-{
-    if (!inputs.memory_bytes)
-        inputs.memory_bytes = machine_memory_bytes(options.in_container);
-    double bytes = (double)inputs.memory_bytes * percent / 100;
-    return bytes < (double)GC_MAX_HEAP_BYTES ? (size_t)bytes : GC_MAX_HEAP_BYTES;
-}
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
-static size_t default_max_heap(void)
-{
-    size_t bytes = share_of_memory(options.small_heap_percent);
-    if (bytes >= SMALL_HEAP_BYTES)
-        bytes = larger(share_of_memory(options.max_heap_percent), SMALL_HEAP_BYTES);
-    if (inputs.default_heap_limit_bytes && inputs.default_heap_limit_bytes < bytes)
-        bytes = inputs.default_heap_limit_bytes;
-    /* Under `ulimit -v`. The heap reserves four times its size, and the method area nearly 2 GB. */
-    struct rlimit addresses;
-    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur / 16 < bytes)
-        bytes = addresses.rlim_cur / 16;
-    if (!options.min_heap_bytes)
-        bytes = larger(bytes, share_of_memory(options.min_heap_percent));
-    return larger(bytes, larger(options.min_heap_bytes, MIN_HEAP_BYTES));
-}
-
-static const char *size_heap(void)
-{
-    if (options.min_heap_bytes > GC_MAX_HEAP_BYTES)
-        return xasprintf("Invalid initial heap size: the heap can be at most %zug", GC_MAX_HEAP_BYTES >> 30);
-    if (!options.max_heap_bytes)
-        options.max_heap_bytes = default_max_heap();
-    if (options.min_heap_bytes > options.max_heap_bytes)
-        return "Initial heap size set to a larger value than the maximum heap size";
-    if (!options.min_heap_bytes && options.min_heap_percent > 0) {
-        size_t share = share_of_memory(options.min_heap_percent);
-        options.min_heap_bytes = share < options.max_heap_bytes ? share : options.max_heap_bytes;
-    }
-    return NULL;
-}
-
 /* The flags from before -Xlog share one log, whatever their order. */
 static const char *configure_old_gc_log(void)
 {
@@ -573,8 +526,7 @@ static const char *parse_words(const OptionWords *words, bool lenient)
     return NULL;
 }
 
-const char *options_parse_after(const char *built_in, const char *const *arguments, size_t count,
-                                bool lenient)
+const char *options_parse(const char *built_in, const char *const *arguments, size_t count, bool lenient)
 {
     options = (Options){.stack_bytes = DEFAULT_STACK_BYTES,
                         .max_heap_percent = 25,
@@ -601,15 +553,10 @@ const char *options_parse_after(const char *built_in, const char *const *argumen
     options.processors_given = options.processors;
     if (!options.processors_given)
         options.processors = machine_processors(options.in_container);
-    problem = configure_old_gc_log() ?: size_heap();
+    problem = configure_old_gc_log() ?: heap_size_choose(inputs.heap);
     if (!problem && (inputs.print_given_flags || inputs.print_each_flag))
         print_given_flags();
     return problem;
-}
-
-const char *options_parse(const char *const *arguments, size_t count, bool lenient)
-{
-    return options_parse_after(NULL, arguments, count, lenient);
 }
 
 FILE *options_report_file(void)

@@ -60,12 +60,11 @@ typedef struct {
 
 extern Options options;
 
-/* Fills `options` from JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS. With `lenient`, unknown
- * options are skipped. Returns null, or what is wrong. */
-MUST_USE const char *options_parse(const char *const *arguments, size_t count, bool lenient);
-/* The same, after the options that the JDK's image holds, which may be null. */
-MUST_USE const char *options_parse_after(const char *built_in, const char *const *arguments, size_t count,
-                                         bool lenient);
+/* Fills `options` from `built_in` (those that the JDK's image holds, or null), then JAVA_TOOL_OPTIONS, then
+ * `arguments`, then _JAVA_OPTIONS. With `lenient`, unknown options are skipped. Returns null, or what is
+ * wrong. */
+MUST_USE const char *options_parse(const char *built_in, const char *const *arguments, size_t count,
+                                   bool lenient);
 /* Reads a size such as "64m". Returns null, or what is wrong with it. */
 MUST_USE const char *options_parse_size(const char *text, size_t *bytes);
 /* Records the JDK's place, and the properties that follow from it and from its release. */

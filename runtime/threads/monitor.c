@@ -11,6 +11,7 @@
  * has had its turn, so it must not be the only one. */
 #include "runtime/threads/monitor.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "gc/gc.h"
@@ -48,6 +49,7 @@ static bool raise_state(Ref object, LockState state)
     }
 }
 
+/* Pairs with `release` and monitor_try_exit. */
 static bool try_acquire(Ref object, LockState state)
 {
     return lock_state(object) == LOCK_FREE &&
@@ -128,6 +130,7 @@ static Ref acquire_queueing(Thread *t, Waiter *waiter, LockState state)
 /* From here on the waiter is its thread's again, and may be gone. */
 static void give_turn(Bucket *bucket, Waiter *waiter)
 {
+    assert(waiter->state == QUEUE_ENTERING);
     bool others = waiter_next(waiter);
     bucket_remove(bucket, waiter);
     waiter->state = others ? QUEUE_WOKEN_BEFORE_OTHERS : QUEUE_WOKEN;
@@ -138,6 +141,7 @@ static Ref release(Thread *t, Ref object)
 {
     uint32_t old =
         atomic_fetch_and_explicit(&object_header(object)->status, ~LOCK_STATE_MASK, memory_order_release);
+    assert((old & LOCK_STATE_MASK) != LOCK_FREE);
     if ((old & LOCK_STATE_MASK) != LOCK_INFLATED)
         return REF_NULL;
     uint32_t hash = (uint32_t)object_identity_hash(t, object);

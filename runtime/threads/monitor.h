@@ -15,7 +15,8 @@ typedef enum {
 
 #define LOCK_STATE_MASK ((1U << OBJECT_HASH_SHIFT) - 1)
 
-/* Changes the lock state if it is `from`. It may fail anyway, when the hash is being set. */
+/* Changes the lock state if it is `from`. It may fail anyway, when the hash is being set. Taking a lock is
+ * an acquire, which pairs with the release that freed it, in monitor_try_exit or in monitor.c. */
 static ALWAYS_INLINE bool monitor_try_change(Ref object, LockState from, LockState to, memory_order order)
 {
     _Atomic uint32_t *word = &object_header(object)->status;

@@ -168,7 +168,7 @@ static bool parse_options(const JavaVMInitArgs *arguments)
             texts[count++] = option->optionString;
     }
     AUTO_FREE char *built_in = image_options_read(texts, count);
-    const char *problem = options_parse_after(built_in, texts, count, arguments->ignoreUnrecognized);
+    const char *problem = options_parse(built_in, texts, count, arguments->ignoreUnrecognized);
     if (problem)
         embedder_print(stderr, "%s\n", problem);
     return !problem;

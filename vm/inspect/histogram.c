@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gc/reachable.h"
 #include "loader/registry/module_graph.h"
 #include "runtime/objects/mirror.h"
 #include "runtime/threads/thread_list.h"
-#include "vm/inspect/reachable.h"
 
 static void add_roots(Thread *thread, void *walk)
 {

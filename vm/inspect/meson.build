@@ -3,7 +3,6 @@ vm_sources += files(
   'dump_snapshot.c',
   'flags.c',
   'histogram.c',
-  'reachable.c',
   'thread_dump.c',
   'thread_snapshot.c',
 )

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gc/reachable.h"
 #include "loader/registry/loaders.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/known.h"
@@ -11,7 +12,6 @@
 #include "runtime/threads/thread_control.h"
 #include "runtime/threads/thread_list.h"
 #include "runtime/threads/virtual_monitor.h"
-#include "vm/inspect/reachable.h"
 #include "vm/jdk/continuation/continuation.h"
 #include "vm/jdk/stack/frame_locks.h"
 #include "vm/jdk/stack/stack_trace.h"

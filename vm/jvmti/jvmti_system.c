@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "gc/gc.h"
+#include "gc/reachable.h"
 #include "runtime/options/options.h"
 #include "runtime/options/properties.h"
-#include "vm/inspect/reachable.h"
 #include "vm/jdk/lang/runtime.h"
 #include "vm/jvmti/environment.h"
 

@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "gc/reachable.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
@@ -14,7 +15,6 @@
 #include "runtime/threads/thread_list.h"
 #include "vm/code/upcalls.h"
 #include "vm/inspect/histogram.h"
-#include "vm/inspect/reachable.h"
 #include "vm/process/clock.h"
 
 enum {

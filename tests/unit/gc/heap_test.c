@@ -47,7 +47,7 @@ static unsigned take_pending_count(void)
 {
     unsigned count = 0;
     for (Ref ref = gc_take_pending_references(m); ref; count++)
-        ref = gc_exchange(m, &toy_reference(ref)->discovered, REF_NULL);
+        ref = toy_exchange(m, &toy_reference(ref)->discovered, REF_NULL);
     return count;
 }
 

@@ -146,7 +146,7 @@ static void store(Worker *w)
     if (below(w, 4))
         gc_store(&w->thread.mutator, toy_slot(to, index), value);
     else
-        CHECK(number_of(gc_exchange(&w->thread.mutator, toy_slot(to, index), value)) == shadow[index]);
+        CHECK(number_of(toy_exchange(&w->thread.mutator, toy_slot(to, index), value)) == shadow[index]);
     shadow[index] = number_of(value);
 }
 
@@ -212,7 +212,7 @@ static void drain_pending(Worker *w)
         CHECK((referent != REF_NULL) == (toy_class(ref) == TOY_FINAL));
         if (referent && below(w, 8) == 0)
             hold(w, below(w, HELD), referent);
-        ref = gc_exchange(m, &reference->discovered, REF_NULL);
+        ref = toy_exchange(m, &reference->discovered, REF_NULL);
     }
 }
 

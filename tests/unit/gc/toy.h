@@ -55,6 +55,16 @@ ToyClass toy_class(Ref ref);
 RefSlot *toy_slot(Ref ref, uint32_t index);
 uint32_t toy_slot_count(Ref ref);
 
+/* Returns what the slot held. */
+static inline Ref toy_exchange(Mutator *m, RefSlot *slot, Ref value)
+{
+    for (;;) {
+        Ref previous = gc_load(slot);
+        if (gc_compare_exchange(m, slot, previous, value) == previous)
+            return previous;
+    }
+}
+
 static inline ToyNode *toy_node(Ref ref)
 {
     return (ToyNode *)gc_address(ref);

@@ -6,7 +6,7 @@
 #include "runtime/options/options.h"
 
 #define PARSE(...) \
-    options_parse((const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})), false)
+    options_parse(NULL, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})), false)
 
 static void clear_environment(void)
 {

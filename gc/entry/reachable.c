@@ -1,4 +1,4 @@
-#include "vm/inspect/reachable.h"
+#include "gc/reachable.h"
 
 #include <stdlib.h>
 

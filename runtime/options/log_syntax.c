@@ -1,0 +1,190 @@
+/* Reads the text of -Xlog, and says how to write it. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/base/embedder.h"
+#include "runtime/options/hotspot_flags.h"
+#include "runtime/options/log.h"
+#include "runtime/options/log_output.h"
+#include "runtime/options/options.h"
+
+#define MAX_FILE_COUNT 1000
+
+#define LOG_NAMES "gc, class+load, class+init and class+unload"
+
+/* The tags of JDK 17, 21 and 25. Any other is a mistake. */
+static const char known_tags[] =
+    "add age alloc annotation aot arguments array attach barrier biasedlocking blocks bot breakpoint "
+    "bytecode cause cds census class classhisto cleanup codecache compaction compilation condy constantpool "
+    "constraints container continuations coops cpu cset data datacreation dcmd decoder defaultmethods "
+    "deoptimization dependencies director dump dynamic ergo event exceptions exit fastlock finalizer "
+    "fingerprint free freelist gc handshake hashtables heap heapdump humongous ihop iklass indy init "
+    "inlinecache inlining install interpreter itables jfr jit jmethod jni jvmci jvmti lambda library link "
+    "liveness load loader logging malloc map mark marking membername memops metadata metaspace "
+    "methodcomparator methodhandles methodtrace mirror mmu module monitorinflation monitormismatch "
+    "monitortable native nestmates nmethod nmt normalize numa objecttagging obsolete oldobject oom oopmap "
+    "oops oopstorage os owner page pagesize parser patch path perf periodic phases plab placeholders preempt "
+    "preorder preview promotion protectiondomain ptrqueue purge record redefine ref refine region reloc "
+    "remset resolve safepoint sampling scavenge sealed setting smr stackbarrier stackmap stacktrace "
+    "stackwalk start startup startuptime state stats streaming stringdedup stringtable stubs subclass "
+    "survivor suspend sweep symboltable system table task thread throttle time timer tlab tracking training "
+    "trimnative unload unmap unshareable update valuebasedclasses verification verify vmmutex vmoperation "
+    "vmthread vtables vtablestubs workgang ";
+
+static const char *const decorator_names[] = {
+    [TIME] = "time t ",
+    [UTC_TIME] = "utctime utc ",
+    [UPTIME] = "uptime u ",
+    [TIME_MILLIS] = "timemillis tm ",
+    [UPTIME_MILLIS] = "uptimemillis um ",
+    [TIME_NANOS] = "timenanos tn ",
+    [UPTIME_NANOS] = "uptimenanos un ",
+    [HOST_NAME] = "hostname hn ",
+    [PID] = "pid p ",
+    [TID] = "tid ti ",
+    [LEVEL] = "level l ",
+    [TAGS] = "tags tg ",
+};
+
+static bool log_has_tag(size_t index, const char *tag)
+{
+    AUTO_FREE char *tags = xasprintf(",%s,", log_kinds[index].tags);
+    AUTO_FREE char *wanted = xasprintf(",%s,", tag);
+    return strstr(tags, wanted) != NULL;
+}
+
+/* Finds the logs that have just the tags in "a+b", or with a final '*' at least those. */
+static const char *match_tags(const char *selection, unsigned *matches)
+{
+    AUTO_FREE char *copy = xstrdup(selection);
+    size_t length = strlen(copy);
+    bool wildcard = length > 0 && copy[length - 1] == '*';
+    copy[length - wildcard] = '\0';
+    *matches = (1U << LOG_KIND_COUNT) - 1;
+    if (strcmp(copy, "all") == 0)
+        return NULL;
+    for (size_t i = 0; i < LOG_KIND_COUNT; i++) {
+        if (!wildcard && strlen(log_kinds[i].tags) != length)
+            *matches &= ~(1U << i);
+    }
+    for (char *rest = copy; rest;) {
+        const char *tag = strsep(&rest, "+");
+        if (!hotspot_list_has(known_tags, tag))
+            return xasprintf("there is no log tag '%s'", tag);
+        for (size_t i = 0; i < LOG_KIND_COUNT; i++) {
+            if (!log_has_tag(i, tag))
+                *matches &= ~(1U << i);
+        }
+    }
+    return NULL;
+}
+
+/* `selection` is tags[*][=level]. If it asks for logs that Weft lacks, its tags are added to `absent`. */
+static const char *select_logs(Output *output, char *selection, Buffer *absent)
+{
+    const char *tags = strsep(&selection, "=");
+    const char *level = selection ?: "info";
+    bool enabled = hotspot_list_has("trace debug info ", level);
+    if (!enabled && !hotspot_list_has("warning error off ", level))
+        return xasprintf("there is no log level '%s'", level);
+    unsigned matches;
+    const char *problem = match_tags(tags, &matches);
+    if (problem)
+        return problem;
+    /* A log that does not exist is as quiet as was asked. */
+    if (enabled && !matches)
+        buffer_printf(absent, "%s%s", absent->length ? "," : "", tags);
+    output->logs = enabled ? output->logs | matches : output->logs & ~matches;
+    return NULL;
+}
+
+static const char *select_decorators(Output *output, char *names)
+{
+    output->decorators = *names ? 0 : 1U << UPTIME | 1U << LEVEL | 1U << TAGS;
+    if (!*names || strcmp(names, "none") == 0)
+        return NULL;
+    while (names) {
+        const char *name = strsep(&names, ",");
+        Decorator decorator = 0;
+        while (decorator < DECORATOR_COUNT && !hotspot_list_has(decorator_names[decorator], name))
+            decorator++;
+        if (decorator == DECORATOR_COUNT)
+            return xasprintf("there is no log decorator '%s'", name);
+        output->decorators |= 1U << decorator;
+    }
+    return NULL;
+}
+
+static const char *set_output_option(Output *output, char *value)
+{
+    const char *name = strsep(&value, "=");
+    /* Every message is one line already. */
+    if (value && strcmp(name, "foldmultilines") == 0)
+        return hotspot_list_has("true false ", value) ? NULL : "foldmultilines is true or false";
+    if (value && output->is_file && strcmp(name, "filesize") == 0)
+        return options_parse_size(value, &output->file_bytes);
+    if (value && output->is_file && strcmp(name, "filecount") == 0)
+        return options_parse_size(value, &output->file_count) || output->file_count > MAX_FILE_COUNT
+                   ? xasprintf("filecount must be between 0 and %d", MAX_FILE_COUNT)
+                   : NULL;
+    return xasprintf("the log output %s has no option '%s'", output->name, name);
+}
+
+/* Cuts off the text up to a colon that is outside quotes. Past the last field, each is empty. */
+static char *next_field(char **rest)
+{
+    char *field = *rest, *end = field;
+    for (bool quoted = false; *end && (quoted || *end != ':'); end++)
+        quoted ^= *end == '"';
+    *rest = *end ? end + 1 : end;
+    *end = '\0';
+    return field;
+}
+
+static char *to_lower_case(char *text)
+{
+    for (char *letter = text; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return text;
+}
+
+/* selections:output:decorators:output-options */
+const char *log_configure(const char *text)
+{
+    if (strcmp(text, "disable") == 0) {
+        log_reset();
+        return NULL;
+    }
+    if (hotspot_list_has("async async:drop async:stall ", text))
+        return NULL;
+    AUTO_FREE char *copy = xstrdup(text);
+    char *rest = copy, all[] = "all";
+    char *selections = to_lower_case(next_field(&rest));
+    Output *output = log_output_named(next_field(&rest));
+    const char *problem = select_decorators(output, to_lower_case(next_field(&rest)));
+    Buffer absent = {0};
+    for (selections = *selections ? selections : all; !problem && selections;)
+        problem = select_logs(output, strsep(&selections, ","), &absent);
+    while (!problem && rest && *rest)
+        problem = set_output_option(output, strsep(&rest, ","));
+    if (!problem && absent.length)
+        embedder_print(stderr, "Ignoring -Xlog:%s: Weft's logs are " LOG_NAMES "\n", absent.bytes);
+    free(absent.bytes);
+    log_publish();
+    return problem;
+}
+
+void log_print_help(void)
+{
+    embedder_print(stdout,
+                   "Usage: -Xlog[:WHAT[:OUTPUT[:DECORATORS[:OPTIONS]]]], or -Xlog:disable\n"
+                   "WHAT: TAG[+TAG...][*][=LEVEL],... The logs are " LOG_NAMES ", at the level info.\n"
+                   "OUTPUT: stdout, stderr or file=NAME\n"
+                   "OPTIONS: filecount=N,filesize=SIZE\n"
+                   "DECORATORS: none, or any of");
+    for (Decorator decorator = 0; decorator < DECORATOR_COUNT; decorator++)
+        embedder_print(stdout, " %.*s", (int)strcspn(decorator_names[decorator], " "),
+                       decorator_names[decorator]);
+    embedder_print(stdout, "\n");
+}
