@@ -1,4 +1,5 @@
 gc_sources = files(
+  'collect/barrier.c',
   'collect/collector.c',
   'collect/compact.c',
   'collect/cycle.c',
@@ -12,7 +13,6 @@ gc_sources = files(
   'collect/work.c',
   'collect/world.c',
   'entry/allocate.c',
-  'entry/barrier.c',
   'entry/reachable.c',
   'entry/setup.c',
   'entry/unloading.c',

@@ -268,10 +268,33 @@ bool collector_is_compacting_locked(void)
     return collector.compacting;
 }
 
-void collector_add_stats_locked(GcStats *stats)
+static void add_stats_locked(GcStats *stats)
 {
     stats->cycles = collector.finished[CYCLE_MINOR];
     stats->cycle_nanos = collector.total_nanos;
     stats->pauses = collector.finished_pauses;
     stats->pause_nanos = collector.finished_pause_nanos;
+}
+
+GcStats gc_stats(void)
+{
+    heap_lock();
+    size_t max_bytes = gc_heap.config.max_bytes;
+    GcStats stats = {
+        .used_bytes = gc_min(gc_heap.used_bytes - region_unused_bytes_locked(), max_bytes),
+        .committed_bytes = gc_min(gc_max(gc_heap.committed_bytes, gc_heap.config.min_bytes), max_bytes),
+        .max_bytes = max_bytes,
+        .highest_used_bytes = gc_min(gc_heap.highest_used_bytes, max_bytes),
+        .allocated_bytes = gc_heap.allocated_bytes,
+    };
+    add_stats_locked(&stats);
+    heap_unlock();
+    return stats;
+}
+
+void gc_reset_highest_use(void)
+{
+    heap_lock();
+    gc_heap.highest_used_bytes = gc_heap.used_bytes;
+    heap_unlock();
 }

@@ -20,7 +20,6 @@ void collector_wake_locked(void);
 MUST_USE bool collector_start(void);
 
 bool collector_is_compacting_locked(void);
-void collector_add_stats_locked(GcStats *stats);
 /* Records and logs a stop of the world by the running cycle. The caller does not hold the heap's lock. */
 void collector_note_pause(const char *name, uint64_t start_nanos, uint64_t nanos);
 /* Logs "GC(7) `what` 0.041ms", if logging is on. */

@@ -1,8 +1,7 @@
-/* Starting the collector, and reading its totals. */
+/* Starting the collector. */
 #include "gc/collect/collector.h"
 #include "gc/collect/pacer.h"
 #include "gc/memory/pages.h"
-#include "gc/memory/region.h"
 
 #define ADDRESSABLE_BYTES (((size_t)REF_INDEX_MASK + 1) * WORD_BYTES)
 #define SMALLEST_HEAP_BYTES (2 * MB)
@@ -30,27 +29,4 @@ const char *gc_init(const GcConfig *config)
 void gc_set_reference_fields(GcReferenceFields fields)
 {
     gc_heap.reference = fields;
-}
-
-GcStats gc_stats(void)
-{
-    heap_lock();
-    size_t max_bytes = gc_heap.config.max_bytes;
-    GcStats stats = {
-        .used_bytes = gc_min(gc_heap.used_bytes - region_unused_bytes_locked(), max_bytes),
-        .committed_bytes = gc_min(gc_max(gc_heap.committed_bytes, gc_heap.config.min_bytes), max_bytes),
-        .max_bytes = max_bytes,
-        .highest_used_bytes = gc_min(gc_heap.highest_used_bytes, max_bytes),
-        .allocated_bytes = gc_heap.allocated_bytes,
-    };
-    collector_add_stats_locked(&stats);
-    heap_unlock();
-    return stats;
-}
-
-void gc_reset_highest_use(void)
-{
-    heap_lock();
-    gc_heap.highest_used_bytes = gc_heap.used_bytes;
-    heap_unlock();
 }

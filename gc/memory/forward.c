@@ -173,7 +173,6 @@ void forward_retire_all(void)
 Ref gc_pin(Mutator *m, Ref ref)
 {
     (void)m;
-    assert(gc_is_running(m));
     /* `ref` is current, so if its region is a candidate, the flip is yet to come or was cancelled already. */
     if (atomic_fetch_add(&region_of(ref)->pins, 1) & PINS_CANDIDATE) {
         Forwarding *forwarding = forward_find(ref);

@@ -1,4 +1,5 @@
-/* A short-lived set of pointer pairs, for finding repeats in linear time. A small one needs no malloc. */
+/* A short-lived set of pointer pairs, for finding repeats in linear time. Not a HashIndex: each class
+ * that is parsed makes several, and a small one needs no malloc. */
 #pragma once
 
 #include <stdbool.h>
