@@ -4,6 +4,7 @@ project('weft', 'c', 'cpp', version: '0.1.0', meson_version: '>=1.0',
 
 cc = meson.get_compiler('c')
 python = find_program('python3')
+user_python = find_program('/usr/bin/python3', 'python3').full_path() # For the commands that users run.
 fs = import('fs')
 
 jdk = get_option('jdk')
@@ -41,7 +42,8 @@ vm_install_dir = get_option('libdir') / 'weft'
 
 libjvm = shared_library('jvm', link_whole: [vm_library, engine_libraries, loader_library, runtime_library, gc_library],
                         dependencies: [system_libraries, c_heap], link_language: 'c',
-                        link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'vm/exports.map',
+                        link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'vm/exports.map',
+                                    '-Wl,--build-id'], # It ties records and packs to this build.
                         link_depends: 'vm/exports.map', install: true, install_dir: vm_install_dir)
 
 manual = custom_target('manual', input: ['packaging/manual.py', 'docs/options.md'], output: ['weft.1', 'help.inc'],
@@ -52,6 +54,13 @@ manual = custom_target('manual', input: ['packaging/manual.py', 'docs/options.md
 subdir('vm/launcher')
 weft = executable('weft', launcher_sources, manual[1], include_directories: root, dependencies: launcher_libraries,
                   link_args: '-static-libgcc', install: true, install_dir: vm_install_dir)
+
+# It finds `weft` beside itself.
+custom_target('weft-pack', output: 'weft-pack', build_by_default: true,
+              command: [python, '-B', files('vm/pack/builder/bundle.py'), '@OUTPUT@', user_python, libjvm,
+                        '@SOURCE_ROOT@', '@BUILD_ROOT@', definitions],
+              depend_files: pack_builder_sources,
+              install: true, install_dir: vm_install_dir, install_mode: 'rwxr-xr-x')
 
 subdir('packaging')
 subdir('tests')

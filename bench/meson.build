@@ -17,7 +17,7 @@ endforeach
 compare_template = files('compare/weft-compare.in')
 compare_settings = {
   # Only the system's own Python sees the matplotlib of the system's packages.
-  'PYTHON': find_program('/usr/bin/python3', 'python3').full_path(),
+  'PYTHON': user_python,
   'VERSION': meson.project_version(),
   'HELPERS': get_option('prefix') / bench_helpers,
 }

@@ -3,6 +3,7 @@ command_link = run_command(python, '-c', 'import os, sys; print(os.path.relpath(
                            get_option('prefix') / vm_install_dir / 'weft', get_option('prefix') / get_option('bindir'),
                            check: true).stdout().strip()
 install_symlink('weft', pointing_to: command_link, install_dir: get_option('bindir'))
+install_symlink('weft-pack', pointing_to: command_link + '-pack', install_dir: get_option('bindir'))
 
 documents = get_option('datadir') / 'doc/weft'
 install_data('../README.md', install_dir: documents)

@@ -1,4 +1,5 @@
 vm_sources = []
+subdir('pack')
 subdir('inspect')
 subdir('jdk')
 subdir('management')

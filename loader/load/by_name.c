@@ -195,3 +195,11 @@ Class *loader_load_boot_class(Thread *t, const Symbol *name)
 {
     return loader_load(t, loader_boot(), name);
 }
+
+Class *loader_find_certain(Loader *loader, const Symbol *name)
+{
+    Class *class = loader_find_loaded(loader, name);
+    if (class || loader->kind > LOADER_APPLICATION || !text_after(name->text, "java/"))
+        return class;
+    return loader_find_loaded(loader_boot(), name);
+}

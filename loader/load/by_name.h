@@ -5,6 +5,10 @@
 
 /* A class that `loader` defined or initiated, or null. Does not collect. */
 Class *loader_find_loaded(Loader *loader, const Symbol *name);
+/* The class that `loader` is certain to give for the name, without running any code of the program: one that
+ * it has loaded, or for the JDK's own loaders, a loaded class of the packages that only the boot loader may
+ * define. Otherwise null. Does not collect. */
+Class *loader_find_certain(Loader *loader, const Symbol *name);
 /* As Class.forName without initialising: throws ClassNotFoundException, or whatever the loader threw. */
 MUST_USE Class *loader_for_name(Thread *t, Loader *loader, const char *name);
 /* As resolution: an absent class is a NoClassDefFoundError. */

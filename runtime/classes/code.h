@@ -45,6 +45,8 @@ typedef struct Code {
     /* Optimised code. */
     const Scope **scopes; /* For each site. */
     struct Optimized *optimized;
+    /* The C function by which a pack's functions call it (vm/pack/format.h). Null without a pack. */
+    void *_Atomic pack_call;
 
     uint32_t size_bytes; /* Of the whole block. */
     uint32_t site_count;

@@ -5,7 +5,7 @@
 
 /* Every value takes one of these, long and double too. boolean, byte, char and short are widened to `i`.
  * The upper half of a 32-bit value means nothing. */
-typedef union {
+typedef union Value {
     uint64_t bits;
     int32_t i;
     int64_t j;

@@ -107,13 +107,18 @@ static ALWAYS_INLINE bool copy_slice(Thread *t, Ref from, int32_t from_index, Re
     return true;
 }
 
+static int32_t slice_length(const Class *array_class)
+{
+    const GcLayout *layout = &array_class->layout;
+    return layout->kind == GC_REF_ARRAY ? GC_SLICE_SLOTS : SLICE_BYTES >> layout->element_shift;
+}
+
 static NOINLINE bool copy_in_slices(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index,
                                     int32_t count)
 {
     HANDLE_SCOPE(t);
     Handle source = handle_new(t, from), destination = handle_new(t, to);
-    const GcLayout *layout = &object_class(from)->layout;
-    int32_t slice = layout->kind == GC_REF_ARRAY ? GC_SLICE_SLOTS : SLICE_BYTES >> layout->element_shift;
+    int32_t slice = slice_length(object_class(from));
     bool backward = from == to && from_index < to_index;
     for (int32_t left = count; left > 0;) {
         int32_t length = left < slice ? left : slice;
@@ -126,6 +131,24 @@ static NOINLINE bool copy_in_slices(Thread *t, Ref from, int32_t from_index, Ref
     return true;
 }
 
+static ALWAYS_INLINE bool ranges_fit(Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t count)
+{
+    return (from_index | to_index | count) >= 0 && count <= array_length(from) - from_index &&
+           count <= array_length(to) - to_index;
+}
+
+bool array_copy_quickly(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t count)
+{
+    if (unlikely(!from || !to))
+        return false;
+    const Class *from_class = object_class(from), *to_class = object_class(to);
+    if (unlikely(!class_is_array(to_class) ||
+                 (from_class != to_class && !class_is_subtype(from_class, to_class)) ||
+                 !ranges_fit(from, from_index, to, to_index, count) || count > slice_length(from_class)))
+        return false;
+    return count == 0 || copy_slice(t, from, from_index, to, to_index, count);
+}
+
 bool array_copy(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t count)
 {
     if (unlikely(!from || !to))
@@ -136,8 +159,7 @@ bool array_copy(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_inde
                           : from_class->layout.kind == GC_REF_ARRAY && to_class->layout.kind == GC_REF_ARRAY;
     if (unlikely(!compatible))
         return throw_bad_types(t, from_class, to_class);
-    if (unlikely((from_index | to_index | count) < 0 || count > array_length(from) - from_index ||
-                 count > array_length(to) - to_index))
+    if (unlikely(!ranges_fit(from, from_index, to, to_index, count)))
         return throw_bad_range(t, from, from_index, to, to_index, count);
     if (unlikely(count > GC_SLICE_SLOTS))
         return copy_in_slices(t, from, from_index, to, to_index, count);

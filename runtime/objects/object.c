@@ -154,6 +154,29 @@ Ref array_new_multi(Thread *t, Class *array_class, const int32_t *lengths, unsig
     return new_dimensions(t, array_class, lengths, count);
 }
 
+Ref object_clone_quickly(Thread *t, Ref object)
+{
+    const Class *class = object_class(object);
+    bool is_array = class_is_array(class);
+    int32_t length = is_array ? array_length(object) : 0;
+    bool is_plain = (class->flags & (CLASS_CLONEABLE | CLASS_HAS_FINALIZER)) == CLASS_CLONEABLE &&
+                    class->layout.kind == GC_PLAIN;
+    if (is_array ? length > GC_SLICE_SLOTS : !is_plain)
+        return REF_NULL;
+    size_t size_bytes = class->layout.size_bytes + ((size_t)length << class->layout.element_shift);
+    Ref copy = gc_try_allocate(&t->mutator, (uint32_t)(ALIGN_UP(size_bytes, 8) / 8));
+    if (!copy)
+        return REF_NULL;
+    object_header(copy)->class_id = class_id(class);
+    if (is_array) {
+        ((ArrayHeader *)object_header(copy))->length = (uint32_t)length;
+        array_copy_quickly(t, object, 0, copy, 0, length);
+    } else {
+        gc_copy_fields(&t->mutator, copy, object);
+    }
+    return copy;
+}
+
 Ref object_clone(Thread *t, Ref object)
 {
     HANDLE_SCOPE(t);

@@ -89,6 +89,9 @@ MUST_USE bool array_copy(Thread *t, Ref from, int32_t from_index, Ref to, int32_
 
 /* Object.clone */
 MUST_USE Ref object_clone(Thread *t, Ref object);
+/* The common cases of those two, which neither throw nor poll. False or null means that nothing was done. */
+bool array_copy_quickly(Thread *t, Ref from, int32_t from_index, Ref to, int32_t to_index, int32_t count);
+Ref object_clone_quickly(Thread *t, Ref object);
 MUST_USE bool object_register_finalizer(Thread *t, Ref object);
 
 /* The status word is `hash << OBJECT_HASH_SHIFT | lock state`; the hash is 0 until first asked for. */

@@ -25,6 +25,7 @@ const LogKind log_kinds[LOG_KIND_COUNT] = {
     {"class,load", &options.log_class_load},
     {"class,init", &options.log_class_init},
     {"class,unload", &options.log_class_unload},
+    {"pack", &options.log_pack},
 };
 
 static VECTOR(Output) outputs;

@@ -9,7 +9,7 @@ typedef struct {
     bool *enabled; /* For any output. */
 } LogKind;
 
-#define LOG_KIND_COUNT 4
+#define LOG_KIND_COUNT 5
 extern const LogKind log_kinds[LOG_KIND_COUNT];
 
 /* In the order in which they are printed. */

@@ -11,7 +11,7 @@
 
 #define MAX_FILE_COUNT 1000
 
-#define LOG_NAMES "gc, class+load, class+init and class+unload"
+#define LOG_NAMES "gc, class+load, class+init, class+unload and pack"
 
 /* The tags of JDK 17, 21 and 25. Any other is a mistake. */
 static const char known_tags[] =
@@ -70,7 +70,7 @@ static const char *match_tags(const char *selection, unsigned *matches)
     }
     for (char *rest = copy; rest;) {
         const char *tag = strsep(&rest, "+");
-        if (!hotspot_list_has(known_tags, tag))
+        if (!hotspot_list_has(known_tags, tag) && strcmp(tag, "pack") != 0)
             return xasprintf("there is no log tag '%s'", tag);
         for (size_t i = 0; i < LOG_KIND_COUNT; i++) {
             if (!log_has_tag(i, tag))

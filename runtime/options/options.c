@@ -420,6 +420,8 @@ static const OptionRow rows[] = {
     {"-Xprint:code=*", parse_text, &options.print_code},
     {"-Xdispatch:*", parse_text, &options.dispatch},
     {"-Xprof:*", parse_text, &options.profile_path},
+    {"-Xpack:*", parse_text, &options.pack_path},
+    {"-Xrecord:*", parse_text, &options.record_path},
     {"-Xstats", parse_text, &options.stats},
     {"-Xstats:*", parse_text, &options.stats},
     {"-Xtrace:*", parse_text, &options.trace},

@@ -47,11 +47,13 @@ typedef struct {
     double max_heap_percent, small_heap_percent, min_heap_percent; /* Of memory, where no size is given. */
     VerifyMode verify;
     bool enable_preview, helpful_npe_messages, reduce_signals, disable_explicit_gc, disable_finalization;
-    bool log_gc, log_class_load, log_class_init, log_class_unload;
+    bool log_gc, log_class_load, log_class_init, log_class_unload, log_pack;
     bool gc_verify, gc_stress; /* -Xgc:verify, -Xgc:stress */
     bool decode_eager;         /* -Xdecode:eager */
     const char *print_code;    /* The text after -Xprint:code=, or null. */
     const char *profile_path;  /* The text after -Xprof:, or null. */
+    const char *pack_path;     /* The text after -Xpack:, or null. */
+    const char *record_path;   /* The text after -Xrecord:, or null. */
     const char *passes;        /* The text after -Xopt:, or null. */
     const char *dispatch;      /* The text after -Xdispatch:, or null. */
     const char *stats;         /* The file after -Xstats:, "" for standard error, or null. */

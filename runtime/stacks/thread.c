@@ -213,6 +213,7 @@ static void set_native_limit(Thread *t)
     size_t half = (stack->high - stack->low) / 2;
     size_t margin = half < NATIVE_STACK_MARGIN_BYTES ? half : NATIVE_STACK_MARGIN_BYTES;
     stack->limit = stack->low + (t->overflowing ? margin / 2 : margin);
+    stack->pack_limit = stack->limit + (stack->high - stack->limit) / 2;
 }
 
 /* A fault that is blocked kills the process unreported. The others would stay blocked in child processes,

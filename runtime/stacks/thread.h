@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     uintptr_t low, high;     /* The C stack's bounds. */
     uintptr_t limit;         /* Below this, recursion through C throws StackOverflowError. */
+    uintptr_t pack_limit;    /* Below this, a pack's functions leave in place of calling others. */
     struct NativeFrame *top; /* vm/native's: the running native methods, innermost first. */
 } NativeMethodStack;
 
@@ -51,10 +52,12 @@ struct Thread {
     NativeMethodStack native_stack;
     HandleStack handles;
     LockStack locks;
-    Ref exception;           /* Pending, or null. A root. */
-    Ref object;              /* Its java.lang.Thread. A root. */
-    const void *jni_env;     /* The JNI function table: the address of this member is the JNIEnv pointer. */
-    bool overflowing;        /* The stacks' reserves are in use. */
+    Ref exception;       /* Pending, or null. A root. */
+    Ref object;          /* Its java.lang.Thread. A root. */
+    const void *jni_env; /* The JNI function table: the address of this member is the JNIEnv pointer. */
+    bool overflowing;    /* The stacks' reserves are in use. */
+    _Atomic int64_t
+        sample_nanos;        /* Time that its next poll is to charge to its code: see vm/pack/accounts.h. */
     struct ThreadLife *life; /* Private to runtime: identity, parking, status. */
     /* `object` is always the platform thread. These are of the continuation that it carries. */
     Ref virtual_thread;  /* What Thread.currentThread gives instead, or null. A root. */

@@ -111,6 +111,14 @@ void threads_visit_stopped(void (*visit)(Thread *other, void *context), void *co
             visit(other, context);
 }
 
+void threads_visit_running_or_not(void (*visit)(Thread *other, void *context), void *context)
+{
+    pthread_mutex_lock(&threads.lock);
+    for (Thread *other = threads.first; other; other = other->life->all.next)
+        visit(other, context);
+    pthread_mutex_unlock(&threads.lock);
+}
+
 void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), void *context)
 {
     threads_stop(t);

@@ -20,6 +20,9 @@ void thread_visit_all(Thread *t, void (*visit)(Thread *other, void *context), vo
 void threads_stop(Thread *t);
 void threads_visit_stopped(void (*visit)(Thread *other, void *context), void *context);
 
+/* Stops nobody, so `visit` may touch only what is atomic, and must be brief. From any thread. */
+void threads_visit_running_or_not(void (*visit)(Thread *other, void *context), void *context);
+
 /* A handle for each of their java.lang.Threads, oldest first, in an array that the caller frees. Stops
  * nobody, and does not collect. */
 Handle *thread_list_objects(Thread *t, int32_t *count);

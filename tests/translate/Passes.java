@@ -62,7 +62,10 @@ class Passes {
         return add.applyAsInt(x);
     }
 
-    // intrinsics: has "unsafe_compare_and_set_i32", lacks "call"
+    // intrinsics: has "ibit_count", lacks "call"
+    static int countsBitsInOneInstruction(int x) { return Integer.bitCount(x); }
+
+    // fold: has "unsafe_compare_and_set_i32", lacks "call"
     boolean swapsInOneInstruction(int x) { return STATE.compareAndSet(this, x, x + 1); }
 
     public static void main(String[] args) {
@@ -77,6 +80,7 @@ class Passes {
             iteratesWithoutAnIterator(list);
             readsTheLengthOnce(TABLE);
             seesThroughALambda(i);
+            countsBitsInOneInstruction(i);
             self.swapsInOneInstruction(i);
         }
     }

@@ -9,6 +9,7 @@
 #include "runtime/threads/thread_list.h"
 #include "runtime/upcalls.h"
 #include "vm/jvmti/agents.h"
+#include "vm/run/packed.h"
 #include "vm/tools/profiler.h"
 
 /* A call into a library cannot be stopped, and may be blocked for good. It gets as long as HotSpot gives. */
@@ -57,6 +58,7 @@ EXPORT void JVM_Halt(int status)
     thread_leave_native(t);
     agents_vm_dying(t);
     profiler_finish(t);
+    packed_finish();
     shutdown_stop_threads(t);
     embedder_exit(status);
 }

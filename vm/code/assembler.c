@@ -7,6 +7,8 @@
 
 #define CLEARING_STEP_BYTES 32
 
+void *code_unpacked_call;
+
 static uint32_t next_offset(const Assembler *a)
 {
     return a->words.count * (uint32_t)sizeof(uint32_t);
@@ -144,14 +146,14 @@ static void fix_operands(const Assembler *a, Code *code, const Site *site)
 Code *assembler_finish(Assembler *a, Method *method, uint32_t frame_slots)
 {
     size_t table_bytes = a->tables.count * sizeof(uint32_t), site_bytes = a->sites.count * sizeof(Site);
-    size_t size_bytes =
-        sizeof(Code) + next_offset(a) + table_bytes + sizeof(uint32_t); /* Padded for instruction_read. */
+    size_t size_bytes = sizeof(Code) + next_offset(a) + table_bytes + CODE_PADDING_BYTES;
     Code *code = method_area_allocate_code(size_bytes);
     if (!code)
         return NULL;
     *code = (Code){.method = method,
                    .owner = method ? method->holder->layout.owner : REF_NULL,
                    .sites = memcpy(xmalloc(site_bytes), a->sites.items, site_bytes),
+                   .pack_call = code_unpacked_call,
                    .size_bytes = (uint32_t)size_bytes,
                    .site_count = a->sites.count,
                    .frame_slots = frame_slots};

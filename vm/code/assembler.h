@@ -35,6 +35,12 @@ void assembler_emit_jump(Assembler *a, Label target);
 /* The last instruction's bytes. */
 uint8_t *assembler_last(const Assembler *a);
 
+/* After the tables, so that instruction_read may read a whole word at any operand. */
+#define CODE_PADDING_BYTES 4
+
+/* Code.pack_call of code that has no function in the pack. */
+extern void *code_unpacked_call __attribute__((visibility("hidden")));
+
 /* Copies everything to the method area; null if that is full. Labels stay readable until the release. */
 Code *assembler_finish(Assembler *a, Method *method, uint32_t frame_slots);
 void assembler_release(Assembler *a);

@@ -30,3 +30,10 @@ typedef struct ExitState {
     uint16_t count;
     StateValue values[];
 } ExitState;
+
+/* Runs the following statement with `value` at each that a state or its callers read from the optimised
+ * frame. */
+#define FOR_EACH_SLOT_READ(value, first)                                                                    \
+    for (const ExitState *state_ = (first); state_; state_ = state_->caller)                                \
+        for (const StateValue *value = state_->values; (value) < state_->values + state_->count; (value)++) \
+            if ((value)->source == SOURCE_SLOT || (value)->source == SOURCE_REF_SLOT)

@@ -9,10 +9,12 @@ typedef struct Optimized {
     uint32_t entry_site;              /* Not 0 when a running loop enters. */
     VECTOR(const ExitState *) states; /* By Site.link. */
     VECTOR(Method *) assumptions;
-    struct Chunk *records; /* Its scopes and states. */
+    struct Chunk *records;   /* Its scopes and states. */
+    void *pack_function;     /* The PackFunction that runs it, or null. */
+    struct Account *account; /* Null unless accounts are kept: see vm/pack/accounts.h. */
     _Atomic uint32_t exits;
-    _Atomic int64_t batch_nanos; /* When an exception last ended a batch of exits. */
-    bool superseded;             /* Its entrance leads elsewhere now. Under tier_lock. */
+    _Atomic int64_t batch_nanos; /* When its exits were last timed. */
+    _Atomic bool superseded;     /* Its entrance leads elsewhere now. Under tier_lock. */
     bool has_handlers;           /* One of its methods has. */
     bool dropped;                /* An assumption has failed. Set with the world stopped. */
     bool in_use, retired; /* Found in the pause that unloads classes: a frame is in it; it is to be freed. */

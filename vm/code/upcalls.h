@@ -19,8 +19,9 @@ typedef Value (*Leaf)(Value, Value, Value, Value, Value, Value);
 typedef struct {
     const char *name;
     const char *descriptor; /* Null matches any. */
-    /* Takes the leading arguments as its inputs. OP_NONE does nothing; OP_leaf_0 calls `leaf`, and so does
-     * OP_reading_leaf_0, for one that writes nothing. */
+    /* Takes the leading arguments as its inputs. OP_NONE does nothing; OP_leaf_0 calls `leaf`, and so do
+     * OP_reading_leaf_0, for one that writes nothing, and OP_raw_leaf_0, for one that may touch memory
+     * outside the heap. */
     Op op;
     Leaf leaf;
     bool ignores_receiver;
@@ -91,6 +92,10 @@ bool library_rewrites_finals(const Class *class);
 bool library_trusts_finals(const Class *class);
 /* Whether it is one of Unsafe's natives that hold nothing but handles while they touch memory. */
 bool library_is_raw_accessor(const Method *method);
+
+/* Resolves a site of first-level code before it runs, if that loads and initialises nothing. Otherwise, or if
+ * it fails, it is left as it is. May collect, and throws nothing. */
+void link_site_early(Thread *t, Code *code, uint32_t site);
 
 /* Native methods and continuations. */
 

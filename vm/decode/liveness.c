@@ -12,11 +12,9 @@
 /* What is read to rebuild first-level frames. */
 static LiveSet add_exit_state(LiveSets *sets, LiveSet set, const ExitState *state)
 {
-    for (; state; state = state->caller)
-        for (const StateValue *value = state->values; value < state->values + state->count; value++)
-            if (value->source == SOURCE_SLOT || value->source == SOURCE_REF_SLOT)
-                set = live_set_add(sets, set, (uint16_t)value->bits,
-                                   value->source == SOURCE_REF_SLOT ? SLOT_LIVE_REF : SLOT_LIVE);
+    FOR_EACH_SLOT_READ (value, state)
+        set = live_set_add(sets, set, (uint16_t)value->bits,
+                           value->source == SOURCE_REF_SLOT ? SLOT_LIVE_REF : SLOT_LIVE);
     return set;
 }
 

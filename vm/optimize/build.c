@@ -5,6 +5,7 @@
 #include "runtime/options/options.h"
 #include "vm/code/passes.h"
 #include "vm/code/patch.h"
+#include "vm/code/upcalls.h"
 #include "vm/decode/coverage.h"
 #include "vm/decode/liveness.h"
 #include "vm/optimize/builder.h"
@@ -32,6 +33,11 @@ void builder_select(Builder *b, Path *path)
             break;
         b->dominators.items[block->depth] = block;
     }
+}
+
+bool builder_distrusts(const Builder *b, const Code *code, uint32_t site)
+{
+    return plan_number(b->graph->plan, site_has_learnt(code, site, SITE_DISTRUSTED));
 }
 
 static Node **copy_slots(Builder *b, Node **slots, const Frame *frame)
@@ -274,8 +280,8 @@ void builder_flow(Builder *b, uint32_t site)
     b->site = site;
     if (block->merged) {
         join(b, b->path, block->merged);
-    } else if (block->passed || (b->prunes && site_run_count(frame->code, site) == 0) ||
-               leaves_entered_loop(b, site)) {
+    } else if (block->passed || (b->prunes && plan_run_count(b->graph->plan, frame->code, site) == 0) ||
+               plan_has_failed(b->graph->plan) || leaves_entered_loop(b, site)) {
         builder_exit(b);
     } else if (is_shortcut(b, block)) {
         b->shortcuts++;
@@ -339,8 +345,7 @@ static Path *merge(Builder *b, OutlineBlock *target)
     if (target->is_header && !target->irreducible) {
         b->path = merged;
         b->site = target->first_site;
-        if (!merged->next && passes.on[PASS_HOIST] &&
-            !site_has_learnt(merged->frame->code, b->site, SITE_DISTRUSTED))
+        if (!merged->next && passes.on[PASS_HOIST] && !builder_distrusts(b, merged->frame->code, b->site))
             block->entry_state = builder_state_before(b);
     }
     add_phis(b, target, block);
@@ -367,7 +372,7 @@ static Path *merge(Builder *b, OutlineBlock *target)
         forget_memory(b);
         if (target->irreducible)
             merged->assumed_below = 0;
-        int64_t count = site_run_count(merged->frame->code, target->first_site);
+        int64_t count = plan_run_count(b->graph->plan, merged->frame->code, target->first_site);
         if (count >= 0)
             block->frequency = (float)count * merged->frame->scale;
     }
@@ -375,9 +380,9 @@ static Path *merge(Builder *b, OutlineBlock *target)
     return merged;
 }
 
-static float share_of(const Code *code, uint32_t site, float runs)
+static float share_of(const Builder *b, uint32_t site, float runs)
 {
-    int64_t count = site_run_count(code, site);
+    int64_t count = plan_run_count(b->graph->plan, b->path->frame->code, site);
     return count < 0 ? 0.5F : (float)count >= runs ? 1 : (float)count / runs;
 }
 
@@ -386,8 +391,8 @@ static float runs_here(const Builder *b)
 {
     const Code *code = b->path->frame->code;
     for (uint32_t site = b->site + 1; site-- > 0;)
-        if (site_run_count(code, site) >= 0)
-            return (float)site_run_count(code, site) + 1;
+        if (op_is_counter(code->sites[site].op))
+            return (float)plan_run_count(b->graph->plan, code, site) + 1;
     return 1;
 }
 
@@ -396,7 +401,7 @@ static void run_branch(Builder *b, const Instruction *instruction)
     const Code *code = b->path->frame->code;
     uint32_t next = b->site + 1, target = code_first_site(code, instruction->target);
     /* Blocks are counted, not edges. What follows a branch is seldom reached in any other way. */
-    float runs = runs_here(b), share = 1 - share_of(code, next, runs), most = share_of(code, target, runs);
+    float runs = runs_here(b), share = 1 - share_of(b, next, runs), most = share_of(b, target, runs);
     Path *taken, *not_taken;
     builder_branch(b, node_of(b, instruction), share < most ? share : most, &taken, &not_taken);
     if (taken) {
@@ -433,7 +438,8 @@ static void run_switch(Builder *b, const Instruction *instruction)
     for (uint32_t i = 0; i < count; i++) {
         uint32_t target = code_first_site(code, instruction_target(instruction, site, i));
         if (!arm_at_site[target]) {
-            builder_select(b, fork_path(b, path, path->frequency * share_of(code, target, runs)));
+            b->path = path;
+            builder_select(b, fork_path(b, path, path->frequency * share_of(b, target, runs)));
             arm_at_site[target] = b->path->block;
             builder_flow(b, target);
         }
@@ -483,8 +489,6 @@ static bool run_unresolved(Builder *b, const Instruction *instruction)
 
 static void guard_initialized(Builder *b, const Class *class)
 {
-    if (class_is_initialized(class))
-        return;
     Node *guard = builder_node(b, OP_guard_initialized, NULL, 0);
     IMMEDIATE(guard, id) = class_id(class);
     builder_append(b, guard)->state = builder_state_before(b);
@@ -509,6 +513,42 @@ static Node *value_of(Builder *b, const Instruction *instruction)
     }
 }
 
+typedef enum {
+    RESOLVED,
+    AWAITS_CLASS, /* It is resolved for the thread that is initialising its class. */
+    UNRESOLVED,
+} Resolution;
+
+static Resolution read_site(const Code *code, const Site *site, Instruction *instruction)
+{
+    if (site_read(code, site, instruction))
+        return RESOLVED;
+    const Class *awaited = instruction_awaited_class(instruction);
+    return !awaited ? UNRESOLVED : class_is_initialized(awaited) ? RESOLVED : AWAITS_CLASS;
+}
+
+/* A plan may take an instruction for less resolved than it is. */
+static Resolution read_site_as_planned(Builder *b, Instruction *instruction)
+{
+    Graph *g = b->graph;
+    Code *code = b->path->frame->code;
+    const Site *site = &code->sites[b->site];
+    Resolution found = read_site(code, site, instruction);
+    if (!g->plan || !op_infos[instruction->op].immediate_count || op_has(instruction->op, OP_FOLDS))
+        return found;
+    Resolution wanted = plan_number(g->plan, found);
+    if (wanted < found) {
+        link_site_early(g->thread, code, b->site);
+        found = read_site(code, site, instruction);
+    }
+    if (wanted == found ||
+        (wanted == AWAITS_CLASS && found == RESOLVED && instruction_awaited_class(instruction)))
+        return wanted;
+    if (wanted != UNRESOLVED)
+        plan_fail(g->plan, "a class or a call site that it needs is not ready");
+    return UNRESOLVED;
+}
+
 /* Returns whether the path goes on to the next site. */
 static bool run_site(Builder *b)
 {
@@ -519,13 +559,12 @@ static bool run_site(Builder *b)
     if (op_is_counter(site->op) || site->op == OP_nop)
         return true;
     Instruction instruction;
-    bool resolved = site_read(code, site, &instruction);
+    Resolution resolution = read_site_as_planned(b, &instruction);
     const OpInfo *info = &op_infos[instruction.op];
-    const Class *awaited = resolved ? NULL : instruction_awaited_class(&instruction);
-    if (awaited)
-        guard_initialized(b, awaited);
-    else if (!resolved)
+    if (resolution == UNRESOLVED)
         return run_unresolved(b, &instruction);
+    if (resolution == AWAITS_CLASS)
+        guard_initialized(b, instruction_awaited_class(&instruction));
     if (instruction.op == OP_jump)
         builder_flow(b, code_first_site(code, instruction.target));
     else if (info->flags & OP_SWITCHES)
@@ -552,9 +591,16 @@ static bool run_site(Builder *b)
 
 static void run_block(Builder *b, const OutlineBlock *block)
 {
-    for (b->site = block->first_site; b->site < block->end_site; b->site++)
+    const Code *code = b->path->frame->code;
+    Plan *plan = b->graph->plan;
+    for (b->site = block->first_site; b->site < block->end_site; b->site++) {
+        if (plan && !plan_has_failed(plan)) {
+            plan->obstacle_method = code->method;
+            plan->obstacle_bci = code->sites[b->site].bci;
+        }
         if (!run_site(b))
             return;
+    }
     builder_flow(b, block->end_site);
 }
 
@@ -615,7 +661,8 @@ void builder_inline(Builder *b, Code *callee, Node *const *arguments)
     Path *path = b->path;
     Frame *caller = path->frame;
     const Site *site = &caller->code->sites[b->site];
-    int64_t entries = site_run_count(callee, 0);
+    int64_t entries = plan_run_count(b->graph->plan, callee, 0);
+    plan_expect_method(b->graph->plan, callee->method);
     Frame *frame = graph_allocate(b->graph, 1, sizeof *frame);
     *frame = (Frame){.caller = caller,
                      .code = callee,
@@ -678,12 +725,13 @@ static void add_parameters(Builder *b)
 
 void build_graph(Graph *g, uint32_t attempts)
 {
+    attempts = plan_number(g->plan, attempts);
     Builder b = {.graph = g,
                  .prunes = passes.on[PASS_PRUNE] && attempts < ATTEMPTS_PRUNING,
                  .trusts_profiles = attempts < ATTEMPTS_TRUSTING_PROFILES};
     g->root_scope = new_scope(g, (Scope){g->root->method});
     Frame frame = {.code = g->root, .scope = g->root_scope, .scale = 1, .total_slots = g->root->frame_slots};
-    g->entry = block_new(g, NULL, (float)site_run_count(g->root, g->entry_site));
+    g->entry = block_new(g, NULL, (float)plan_run_count(g->plan, g->root, g->entry_site));
     Path entry = {.frame = &frame,
                   .slots = graph_allocate(g, g->root->frame_slots, sizeof(Node *)),
                   .block = g->entry,
@@ -695,7 +743,7 @@ void build_graph(Graph *g, uint32_t attempts)
     builder_select(&b, path);
     add_parameters(&b);
     run_frame(&b, &frame, g->entry_site);
-    if (!g->has_handlers)
+    if (!g->has_handlers && !g->is_stopgap)
         remove_loop_exits(&b);
     free((void *)b.loop_exits.items);
     free((void *)b.dominators.items);

@@ -61,6 +61,8 @@ void build_graph(Graph *g, uint32_t attempts);
 const Liveness *graph_root_liveness(const Graph *g);
 
 void builder_select(Builder *b, Path *path);
+/* Whether speculation at the site has kept failing. */
+bool builder_distrusts(const Builder *b, const Code *code, uint32_t site);
 /* A node at the present site, not yet in a block. */
 Node *builder_node(Builder *b, Op op, Node *const *inputs, uint32_t count);
 /* Appends it as it is. */
@@ -101,7 +103,7 @@ Node *fold_field(Builder *b, const Node *object, uint32_t offset);
 
 Type type_of(Builder *b, Node *value);
 /* For later passes: what holds at the end of a block. */
-Type type_in_block(Node *value, const Block *block);
+Type type_in_block(Graph *g, Node *value, const Block *block);
 void set_type_in_block(Graph *g, Node *value, const Block *block, Type type);
 void learn_type(Builder *b, Node *value, Type learnt);
 void declare_type(Node *value, const Class *holder, const char *descriptor);

@@ -65,19 +65,23 @@ static unsigned activations(const Frame *frame, const Code *code)
     return count;
 }
 
-static bool should_inline(const Builder *b, Method *method, float frequency)
+static bool can_inline(const Builder *b, const Code *code)
 {
     const Frame *frame = b->path->frame;
-    const Code *code = atomic_load_explicit(&method->code, memory_order_acquire);
-    if (!passes.on[PASS_INLINE] || method->flags & METHOD_DONT_INLINE || !optimizer_accepts(code) ||
-        frame->total_slots + code->frame_slots > MAX_UNCHECKED_FRAME_SLOTS ||
-        frame->depth >= MAX_FORCED_DEPTH || b->size + b->inlined > MAX_GRAPH_SIZE)
-        return false;
+    const Method *method = code->method;
+    return passes.on[PASS_INLINE] && !(method->flags & METHOD_DONT_INLINE) && optimizer_accepts(code) &&
+           frame->total_slots + code->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS &&
+           frame->depth < MAX_FORCED_DEPTH && b->size + b->inlined <= MAX_GRAPH_SIZE &&
+           op_base(code->sites[0].op) != OP_run_native_0 &&
+           !(method->access & ACC_NATIVE && method->access & ACC_SYNCHRONIZED);
+}
+
+static bool inlining_pays(const Builder *b, const Code *code, float frequency)
+{
+    const Frame *frame = b->path->frame;
+    const Method *method = code->method;
     if (code->fallback_offset)
         return !site_has_learnt(frame->code, b->site, SITE_DISTRUSTED);
-    if (op_base(code->sites[0].op) == OP_run_native_0 ||
-        (method->access & ACC_NATIVE && method->access & ACC_SYNCHRONIZED))
-        return false;
     if (method->flags & (METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM))
         return activations(frame, code) < 4;
     if (code->catches && site_has_learnt(frame->code, b->site, SITE_CALLEE_CATCHES))
@@ -87,12 +91,21 @@ static bool should_inline(const Builder *b, Method *method, float frequency)
         return false;
     if (size <= TRIVIAL_SIZE)
         return true;
+    if (b->graph->is_packed && b->graph->is_packed(method))
+        return false;
     const Code *best = code_at(method_area_at(method_entry(method)));
     if (frame->depth >= MAX_DEPTH || (best->optimized && best->site_count > MAX_OPTIMIZED_CALLEE_SITES))
         return false;
     frequency /= (float)hot_count(OP_count_entry);
     return (size <= SMALL_SIZE && frequency >= SMALL_FREQUENCY && b->size < GRAPH_SIZE_FOR_SMALL) ||
            (size <= LARGE_SIZE && frequency >= LARGE_FREQUENCY && b->size < GRAPH_SIZE_FOR_LARGE);
+}
+
+static bool should_inline(const Builder *b, Method *method, float frequency)
+{
+    /* Pairs with the exchange that publishes it. */
+    const Code *code = atomic_load_explicit(&method->code, memory_order_acquire);
+    return can_inline(b, code) && plan_number(b->graph->plan, inlining_pays(b, code, frequency));
 }
 
 /* Emits a real call, with the first `count` arguments. */
@@ -139,12 +152,12 @@ static void call_by_table(Builder *b, const Call *call, const Method *method)
 }
 
 /* What an instance of exactly that class runs, if it is ready to be called. */
-static Method *selected_for(const Class *class, Method *resolved)
+static Method *selected_for(Graph *g, const Class *class, Method *resolved)
 {
-    if (!class_is_subtype(class, resolved->holder))
-        return NULL;
-    Method *selected = call_is_dispatched(resolved) ? select_method_quietly(class, resolved) : resolved;
-    return selected && method_entry(selected) ? selected : NULL;
+    Method *selected = !class_is_subtype(class, resolved->holder) ? NULL
+                       : call_is_dispatched(resolved)             ? select_method_quietly(class, resolved)
+                                                                  : resolved;
+    return plan_has_code(g->plan, g->thread, selected) ? selected : NULL;
 }
 
 /* An object that existed when the hierarchy was last known to be as assumed cannot be of a newer class. */
@@ -182,22 +195,68 @@ static bool keep_class(Graph *g, const Class *class)
     return !class_is_mortal(class) || node_constant_ref(g, mirror_if_alive(g->thread, class), NULL)->object;
 }
 
+/* A copy of what the call has seen. A call through a method handle has seen only "others". */
+static CallProfile copy_profile(const Call *call)
+{
+    uint32_t cached = (uint32_t)IMMEDIATE(call->instruction, cached);
+    Op base = op_base(call->instruction->op);
+    if (base == OP_call_member_0)
+        return (CallProfile){.counts[CALL_PROFILE_CLASSES] = 1};
+    return base == OP_call_cached_0 ? (CallProfile){{cached}, {1}}
+                                    : *(const CallProfile *)method_area_at(cached);
+}
+
+static bool is_among(const Class *class, Class *const *classes, unsigned count)
+{
+    while (count > 0 && classes[count - 1] != class)
+        count--;
+    return count > 0;
+}
+
+/* The class that a plan names may be one that this call has yet to meet. Classes of one name in several
+ * loaders have the same key, so those that the call has `taken` already are passed over. */
+static Class *planned_receiver(Graph *g, const Call *call, const CallProfile *seen, Class *class,
+                               Class *const *taken, unsigned taken_count)
+{
+    uint64_t key = plan_key(g->plan, class ? class_key(class) : 0);
+    if (!key || !plan_is_followed(g->plan))
+        return key ? class : NULL;
+    for (unsigned i = 0; i < CALL_PROFILE_CLASSES && seen->classes[i]; i++) {
+        class = class_from_id(seen->classes[i]);
+        if (class_key(class) == key && !is_among(class, taken, taken_count))
+            return class;
+    }
+    unsigned skipped = 0;
+    do
+        class = class_with_key(key, call->resolved->holder, skipped++);
+    while (class && is_among(class, taken, taken_count));
+    if (!class || !keep_class(g, class))
+        plan_fail(g->plan, "a class whose objects it expects is not loaded");
+    return plan_has_failed(g->plan) ? NULL : class;
+}
+
 /* Lists the profile's receivers that can occur here, most frequent first. Returns the count of the others. */
 static uint32_t read_profile(Graph *g, const Call *call, Type type, const Method *method, Receiver *receivers,
                              uint32_t *count)
 {
-    uint32_t cached = (uint32_t)IMMEDIATE(call->instruction, cached);
-    CallProfile single = {{cached}, {1}};
-    Op base = op_base(call->instruction->op);
-    if (base == OP_call_member_0)
-        return 1;
-    const CallProfile *profile = base == OP_call_cached_0 ? &single : method_area_at(cached);
-    uint32_t others = profile->counts[CALL_PROFILE_CLASSES];
-    for (unsigned i = 0; i < CALL_PROFILE_CLASSES && profile->classes[i]; i++) {
-        Class *class = class_from_id(profile->classes[i]);
-        if ((type.class && !class_is_subtype(class, type.class)) || !keep_class(g, class))
-            continue;
-        Receiver receiver = {selected_for(class, call->resolved), class, profile->counts[i] + 1};
+    CallProfile profile = copy_profile(call), seen = {0};
+    for (unsigned i = 0, kept = 0; i < CALL_PROFILE_CLASSES && profile.classes[i]; i++) {
+        const Class *class = class_from_id(profile.classes[i]);
+        if ((!type.class || class_is_subtype(class, type.class)) && keep_class(g, class)) {
+            seen.classes[kept] = profile.classes[i];
+            seen.counts[kept++] = profile.counts[i];
+        }
+    }
+    Class *taken[CALL_PROFILE_CLASSES];
+    uint32_t others = plan_number(g->plan, profile.counts[CALL_PROFILE_CLASSES]);
+    for (unsigned i = 0; i < CALL_PROFILE_CLASSES; i++) {
+        Class *class = seen.classes[i] ? class_from_id(seen.classes[i]) : NULL;
+        if (g->plan)
+            class = taken[i] = planned_receiver(g, call, &seen, class, taken, i);
+        if (!class)
+            break;
+        Receiver receiver = {selected_for(g, class, call->resolved), class};
+        receiver.count = plan_number(g->plan, seen.counts[i]) + 1;
         if (!receiver.method)
             others += receiver.count;
         else
@@ -225,8 +284,8 @@ static void call_by_profile(Builder *b, const Call *call, Type type, const Metho
     uint32_t count = 0, others = read_profile(b->graph, call, type, method, receivers, &count), left = others;
     for (uint32_t i = 0; i < count; i++)
         left += receivers[i].count;
-    bool complete = count && !others && b->trusts_profiles &&
-                    !site_has_learnt(b->path->frame->code, call->site, SITE_DISTRUSTED);
+    bool complete =
+        count && !others && b->trusts_profiles && !builder_distrusts(b, b->path->frame->code, call->site);
     uint32_t guarded = 0;
     for (; guarded < count && guarded < MAX_GUARDS; guarded++) {
         Receiver receiver = receivers[guarded];
@@ -258,7 +317,7 @@ static void call_dispatched(Builder *b, const Call *call)
     Node *receiver = call->arguments[0];
     Type type = type_of(b, receiver);
     Method *method = call->resolved;
-    Method *exact = type.exact ? selected_for(type.class, method) : NULL;
+    Method *exact = type.exact ? selected_for(b->graph, type.class, method) : NULL;
     if (exact) {
         call_known(b, call, exact, true);
         return;
@@ -270,7 +329,10 @@ static void call_dispatched(Builder *b, const Call *call)
         if (narrowed && narrowed->vtable_index != NO_VTABLE_INDEX && narrowed->access & ACC_PUBLIC)
             method = narrowed;
     }
-    if (method->vtable_index != NO_VTABLE_INDEX && !method->overridden && method_entry(method)) {
+    Graph *g = b->graph;
+    bool is_alone = method->vtable_index != NO_VTABLE_INDEX && !method->overridden;
+    if (plan_allows(g->plan, is_alone, "a method that it calls has been overridden") &&
+        plan_has_code(g->plan, g->thread, method)) {
         if (!(method->access & ACC_FINAL))
             assume_not_overridden(b, method, receiver);
         call_known(b, call, method, true);
@@ -300,7 +362,7 @@ static void call_through_handle(Builder *b, Call *call)
     if (target && linker >= LINKER_TO_VIRTUAL) {
         call->resolved = target;
         call_dispatched(b, call);
-    } else if (target && method_entry(target)) {
+    } else if (plan_has_code(b->graph->plan, b->graph->thread, target)) {
         call_known(b, call, target, linker == LINKER_TO_SPECIAL);
     } else {
         emit_call(b, call, op_base(instruction->op), instruction->input_count, linker, call->resolved);

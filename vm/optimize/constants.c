@@ -65,7 +65,7 @@ static Node *constant_at(Builder *b, Ref object, size_t offset, BasicType type, 
     Value value = object_get(object, offset, type);
     if (type == TYPE_REF)
         return node_constant_ref(b->graph, value.ref, slot);
-    return node_constant(b->graph, type_size_shift(type) == 3 ? value.j : value.i);
+    return node_private_constant(b->graph, type_size_shift(type) == 3 ? value.j : value.i);
 }
 
 Node *fold_field(Builder *b, const Node *object, uint32_t offset)

@@ -15,6 +15,7 @@ typedef struct {
     Optimized *optimized;
     VECTOR(const Scope *) scopes;
     const Scope *scope;
+    SiteNote note;
     BytecodeShares shares;
 } Emitter;
 
@@ -56,13 +57,17 @@ static const ExitState *describe_state(Graph *g, State *state)
 /* Notes where the sites emitted since the last call belong. */
 static void account_for_sites(Emitter *e)
 {
-    while (e->scopes.count < e->assembler.sites.count)
+    for (; e->scopes.count < e->assembler.sites.count; e->note = (SiteNote){0}) {
         VECTOR_PUSH(&e->scopes, e->scope);
+        if (e->graph->plan)
+            VECTOR_PUSH(&e->graph->plan->notes, e->note);
+    }
 }
 
 static Instruction prepare(Emitter *e, const Node *node)
 {
     account_for_sites(e);
+    e->note.hides_constant = node->is_private;
     if (node->scope) {
         e->scope = node->scope;
         e->assembler.bci = node->bci;
@@ -133,6 +138,9 @@ static Block *emit_branch(Emitter *e, const Block *block, const Block *next)
         taken = block->successors[1];
     }
     instruction.target = block_destination(taken)->label;
+    float total = taken->frequency + other->frequency;
+    e->note.is_branch = true;
+    e->note.taken_percent = (uint8_t)(total > 0 ? 100 * (taken->frequency / total) : 50);
     shares_note_branch(&e->shares, &e->assembler, taken, other);
     assembler_emit(&e->assembler, &instruction);
     return other;
@@ -205,6 +213,9 @@ Code *emit_code(Graph *g)
     VECTOR_PUSH(&e.optimized->states, NULL);
     FOR_EACH_BLOCK (block, g)
         block->label = assembler_new_label(&e.assembler);
+    /* A record wants to know how often the code is entered. */
+    if (g->plan)
+        assembler_emit(&e.assembler, &(Instruction){OP_count});
     for (Block **at = lay_out(g); *at; at++) {
         /* The first cell is overwritten when the code is superseded, so no loop may lead back to it. */
         if (!e.assembler.words.count && !g->entry_site && (*at)->predecessor_count > 1)

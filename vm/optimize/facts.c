@@ -56,14 +56,15 @@ void declare_type(Node *value, const Class *holder, const char *descriptor)
 }
 
 /* The verifier does not check interface types, so a declared one promises nothing. */
-static void look_up_declared_type(Node *value)
+static void look_up_declared_type(Graph *g, Node *value)
 {
     const char *descriptor = value->descriptor;
     size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
     const Symbol *name =
         *descriptor == 'L' ? symbol_find(descriptor + 1, length - 2) : symbol_find(descriptor, length);
-    Class *class = name ? loader_find_loaded(value->descriptor_holder->loader, name) : NULL;
-    if (class && !class_is_interface(class_element(class))) {
+    Class *class = name ? loader_find_certain(value->descriptor_holder->loader, name) : NULL;
+    bool promises = class && !class_is_interface(class_element(class));
+    if (plan_allows(g->plan, promises, "a class that it names is not loaded") && promises) {
         value->type.class = class;
         value->type.exact = is_final(class);
     }
@@ -73,7 +74,7 @@ static void look_up_declared_type(Node *value)
 Type type_of(Builder *b, Node *value)
 {
     if (value->descriptor)
-        look_up_declared_type(value);
+        look_up_declared_type(b->graph, value);
     unsigned searched = 0;
     for (const Fact *fact = value->facts; fact && searched++ < MAX_FACTS_SEARCHED; fact = fact->next)
         if (holds(b, fact, FACT_TYPE))
@@ -81,10 +82,10 @@ Type type_of(Builder *b, Node *value)
     return value->type;
 }
 
-Type type_in_block(Node *value, const Block *block)
+Type type_in_block(Graph *g, Node *value, const Block *block)
 {
     if (value->descriptor)
-        look_up_declared_type(value);
+        look_up_declared_type(g, value);
     for (const Fact *fact = value->facts; fact; fact = fact->next) {
         const Block *dominator = block;
         while (fact->kind == FACT_TYPE && dominator->depth > fact->block->depth)
@@ -179,7 +180,10 @@ int node_memory_class(const Node *node)
         return -1;
     if (info->memory == MEMORY_ELEMENT)
         return info->width;
-    int64_t place = info->memory == MEMORY_STATIC ? IMMEDIATE(node, address) : IMMEDIATE(node, offset);
+    /* Where a mirror lies differs between runs, and the code's shape must not. */
+    int64_t place = info->memory == MEMORY_STATIC
+                        ? IMMEDIATE(node, address) - (intptr_t)gc_address(node_class(node)->mirror)
+                        : IMMEDIATE(node, offset);
     return WIDTH_COUNT + (int)((uint64_t)place / 4 % (MEMORY_CLASSES - WIDTH_COUNT));
 }
 

@@ -72,7 +72,7 @@ Node *node_new(Graph *g, unsigned op, uint32_t input_count)
     return node;
 }
 
-Node *node_constant(Graph *g, int64_t value)
+Node *node_private_constant(Graph *g, int64_t value)
 {
     for (uint32_t i = 0; i < g->constants.count; i++)
         if (node_is(g->constants.items[i], value))
@@ -80,7 +80,15 @@ Node *node_constant(Graph *g, int64_t value)
     Node *node = node_new(g, OP_constant, 0);
     IMMEDIATE(node, value) = value;
     node->type.narrow = value == 0 || value == 1 ? TYPE_BOOLEAN : 0;
+    node->is_private = value != 0;
     VECTOR_PUSH(&g->constants, node);
+    return node;
+}
+
+Node *node_constant(Graph *g, int64_t value)
+{
+    Node *node = node_private_constant(g, value);
+    node->is_private = false;
     return node;
 }
 

@@ -9,6 +9,7 @@
 #include "runtime/classes/code.h"
 #include "runtime/stacks/handle.h"
 #include "vm/code/op.h"
+#include "vm/optimize/plan.h"
 
 typedef struct Block Block;
 typedef struct Chunk Chunk;
@@ -59,6 +60,9 @@ struct Node {
     /* A phi or keep_alive for a local that nothing reads (vm/decode/held_locals.h). Nobody can see the end of
      * an object that has no other use, so this is no reason to allocate one. */
     bool only_holds;
+    /* A number, or an instruction that holds one, which only the running program's data has given. It may
+     * differ in another run, and may be secret. */
+    bool is_private;
     Node **inputs;
     const bool *input_is_ref; /* Of a variadic instruction. */
     int64_t immediates[MAX_IMMEDIATES];
@@ -111,6 +115,9 @@ typedef struct {
     Thread *thread;
     Code *root;
     uint32_t entry_site; /* Not 0 when a running loop enters. */
+    Plan *plan;          /* That is being written or followed, or null. */
+    /* Unless it is null, tells the methods that a pack runs faster than they would run if inlined here. */
+    bool (*is_packed)(const Method *method);
     const Scope *root_scope;
     Chunk *arena;
     Block *entry;
@@ -119,6 +126,7 @@ typedef struct {
     VECTOR(Node *) constants, parameters;
     VECTOR(Method *) assumptions; /* Taken not to be overridden. */
     bool has_handlers;            /* One of its methods has. Each loop then starts with an `assume`. */
+    bool is_stopgap;              /* It may be dropped for a pack's code, so its loops do too. */
     bool lacked_memory;           /* That is why no code was made. */
     Chunk *lasting;               /* Records that the code will own. */
     Ref kept;                     /* Becomes Code.constants. */
@@ -135,6 +143,8 @@ void chunks_free(Chunk *chunks);
 
 Node *node_new(Graph *g, unsigned op, uint32_t input_count);
 Node *node_constant(Graph *g, int64_t value);
+/* The same for a value that does not come from bytecode. */
+Node *node_private_constant(Graph *g, int64_t value);
 /* `slot` holds the object for good, or is null. Does not collect. */
 Node *node_constant_ref(Graph *g, Ref object, RefSlot *slot);
 Node *node_new_phi(Graph *g, Block *block);

@@ -56,7 +56,7 @@ static bool is_invariant(const Loop *loop, const Node *node)
 static bool guard(const Loop *loop, const Node *node, Class *class)
 {
     Node *object = node->inputs[0];
-    Type known = type_in_block(object, loop->entry);
+    Type known = type_in_block(loop->graph, object, loop->entry);
     if (known.non_null && (!class || (known.exact && known.class == class)))
         return true;
     if (!loop->header->entry_state || node->block->frequency < GUARD_SHARE * loop->header->frequency)
@@ -94,13 +94,13 @@ static bool may_run_early(const Loop *loop, const Node *node)
         /* One that declines before the loop exits to its start, as a guard does. */
         if (node_has(node, OP_DECLINES) && !loop->header->entry_state)
             return false;
-        const Class *class = type_in_block(node->inputs[0], loop->entry).class;
+        const Class *class = type_in_block(loop->graph, node->inputs[0], loop->entry).class;
         const Class *holder = node->op == OP_string_length ? node->scope->method->holder : node->field_holder;
         return class && holder && class_is_subtype(class, holder) && guard(loop, node, NULL);
     }
     if (node->op != OP_array_length)
         return false;
-    const Class *class = type_in_block(node->inputs[0], loop->entry).class;
+    const Class *class = type_in_block(loop->graph, node->inputs[0], loop->entry).class;
     return ((class && class_is_array(class)) || !tests_class_of(loop, node->inputs[0])) &&
            guard(loop, node, NULL);
 }

@@ -97,6 +97,7 @@ static void hold_constant(Node *node)
         return;
     node->immediates[info->immediate_count] = node_number(input);
     node->op = info->constant_form;
+    node->is_private = input->is_private;
     node->input_count--;
     for (unsigned i = info->constant_input; i < node->input_count; i++)
         node->inputs[i] = node->inputs[i + 1];
@@ -115,6 +116,7 @@ static Node **place_constants(Graph *g, Node **link)
         if (!constant->copy || constant->copy->block != block) {
             Node *copy = constant->copy = node_new(g, constant->op, 0);
             memcpy(copy->immediates, constant->immediates, sizeof copy->immediates);
+            copy->is_private = constant->is_private;
             if (entry) {
                 block_insert_before_end(entry, copy);
             } else {

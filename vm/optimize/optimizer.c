@@ -33,6 +33,8 @@ static void finish_pass(Graph *g, const char *pass)
 static Code *run_passes(Graph *g, uint32_t attempts)
 {
     build_graph(g, attempts);
+    if (plan_has_failed(g->plan))
+        return NULL;
     graph_order(g);
     graph_clean(g);
     finish_pass(g, "build");
@@ -44,7 +46,7 @@ static Code *run_passes(Graph *g, uint32_t attempts)
         escape_replace_objects(g);
         finish_pass(g, "escape");
     }
-    if (!lower_graph(g))
+    if (plan_has_failed(g->plan) || !lower_graph(g))
         return NULL;
     finish_pass(g, "lower");
     if (!allocate_slots(g))
@@ -57,13 +59,18 @@ static Code *run_passes(Graph *g, uint32_t attempts)
     return code;
 }
 
-Code *optimize(Thread *t, Code *source, uint32_t entry_site, uint32_t attempts, bool *lacked_memory)
+Code *optimize(Thread *t, Job *job)
 {
     HANDLE_SCOPE(t);
     int64_t start_nanos = options.stats ? stats_clock_nanos() : 0;
-    Graph g = {.thread = t, .root = source, .entry_site = entry_site};
-    Code *code = run_passes(&g, attempts);
-    *lacked_memory = g.lacked_memory;
+    Graph g = {.thread = t,
+               .root = job->source,
+               .entry_site = job->entry_site,
+               .plan = job->plan,
+               .is_packed = job->is_packed,
+               .is_stopgap = job->is_stopgap};
+    Code *code = run_passes(&g, job->attempts);
+    job->lacked_memory = g.lacked_memory;
     graph_release(&g);
     if (code && options.stats)
         stats_count_code(code, start_nanos);

@@ -109,6 +109,15 @@ int simplify_branch(Builder *b, Node *branch)
     return outcome >= 0 ? outcome : recall_branch(b, branch);
 }
 
+/* A number that follows from the node's constant inputs. */
+static Node *derived_constant(Builder *b, const Node *node, int64_t value)
+{
+    for (unsigned i = 0; i < node->input_count; i++)
+        if (node->inputs[i]->is_private)
+            return node_private_constant(b->graph, value);
+    return node_constant(b->graph, value);
+}
+
 /* For an instruction whose second input is a number. */
 static Node *simplify_with_number(Builder *b, Node *node, int64_t number)
 {
@@ -116,8 +125,8 @@ static Node *simplify_with_number(Builder *b, Node *node, int64_t number)
     switch (node->op) {
     case OP_isub:
     case OP_lsub:
-        node->inputs[1] = node_constant(b->graph, node->op == OP_isub ? (int32_t)(0 - (uint32_t)number)
-                                                                      : (int64_t)(0 - (uint64_t)number));
+        node->inputs[1] = derived_constant(
+            b, node, node->op == OP_isub ? (int32_t)(0 - (uint32_t)number) : (int64_t)(0 - (uint64_t)number));
         node->op = node->op == OP_isub ? OP_iadd : OP_ladd;
         return number == 0 ? left : NULL;
     case OP_iadd:
@@ -157,7 +166,7 @@ static Node *simplify_arithmetic(Builder *b, Node *node)
 {
     int64_t result;
     if (fold_numbers(node, &result))
-        return node_constant(b->graph, result);
+        return derived_constant(b, node, result);
     put_constant_last(node);
     Node *input = node->inputs[0];
     if (node->input_count == 2)
@@ -213,7 +222,7 @@ static Node *simplify_object(Builder *b, Node *node)
                          class);
         return simplify_type_test(b, node);
     case OP_array_length:
-        return object->object               ? node_constant(b->graph, array_length(*object->object))
+        return object->object               ? node_private_constant(b->graph, array_length(*object->object))
                : object->op == OP_new_array ? object->inputs[0]
                                             : NULL;
     case OP_aaload:
@@ -269,6 +278,8 @@ static Node *simplify_by_kind(Builder *b, Node *node)
     if (op_is_type_test(node->op))
         return simplify_type_test(b, node);
     Node *value = is_load(node->op) ? fold_load(b, node) : NULL;
+    if (is_load(node->op) && !plan_allows(b->graph->plan, value, "a field that was constant is not"))
+        value = NULL;
     if (value || !node->input_count || op_infos[node->op].input_kinds[0] != KIND_REF)
         return value;
     if (node_has(node, OP_RAW) || (node_has(node, OP_CHECKS_NULL) && !node_has(node, OP_THROWS)))

@@ -334,12 +334,8 @@ static void verify_site(const Code *code, const Site *site)
     for (uint32_t i = 0; i < instruction.input_count; i++)
         check_site(code, site, instruction_inputs(&instruction)[i].slot < limit,
                    "an input is outside the frame");
-    for (const ExitState *state = site->link ? exit_state_of(code, site) : NULL; state; state = state->caller)
-        for (const StateValue *value = state->values; value < state->values + state->count; value++)
-            check_site(code, site,
-                       (value->source != SOURCE_SLOT && value->source != SOURCE_REF_SLOT) ||
-                           value->bits < limit,
-                       "a state reads outside the frame");
+    FOR_EACH_SLOT_READ (value, site->link ? exit_state_of(code, site) : NULL)
+        check_site(code, site, value->bits < limit, "a state reads outside the frame");
 }
 
 void verify_code(const Graph *g, Code *code)

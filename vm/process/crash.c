@@ -223,8 +223,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
         tgkill(getpid(), report.reporter, SIGALRM);
         return;
     }
-    if (number == SIGBUS && info->si_code > 0)
-        raw_access_recover();
+    if (number == SIGBUS && info->si_code > 0 && raw_access_recover(context))
+        return;
     if (!report.reporter && host_signal_deliver(number, info, context))
         return;
     if (!atomic_compare_exchange_strong(&report.reporter, &(pid_t){0}, gettid()))

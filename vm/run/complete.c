@@ -2,8 +2,9 @@
 #include <assert.h>
 
 #include "vm/code/select.h"
+#include "vm/run/packed.h"
 #include "vm/run/run.h"
-#include "vm/run/semantics.h"
+#include "vm/run/threaded_words.h"
 #include "vm/run/unwind.h"
 #include "vm/tier/exits.h"
 

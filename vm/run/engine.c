@@ -12,8 +12,10 @@
 #include "vm/code/passes.h"
 #include "vm/code/upcalls.h"
 #include "vm/decode/decoder.h"
+#include "vm/pack/pack_file.h"
 #include "vm/run/call.h"
 #include "vm/run/engine_choice.h"
+#include "vm/run/packed.h"
 #include "vm/run/raw_access.h"
 #include "vm/run/run.h"
 
@@ -25,7 +27,7 @@ static const uint8_t *return_value_pc;
 
 const char *engine_init(void)
 {
-    const char *problem = passes_parse(options.passes) ?: engine_choose();
+    const char *problem = passes_parse(options.passes) ?: engine_choose() ?: packed_init();
     if (problem)
         return problem;
     Assembler a = {0};
@@ -94,6 +96,8 @@ bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *res
 
 bool engine_class_linked(Thread *t, Class *class)
 {
+    if (pack)
+        keys_enrol_class(class);
     for (unsigned i = 0; options.decode_eager && i < class->method_count; i++) {
         Method *method = &class->methods[i];
         if (method->code_attribute && !decode_method(t, method))

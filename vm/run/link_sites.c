@@ -5,6 +5,7 @@
 #include "loader/link/initialize.h"
 #include "loader/link/resolve.h"
 #include "loader/load/array_classes.h"
+#include "loader/load/by_name.h"
 #include "loader/parse/member_use.h"
 #include "loader/parse/resolved.h"
 #include "runtime/classes/bytecode.h"
@@ -32,19 +33,20 @@ typedef struct {
     uint8_t bytecode;
     uint32_t index;
     Instruction instruction;
+    bool early;       /* No thread is at it: see link_site_early. */
     bool provisional; /* It must be resolved again the next time. */
 } Linking;
 
 static RefSlot no_appendix;
 
-static Linking linking_begin(const Thread *t)
+static Linking linking_at(const uint8_t *pc)
 {
-    Code *code = code_at(t->pc);
-    Site *site = code_site_at(code, t->pc);
+    Code *code = code_at(pc);
+    Site *site = code_site_at(code, pc);
     return (Linking){.code = code,
                      .site = site,
                      .holder = code->method->holder,
-                     .pc = t->pc,
+                     .pc = pc,
                      .bytecode = method_body(code->method).bytecode[site->bci],
                      .index = site_pool_index(code, site),
                      .instruction = instruction_read(code, site)};
@@ -59,7 +61,7 @@ static Value input_value(const Thread *t, const Linking *l, unsigned index)
  * an exception: whoever runs it has passed the check already. */
 static bool need_initialized(Thread *t, Linking *l, Class *class)
 {
-    if (!class_is_initialized(class) && !class_initialize(t, class))
+    if (!class_is_initialized(class) && (l->early || !class_initialize(t, class)))
         return false;
     l->provisional =
         !class_is_initialized(class) && !(class == l->holder && l->code->method->access & ACC_STATIC);
@@ -149,7 +151,7 @@ static bool link_allocation(Thread *t, Linking *l)
 static bool link_type_test(Thread *t, Linking *l)
 {
     Class *class = resolve_class_if_done(l->holder, l->index);
-    l->provisional = !class && !input_value(t, l, 0).ref;
+    l->provisional = !class && !l->early && !input_value(t, l, 0).ref;
     if (l->provisional)
         return true;
     class = resolve_class(t, l->holder, l->index);
@@ -176,7 +178,7 @@ static bool use_call_link(Thread *t, Linking *l, Op base, CallLink link)
         IMMEDIATE(&l->instruction, slot) = (int64_t)(uintptr_t)(link.appendix ? link.appendix : &no_appendix);
         return true;
     }
-    if (!decode_method(t, link.target))
+    if ((l->early && link.target->holder->state < CLASS_LINKED) || !decode_method(t, link.target))
         return false;
     set_call(l, base, 0, link.target, link.target);
     return true;
@@ -208,16 +210,20 @@ static Method *select_checked(Thread *t, const Linking *l, Class *receiver, Meth
 
 static bool link_dispatched_call(Thread *t, Linking *l, Method *resolved)
 {
-    Ref receiver = input_value(t, l, 0).ref;
-    if (!receiver)
+    Ref receiver = l->early ? REF_NULL : input_value(t, l, 0).ref;
+    if (!receiver && !l->early)
         return throw_null_pointer(t);
-    Class *class = object_class(receiver);
+    Class *class = receiver ? object_class(receiver) : NULL;
     /* The class library's own calls of Object's methods need no check, and so may use the vtable. */
     if (l->bytecode == BC_INVOKEINTERFACE && !(resolved->access & ACC_PRIVATE) &&
         (class_is_interface(resolved->holder) || !(l->holder->flags & CLASS_TRUSTED))) {
         Class *named = resolve_class(t, l->holder, pool_member(l->holder, l->index).owner);
         if (!named || (named != resolved->holder && !(resolved = call_inherited(t, named, resolved))))
             return false;
+    }
+    if (!class) {
+        set_call(l, OP_call_cached_0, 0, resolved, NULL);
+        return true;
     }
     Method *selected = select_checked(t, l, class, resolved);
     if (selected)
@@ -280,9 +286,28 @@ static void publish_locked(const Linking *l, Op op)
     cell_publish(l->pc, op_cell(op));
 }
 
+/* Returns the Op that the site has now: another thread may have been first. */
+static Op patch(const Linking *l)
+{
+    Op op = l->instruction.op;
+    pthread_mutex_lock(&patch_lock);
+    if (site_is_resolved(l->code, l->site)) {
+        op = l->site->op;
+    } else {
+        for (unsigned i = 0; i < op_infos[op].immediate_count; i++)
+            instruction_set_immediate(l->pc, op, i, l->instruction.immediates[i]);
+        if (l->provisional)
+            l->site->op = op;
+        else
+            publish_locked(l, op);
+    }
+    pthread_mutex_unlock(&patch_lock);
+    return op;
+}
+
 Op link_site(Thread *t)
 {
-    Linking l = linking_begin(t);
+    Linking l = linking_at(t->pc);
     /* Only the initialising thread gets past such a use, so it reads operands that it wrote itself. Any other
      * call may be half patched by another thread. */
     bool may_wait = !op_has(l.instruction.op, OP_CALL) || l.bytecode == BC_INVOKESTATIC;
@@ -291,20 +316,42 @@ Op link_site(Thread *t)
         return l.instruction.op;
     if (!link_by_bytecode(t, &l))
         return OP_NONE;
-    Op op = l.instruction.op;
-    pthread_mutex_lock(&patch_lock);
-    if (site_is_resolved(l.code, l.site)) {
-        op = l.site->op;
-    } else {
-        for (unsigned i = 0; i < op_infos[op].immediate_count; i++)
-            instruction_set_immediate(l.pc, op, i, l.instruction.immediates[i]);
-        if (l.provisional)
-            l.site->op = op;
-        else
-            publish_locked(&l, op);
+    return patch(&l);
+}
+
+/* Whether the site's loader would find the class with no visible step. */
+static bool names_known_class(const Linking *l, uint32_t index)
+{
+    const Symbol *name = pool_class_name(l->holder, index);
+    return resolve_class_if_done(l->holder, index) || loader_find_certain(l->holder->loader, name);
+}
+
+static bool may_link_early(const Linking *l)
+{
+    if (l->bytecode == BC_NEWARRAY)
+        return true;
+    switch (pool_tag(l->holder, l->index)) {
+    case POOL_STRING:
+        return true;
+    case POOL_CLASS:
+        return names_known_class(l, l->index);
+    case POOL_FIELDREF:
+    case POOL_METHODREF:
+    case POOL_INTERFACE_METHODREF:
+        return names_known_class(l, pool_member(l->holder, l->index).owner) &&
+               !library_takes_appendix(l->holder, l->index);
+    default:
+        return false;
     }
-    pthread_mutex_unlock(&patch_lock);
-    return op;
+}
+
+void link_site_early(Thread *t, Code *code, uint32_t site)
+{
+    Linking l = linking_at(code->instructions + code->sites[site].offset);
+    l.early = true;
+    if (may_link_early(&l) && link_by_bytecode(t, &l))
+        patch(&l);
+    exception_take(t);
 }
 
 /* How often the block that holds a site has run. */
@@ -320,7 +367,7 @@ Op link_cache_miss(Thread *t)
 {
     if (options.stats)
         stats_count_cache_miss();
-    Linking l = linking_begin(t);
+    Linking l = linking_at(t->pc);
     Op profiled = op_with_arguments(OP_call_profiled_0, l.instruction.input_count);
     pthread_mutex_lock(&patch_lock);
     CallProfile *profile = l.site->op == profiled ? NULL : method_area_allocate(sizeof *profile);
@@ -344,7 +391,7 @@ Op link_cache_miss(Thread *t)
 
 bool link_new_receiver(Thread *t, Class *class)
 {
-    Linking l = linking_begin(t);
+    Linking l = linking_at(t->pc);
     if (!select_checked(t, &l, class, method_area_at((uint32_t)IMMEDIATE(&l.instruction, method))))
         return false;
     CallProfile *profile = method_area_at((uint32_t)IMMEDIATE(&l.instruction, cached));

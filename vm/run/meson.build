@@ -4,6 +4,7 @@ vm_sources += files(
   'engine.c',
   'engine_choice.c',
   'link_sites.c',
+  'packed.c',
   'poll.c',
   'raw_access.c',
   'unwind.c',

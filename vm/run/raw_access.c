@@ -6,11 +6,28 @@
 #include "runtime/classes/code.h"
 #include "runtime/objects/exception.h"
 #include "vm/code/upcalls.h"
+#include "vm/pack/pack_file.h"
 #include "vm/run/run.h"
 #include "vm/run/unwind.h"
 
 /* Of the innermost run of the engine on this pthread. */
 static _Thread_local sigjmp_buf *landing;
+
+/* Set while a pack's function calls a leaf. */
+static _Thread_local sigjmp_buf *leaf_landing;
+
+Value raw_access_call_leaf(Leaf leaf, Value a, Value b, Value c, Value d, Value e, Value f)
+{
+    sigjmp_buf here;
+    if (sigsetjmp(here, false)) {
+        leaf_landing = NULL;
+        return (Value){LEAF_DECLINED};
+    }
+    leaf_landing = &here;
+    Value result = leaf(a, b, c, d, e, f);
+    leaf_landing = NULL;
+    return result;
+}
 
 void raw_access_run_engine(Thread *t)
 {
@@ -39,13 +56,15 @@ static bool is_in_raw_access(const Thread *t)
     return op_has(code_site_at(code, t->pc)->op, OP_RAW);
 }
 
-void raw_access_recover(void)
+bool raw_access_recover(void *signal_context)
 {
-    if (!is_in_raw_access(thread_current()))
-        return;
+    if (pack && pack->recover(signal_context))
+        return true;
+    if (!leaf_landing && !is_in_raw_access(thread_current()))
+        return false;
     sigset_t bus;
     sigemptyset(&bus);
     sigaddset(&bus, SIGBUS);
     pthread_sigmask(SIG_UNBLOCK, &bus, NULL);
-    siglongjmp(*landing, 1);
+    siglongjmp(*(leaf_landing ?: landing), 1);
 }

@@ -10,5 +10,6 @@
 /* engine_run, with InternalError thrown at any instruction whose raw access faults. */
 void raw_access_run_engine(Thread *t);
 
-/* For the handler of SIGBUS. Returns only if the fault was not in a raw access. */
-void raw_access_recover(void);
+/* For the handler of SIGBUS. False if the fault was not in a raw access. Otherwise it jumps away, or has
+ * changed the context and returns true. */
+bool raw_access_recover(void *signal_context);

@@ -42,7 +42,7 @@ bool dependents_register_locked(Code *code)
 }
 
 /* With the world stopped, no thread is inside a fused handler or relies on an accumulator. */
-static void drop_locked(Code *code)
+void tier_drop_locked(Code *code)
 {
     if (code->optimized->dropped)
         return;
@@ -62,7 +62,7 @@ void tier_drop(Thread *t, Code *code)
 {
     gc_world_stop(&t->mutator);
     pthread_mutex_lock(&tier_lock);
-    drop_locked(code);
+    tier_drop_locked(code);
     pthread_mutex_unlock(&tier_lock);
     gc_world_resume(&t->mutator);
 }
@@ -92,7 +92,7 @@ void engine_method_overridden(Thread *t, Method *method)
     pthread_mutex_lock(&tier_lock);
     for (Dependent **link = dependents_of(method); *link;) {
         if ((*link)->method == method) {
-            drop_locked((*link)->code);
+            tier_drop_locked((*link)->code);
             unlink_dependent(link);
         } else {
             link = &(*link)->next;

@@ -10,3 +10,5 @@ void dependents_forget_retired_locked(void);
 
 /* Makes every frame in the code exit at its next `assume`. Stops the world. */
 void tier_drop(Thread *t, Code *code);
+/* The same, with the world stopped already. */
+void tier_drop_locked(Code *code);

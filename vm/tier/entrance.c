@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "vm/code/assembler.h"
 #include "vm/code/instruction.h"
 #include "vm/code/sequence.h"
 #include "vm/optimize/optimizer.h"
@@ -26,6 +27,7 @@ Entrance *entrance_locked(Code *source, uint32_t site)
         *entrance =
             (Entrance){source, site, .state = optimizer_accepts(source) ? ENTRANCE_IDLE : ENTRANCE_REFUSED,
                        .next = source->entrances};
+        entrance->plans = pack_find(source->method, site);
         source->entrances = entrance;
     }
     return entrance;
@@ -41,8 +43,10 @@ void entrance_replace_locked(Entrance *entrance, Code *code)
 {
     Code *old = entrance->code;
     entrance->code = code;
-    if (old)
+    if (old) {
         old->optimized->superseded = true;
+        old->pack_call = code_unpacked_call;
+    }
     if (entrance->site == 0) {
         atomic_store_explicit(&entrance->source->method->entry,
                               method_area_offset((code ? code : entrance->source)->instructions),

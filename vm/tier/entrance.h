@@ -9,6 +9,7 @@
 
 #include "runtime/base/util.h"
 #include "runtime/classes/code.h"
+#include "vm/pack/pack_file.h"
 
 /* Guards entrances, requests, dependents and the list of installed code. Held only briefly, and never across
  * a poll. */
@@ -36,7 +37,12 @@ typedef struct Entrance {
     VECTOR(Blame) blames;
     /* How often in a row memory was lacking, and the requests that are still to be ignored for it. */
     uint32_t shortages, ignored_requests;
-    struct Entrance *next, *next_queued;
+    bool is_hot; /* Counts or exits have asked for new code, so any will do. */
+    /* The pack's plans that it has not had yet, and when to try them again. */
+    PackedMethods plans;
+    int64_t retry_nanos, retry_delay_nanos;
+    bool wants_plan, is_waiting; /* The second: it is on the list of those that may. */
+    struct Entrance *next, *next_queued, *next_waiting;
 } Entrance;
 
 /* Makes it if need be. */

@@ -24,6 +24,11 @@
 /* Exceptions are frequent if a batch of them arrives in this time. */
 #define FREQUENT_BATCH_NANOS 5000000
 
+/* A pack's code is so much faster than what would replace it that it goes only if its exits take much of the
+ * time: if this many batches of them come within this time. */
+#define PACKED_BATCHES 128
+#define PACKED_BATCHES_NANOS 10000000
+
 static uint32_t batch_exits(void)
 {
     return passes.hot ? EAGER_BATCH_EXITS : BATCH_EXITS;
@@ -59,12 +64,27 @@ static uint32_t count_exit(Optimized *optimized)
     return exits % batch_exits() ? 0 : exits;
 }
 
+/* Whether the exits since the last call took no longer than that. */
+static bool came_within(Optimized *optimized, int64_t nanos)
+{
+    int64_t now_nanos = monotonic_nanos();
+    return now_nanos - atomic_exchange_explicit(&optimized->batch_nanos, now_nanos, memory_order_relaxed) <=
+           nanos;
+}
+
 /* Has the code made again if its exits justify that. `lesson` is what that is to know of the site, or 0. */
 static void consider_replacing(Thread *t, Code *code, uint32_t exits, const ExitState *state,
                                SiteLesson lesson)
 {
+    bool is_hot = !code->optimized->pack_function || (exits / batch_exits() % PACKED_BATCHES == 0 &&
+                                                      came_within(code->optimized, PACKED_BATCHES_NANOS));
     pthread_mutex_lock(&tier_lock);
     Entrance *entrance = entrance_locked(code->optimized->source, code->optimized->entry_site);
+    /* The pack may have the code that the recorded run went on to. */
+    if (!is_hot && (!entrance->plans.count || entrance->wants_plan)) {
+        pthread_mutex_unlock(&tier_lock);
+        return;
+    }
     Blame *blame = entrance->code == code ? blame_locked(entrance, state) : NULL;
     if (!blame || exits < exits_allowed(entrance, code, blame) || !request_is_due_locked(entrance)) {
         pthread_mutex_unlock(&tier_lock);
@@ -75,7 +95,7 @@ static void consider_replacing(Thread *t, Code *code, uint32_t exits, const Exit
         lesson = SITE_DISTRUSTED;
     if (lesson)
         site_learn((Code *)state->code, state->site, lesson);
-    request_and_unlock(t, entrance);
+    request_and_unlock(t, entrance, is_hot);
 }
 
 static const ExitState *innermost_frame(const ExitState *state)
@@ -133,10 +153,7 @@ void tier_exit_to_handlers(Thread *t)
     uint32_t exits = call ? count_exit(code->optimized) : 0;
     if (!exits)
         return;
-    int64_t now_nanos = monotonic_nanos();
-    int64_t last_nanos =
-        atomic_exchange_explicit(&code->optimized->batch_nanos, now_nanos, memory_order_relaxed);
-    if (now_nanos - last_nanos > FREQUENT_BATCH_NANOS)
+    if (!code->optimized->pack_function && !came_within(code->optimized, FREQUENT_BATCH_NANOS))
         return;
     /* The frames stand at the site that threw, and its stack map has only what the handlers need. */
     HANDLE_SCOPE(t);

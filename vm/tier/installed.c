@@ -5,6 +5,7 @@
 #include "runtime/upcalls.h"
 #include "vm/code/passes.h"
 #include "vm/optimize/optimizer.h"
+#include "vm/pack/accounts.h"
 #include "vm/tier/clean_calls.h"
 #include "vm/tier/dependents.h"
 #include "vm/tier/requests.h"
@@ -29,6 +30,20 @@ void install_locked(Entrance *entrance, Code *code)
     superseded_bytes += old ? old->size_bytes : 0;
     if (!was_due && superseded_bytes > BYTES_WORTH_A_MAJOR)
         gc_request_major();
+}
+
+/* Stopping may free old code, so that is looked for afterwards. */
+void tier_drop_superseded(Thread *t, const Code *source, uint32_t site)
+{
+    gc_world_stop(&t->mutator);
+    pthread_mutex_lock(&tier_lock);
+    VECTOR_EACH (code, &installed) {
+        const Optimized *optimized = (*code)->optimized;
+        if (optimized->source == source && optimized->entry_site == site && optimized->superseded)
+            tier_drop_locked(*code);
+    }
+    pthread_mutex_unlock(&tier_lock);
+    gc_world_resume(&t->mutator);
 }
 
 void engine_visit_constants(GcRootVisitor visit, void *context)
@@ -123,6 +138,7 @@ static void retire_locked(void)
 void engine_retire_code(void)
 {
     gc_visit_mutators(note_code_in_use);
+    keys_forget_dead_classes();
     freeze_plans_forget(note_in_use);
     pthread_mutex_lock(&tier_lock);
     retire_locked();
@@ -136,6 +152,9 @@ void engine_retire_code(void)
 
 void engine_free_retired_code(void)
 {
-    while (retired.count)
-        optimized_code_free(retired.items[--retired.count]);
+    VECTOR_EACH (code, &retired) {
+        account_close(*code);
+        optimized_code_free(*code);
+    }
+    retired.count = 0;
 }

@@ -8,5 +8,7 @@
 #include "vm/tier/entrance.h"
 
 void install_locked(Entrance *entrance, Code *code);
+/* Drops the code that an entrance had before its present one. Stops the world. */
+void tier_drop_superseded(Thread *t, const Code *source, uint32_t site);
 /* Only in the pause that unloads classes. */
 bool code_is_of_dead_class(const Code *code);

@@ -1,4 +1,5 @@
 vm_sources += files(
+  'attempt.c',
   'clean_calls.c',
   'dependents.c',
   'entrance.c',

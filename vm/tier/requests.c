@@ -7,9 +7,9 @@
 #include "runtime/threads/life_cycle.h"
 #include "vm/code/passes.h"
 #include "vm/code/print.h"
-#include "vm/code/select.h"
 #include "vm/optimize/optimizer.h"
-#include "vm/tier/clean_calls.h"
+#include "vm/pack/accounts.h"
+#include "vm/tier/attempt.h"
 #include "vm/tier/dependents.h"
 #include "vm/tier/installed.h"
 
@@ -17,51 +17,115 @@
  * before the next, up to this many times. */
 #define MAX_SHORTAGE_BACKOFF 8
 
+#define FIRST_RETRY_NANOS 4000000
+#define LAST_RETRY_NANOS 2000000000
+#define NANOS_PER_SECOND 1000000000
+
 /* Under tier_lock. */
+static Entrance *waiting; /* For plans that could not be followed. */
+static int64_t next_retry_nanos = INT64_MAX;
 static pthread_cond_t work_queued = PTHREAD_COND_INITIALIZER;
 static Entrance *queue_head, **queue_tail = &queue_head;
 static bool optimizer_started;
 
-static void note_failure(Entrance *entrance, bool lacked_memory)
+static void note_failure_locked(Entrance *entrance, bool lacked_memory)
 {
-    pthread_mutex_lock(&tier_lock);
     entrance->state = lacked_memory ? ENTRANCE_IDLE : ENTRANCE_REFUSED;
-    entrance->attempts--;
     entrance->ignored_requests = 1U << entrance->shortages;
     entrance->shortages += entrance->shortages < MAX_SHORTAGE_BACKOFF;
-    pthread_mutex_unlock(&tier_lock);
 }
 
-static void optimize_entrance(Thread *t, Entrance *entrance, uint32_t attempts)
+/* What a plan lacks may come with no event here, as when another method initialises a class. */
+static void await_plans_locked(Entrance *entrance)
 {
-    bool lacked_memory;
-    Code *code = optimize(t, entrance->source, entrance->site, attempts, &lacked_memory);
-    if (!code) {
-        note_failure(entrance, lacked_memory);
-        return;
+    int64_t delay_nanos = entrance->is_hot ? 0 : 2 * entrance->retry_delay_nanos;
+    entrance->retry_delay_nanos = delay_nanos < FIRST_RETRY_NANOS  ? FIRST_RETRY_NANOS
+                                  : delay_nanos > LAST_RETRY_NANOS ? LAST_RETRY_NANOS
+                                                                   : delay_nanos;
+    entrance->retry_nanos = monotonic_nanos() + entrance->retry_delay_nanos;
+    if (entrance->retry_nanos < next_retry_nanos)
+        next_retry_nanos = entrance->retry_nanos;
+    entrance->wants_plan = true;
+    if (!entrance->is_waiting) {
+        entrance->is_waiting = true;
+        entrance->next_waiting = waiting;
+        waiting = entrance;
     }
-    /* The code that its calls went to may have been freed while the optimiser polled. */
-    clean_calls(code);
-    select_handlers(code);
+}
+
+/* The entrance is requested, so its plans and counts are this thread's. */
+static void optimize_entrance(Thread *t, Entrance *entrance)
+{
+    Job job = {entrance->source, entrance->site, entrance->attempts};
+    Attempt attempt = attempt_code(t, &job, entrance->plans, entrance->is_hot);
+    Code *code = attempt.code;
     pthread_mutex_lock(&tier_lock);
-    bool valid = dependents_register_locked(code);
-    if (valid)
-        install_locked(entrance, code);
+    Code *old = entrance->code;
+    bool valid = code && dependents_register_locked(code);
     entrance->state = ENTRANCE_IDLE;
-    entrance->shortages = 0;
+    entrance->wants_plan = false;
+    entrance->attempts += code != NULL;
+    if (valid) {
+        install_locked(entrance, code);
+        entrance->shortages = 0;
+        entrance->plans = attempt.later_plans;
+    } else if (!code && entrance->is_hot) {
+        note_failure_locked(entrance, job.lacked_memory);
+    }
+    if (entrance->plans.count && !(valid && code->optimized->pack_function))
+        await_plans_locked(entrance);
+    /* A loop that is running in the old code would stay there. */
+    bool displaces_loop =
+        valid && old && entrance->site && code->optimized->pack_function && !old->optimized->pack_function;
     pthread_mutex_unlock(&tier_lock);
-    if (valid)
+    if (valid) {
         print_code_if_wanted(code);
-    else if (!passes.census)
+    } else if (code && !passes.census) {
+        account_close(code);
         optimized_code_free(code);
+    }
+    if (displaces_loop)
+        tier_drop_superseded(t, entrance->source, entrance->site);
+}
+
+static void enqueue_locked(Entrance *entrance)
+{
+    entrance->next_queued = NULL;
+    *queue_tail = entrance;
+    queue_tail = &entrance->next_queued;
+}
+
+static void retry_plans_locked(void)
+{
+    int64_t now_nanos = monotonic_nanos();
+    if (now_nanos < next_retry_nanos)
+        return;
+    next_retry_nanos = INT64_MAX;
+    for (Entrance **link = &waiting, *entrance; (entrance = *link);) {
+        if (entrance->retry_nanos > now_nanos) {
+            next_retry_nanos =
+                entrance->retry_nanos < next_retry_nanos ? entrance->retry_nanos : next_retry_nanos;
+            link = &entrance->next_waiting;
+            continue;
+        }
+        *link = entrance->next_waiting;
+        entrance->is_waiting = false;
+        if (entrance->state == ENTRANCE_IDLE && entrance->wants_plan) {
+            entrance->state = ENTRANCE_REQUESTED;
+            entrance->is_hot = false;
+            enqueue_locked(entrance);
+        }
+    }
 }
 
 static void await_work(Thread *t)
 {
     thread_enter_native(t);
     pthread_mutex_lock(&tier_lock);
-    while (!queue_head)
-        pthread_cond_wait(&work_queued, &tier_lock);
+    for (retry_plans_locked(); !queue_head; retry_plans_locked()) {
+        struct timespec until = {next_retry_nanos / NANOS_PER_SECOND, next_retry_nanos % NANOS_PER_SECOND};
+        pthread_cond_clockwait(&work_queued, &tier_lock, CLOCK_MONOTONIC, &until);
+    }
     pthread_mutex_unlock(&tier_lock);
     thread_leave_native(t);
 }
@@ -78,11 +142,10 @@ static void optimize_next(Thread *t)
     queue_head = entrance->next_queued;
     if (!queue_head)
         queue_tail = &queue_head;
-    uint32_t attempts = entrance->attempts++;
     pthread_mutex_unlock(&tier_lock);
     HANDLE_SCOPE(t);
     if (*handle_new(t, mirror_if_alive(t, entrance->source->method->holder)))
-        optimize_entrance(t, entrance, attempts);
+        optimize_entrance(t, entrance);
 }
 
 static void run_optimizer(Thread *t)
@@ -109,21 +172,19 @@ static bool has_room_to_optimize(const Thread *t)
     return (uintptr_t)__builtin_frame_address(0) > (t->native_stack.limit + t->native_stack.high) / 2;
 }
 
-void request_and_unlock(Thread *t, Entrance *entrance)
+void request_and_unlock(Thread *t, Entrance *entrance, bool is_hot)
 {
     assert(entrance->state == ENTRANCE_IDLE);
+    entrance->is_hot = is_hot;
     entrance->state = ENTRANCE_REQUESTED;
     if (passes.hot && has_room_to_optimize(t)) {
-        uint32_t attempts = entrance->attempts++;
         pthread_mutex_unlock(&tier_lock);
-        optimize_entrance(t, entrance, attempts);
+        optimize_entrance(t, entrance);
         return;
     }
     bool start = !optimizer_started;
     optimizer_started = true;
-    entrance->next_queued = NULL;
-    *queue_tail = entrance;
-    queue_tail = &entrance->next_queued;
+    enqueue_locked(entrance);
     pthread_mutex_unlock(&tier_lock);
     pthread_cond_signal(&work_queued);
     /* Without the thread, everything simply stays at the first level until a later request can start it. */
@@ -137,6 +198,12 @@ void request_and_unlock(Thread *t, Entrance *entrance)
 
 void requests_forget_dead_locked(void)
 {
+    for (Entrance **link = &waiting; *link;) {
+        if (code_is_of_dead_class((*link)->source))
+            *link = (*link)->next_waiting;
+        else
+            link = &(*link)->next_waiting;
+    }
     for (queue_tail = &queue_head; *queue_tail;) {
         if (code_is_of_dead_class((*queue_tail)->source))
             *queue_tail = (*queue_tail)->next_queued;

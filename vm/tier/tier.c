@@ -7,6 +7,7 @@
 #include "vm/code/select.h"
 #include "vm/tier/requests.h"
 
+#define CALLS_TO_IGNORE_PACKED_LOOPS 100000
 #define MAX_SITES_TO_SELECT_AGAIN 1000
 
 static void postpone(const Code *source, uint32_t site)
@@ -45,6 +46,10 @@ void tier_forward(Thread *t)
  * makes that needless. */
 static Entrance *entrance_to_request_locked(Code *source, uint32_t site)
 {
+    /* Code for calls would never enter the pack's code for a loop. */
+    bool has_packed_loops = pack_find_any(source->method).count && !pack_find(source->method, 0).count;
+    if (has_packed_loops && site_run_count(source, 0) < CALLS_TO_IGNORE_PACKED_LOOPS)
+        return site ? entrance_locked(source, site) : NULL;
     Entrance *entry = site == 0 || site_run_count(source, 0) > 2 ? entrance_locked(source, 0) : NULL;
     if (site == 0 || (entry && !entry->code && entry->state != ENTRANCE_REFUSED))
         return entry;
@@ -61,7 +66,20 @@ static void request_code(Thread *t, Code *source, uint32_t site)
         entrance = entrance_to_request_locked(source, site);
     }
     if (entrance && request_is_due_locked(entrance))
-        request_and_unlock(t, entrance);
+        request_and_unlock(t, entrance, true);
+    else
+        pthread_mutex_unlock(&tier_lock);
+}
+
+/* What the pack has a plan for need not wait until it is hot. */
+static void request_packed_code(Thread *t, Code *source, uint32_t site)
+{
+    if (!pack_find(source->method, site).count)
+        return;
+    pthread_mutex_lock(&tier_lock);
+    Entrance *entrance = entrance_locked(source, site);
+    if (request_is_due_locked(entrance))
+        request_and_unlock(t, entrance, false);
     else
         pthread_mutex_unlock(&tier_lock);
 }
@@ -73,7 +91,9 @@ bool tier_up_entry(Thread *t)
         tier_forward(t);
         return true;
     }
-    if (!warm_up(source, 0))
+    if (warm_up(source, 0))
+        request_packed_code(t, source, 0);
+    else
         request_code(t, source, 0);
     return false;
 }
@@ -82,8 +102,10 @@ bool tier_up_loop(Thread *t)
 {
     Code *source = code_at(t->pc);
     uint32_t site = (uint32_t)(code_site_at(source, t->pc) - source->sites);
-    if (warm_up(source, site))
+    if (warm_up(source, site)) {
+        request_packed_code(t, source, site);
         return false;
+    }
     const Code *code = entrance_code(source, site);
     if (!code) {
         request_code(t, source, site);

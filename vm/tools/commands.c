@@ -17,6 +17,9 @@
 #include "vm/inspect/thread_dump.h"
 #include "vm/jdk/lang/version.h"
 #include "vm/jvmti/agents.h"
+#include "vm/pack/accounts.h"
+#include "vm/pack/record_file.h"
+#include "vm/pack/report.h"
 #include "vm/process/clock.h"
 #include "vm/tools/command.h"
 #include "vm/tools/heap_dump.h"
@@ -116,6 +119,23 @@ COMMAND(run_finalization)
 {
     Method *run = prepare_java(t) ? KNOWN_METHOD(t, "java/lang/System", "runFinalization", "()V") : NULL;
     return run && engine_invoke(t, run, NULL, NULL);
+}
+
+COMMAND(write_record)
+{
+    AUTO_FREE char *problem = record_write(arguments[0].text);
+    if (problem)
+        return command_fail(text, "%s", problem);
+    buffer_printf(text, "Record written\n");
+    return true;
+}
+
+COMMAND(report_pack)
+{
+    if (!options.log_pack)
+        return command_fail(text, "This VM was not started with -Xlog:pack");
+    pack_report(text);
+    return true;
 }
 
 COMMAND(start_local_agent)
@@ -239,6 +259,9 @@ const Command commands[] = {
          {"option", PARAMETER_STRING, "What to pass to the agent"}}},
     {"ManagementAgent.start_local", "Start the JMX connector for tools on this machine.", "Low",
      start_local_agent, .attach_only = true},
+    {"Pack.record", "Write the record that -Xrecord has gathered so far.", "Low", write_record, .attach_only = true,
+     .parameters = {{"filename", PARAMETER_STRING, "The file to write, if not the option's; %p stands for the process's id"}}},
+    {"Pack.report", "Print the methods that run from the pack and those that do not. Needs -Xlog:pack.", "Low", report_pack, &monitor},
     {"Thread.dump_to_file", "Write the stacks of all threads, virtual ones too, to a file.",
      "Medium: depends on the number of threads", dump_threads_to_file, .attach_only = true, .parameters = {
          {"-format", PARAMETER_STRING, "plain, or json"},

@@ -18,6 +18,7 @@
 #include "runtime/options/log.h"
 #include "runtime/options/options.h"
 #include "runtime/upcalls.h"
+#include "vm/pack/accounts.h"
 #include "vm/tools/flame_graph.h"
 #include "vm/tools/profile.h"
 
@@ -114,6 +115,7 @@ void profiler_sample_slow(__attribute__((unused)) Thread *t)
 
 void profiler_thread_polled(Thread *t)
 {
+    accounts_take_sample(t);
     profiler_checkpoint(t);
 }
 

@@ -40,7 +40,7 @@ def argument_forms(op: Op) -> dict[str, str]:
     padded = names + ["(Value){0}"] * (MAX_FIXED_ARGUMENTS - op.arguments)
     copies = ", ".join(f"destination[{index}] = {name}" for index, name in enumerate(names))
     return {"FIRST_ARGUMENT": padded[0], "LAST_ARGUMENT": padded[max(op.arguments - 1, 0)],
-            "ARGUMENT_COUNT": f"{op.arguments}U", "EACH_ARGUMENT": ", ".join(padded),
+            "ARGUMENT_COUNT": f"{op.arguments}U", "EACH_ARGUMENT": ", ".join(padded[:MAX_FIXED_ARGUMENTS]),
             "COPY_ARGUMENTS": f"(void)({copies or 'destination'})"}
 
 

@@ -183,8 +183,8 @@ def check_spelled_out(path: Path, lines: list[Line]) -> None:
             raise ValueError(f"{path}:{block[0][0]}: this EACH must follow DEFINES({' '.join(names)})")
 
 
-def read_file(path: Path) -> Iterator[Op]:
-    lines = list(enumerate(path.read_text("utf-8").splitlines(), 1))
+def parse_file(path: Path, text: str) -> Iterator[Op]:
+    lines = list(enumerate(text.splitlines(), 1))
     check_spelled_out(path, lines)
     for op in parse_definitions(path, lines):
         for form in list(derive_forms(op)):
@@ -195,7 +195,7 @@ def read_file(path: Path) -> Iterator[Op]:
 def read_definitions(paths: list[Path]) -> dict[str, Op]:
     ops: dict[str, Op] = {}
     for path in paths:
-        for op in read_file(path):
+        for op in parse_file(path, path.read_text("utf-8")):
             if ops.setdefault(op.name, op) is not op:
                 raise ValueError(f"{path}: {op.name} is defined twice")
     return ops

@@ -78,8 +78,8 @@ static const Intrinsic zip_coder[] = {
 
 static const Intrinsic image_strings[] = {
     {"unmaskedHashCode", "(" STRING "I)I", READING(image_name_hash)},
-    {"charsFromByteBufferLength", "(Ljava/nio/ByteBuffer;I)I", READING(image_name_length)},
-    {"stringFromByteBufferMatches", "(Ljava/nio/ByteBuffer;I" STRING "I)I", READING(image_name_matches)},
+    {"charsFromByteBufferLength", "(Ljava/nio/ByteBuffer;I)I", RAW_LEAF(image_name_length)},
+    {"stringFromByteBufferMatches", "(Ljava/nio/ByteBuffer;I" STRING "I)I", RAW_LEAF(image_name_matches)},
     {0},
 };
 

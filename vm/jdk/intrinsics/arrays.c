@@ -210,7 +210,7 @@ static const Intrinsic support[] = {
     MISMATCH("I"),
     MISMATCH("J"),
     {"vectorizedHashCode", "(" OBJECT "IIII)I", READING(vectorized_hash_code)},
-    {"vectorizedMismatch", "(" OBJECT "J" OBJECT "JII)I", READING(vectorized_mismatch)},
+    {"vectorizedMismatch", "(" OBJECT "J" OBJECT "JII)I", RAW_LEAF(vectorized_mismatch)},
     {0},
 };
 

@@ -184,20 +184,20 @@ LEAF(adler_buffer, adler, address, start, count)
 static const Intrinsic crc32[] = {
     {"update", "(II)I", READING(crc32_byte)},
     {"updateBytes", "(I[BII)I", READING(crc32_array)},
-    {"updateByteBuffer", "(IJII)I", READING(crc32_buffer)},
+    {"updateByteBuffer", "(IJII)I", RAW_LEAF(crc32_buffer)},
     {0},
 };
 
 static const Intrinsic crc32c[] = {
     {"updateBytes", "(I[BII)I", READING(crc32c_array)},
-    {"updateDirectByteBuffer", "(IJII)I", READING(crc32c_buffer)},
+    {"updateDirectByteBuffer", "(IJII)I", RAW_LEAF(crc32c_buffer)},
     {0},
 };
 
 static const Intrinsic adler32[] = {
     {"update", "(II)I", READING(adler_byte)},
     {"updateBytes", "(I[BII)I", READING(adler_array)},
-    {"updateByteBuffer", "(IJII)I", READING(adler_buffer)},
+    {"updateByteBuffer", "(IJII)I", RAW_LEAF(adler_buffer)},
     {0},
 };
 

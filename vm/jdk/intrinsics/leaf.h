@@ -21,6 +21,7 @@
 /* Members of an Intrinsic. */
 #define READING(function) OP_reading_leaf_0, function
 #define WRITING(function) OP_leaf_0, function
+#define RAW_LEAF(function) OP_raw_leaf_0, function
 
 #define OBJECT "Ljava/lang/Object;"
 #define STRING "Ljava/lang/String;"

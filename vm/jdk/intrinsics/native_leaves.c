@@ -107,8 +107,8 @@ static const Intrinsic system_class[] = {
 };
 
 static const Intrinsic unsafe[] = {
-    {"copyMemory", "(" OBJECT "J" OBJECT "JJ)V", WRITING(copy_memory), .ignores_receiver = true},
-    {"setMemory", "(" OBJECT "JJB)V", WRITING(set_memory), .ignores_receiver = true},
+    {"copyMemory", "(" OBJECT "J" OBJECT "JJ)V", RAW_LEAF(copy_memory), .ignores_receiver = true},
+    {"setMemory", "(" OBJECT "JJB)V", RAW_LEAF(set_memory), .ignores_receiver = true},
     {0},
 };
 

@@ -10,7 +10,7 @@
 
 #include "vm/code/handler_list.h"
 #include "vm/run/run.h"
-#include "vm/run/semantics.h"
+#include "vm/run/threaded_words.h"
 
 /* Hides where a value came from, so that the compiler keeps no older copy of it in another register. */
 #define SETTLE(variable) __asm__ volatile("" : "+r"(variable))

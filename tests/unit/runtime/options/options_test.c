@@ -102,7 +102,8 @@ Test(options, each_diagnostic_that_is_ignored_takes_one_line)
     cr_assert_stderr_eq_str(
         "Ignoring option -XX:NativeMemoryTracking=summary: Weft has no such feature\n"
         "Ignoring option -XX:StartFlightRecording:filename=a.jfr: Weft has no such feature\n"
-        "Ignoring -Xlog:heap*,exceptions: Weft's logs are gc, class+load, class+init and class+unload\n");
+        "Ignoring -Xlog:heap*,exceptions: Weft's logs are gc, class+load, class+init, class+unload and "
+        "pack\n");
 }
 
 Test(options, the_environment_surrounds_the_command_line)

@@ -1,0 +1,51 @@
+"""Compiles and links a pack with the system's C compiler."""
+
+import os
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+from records import Failure
+
+CPU_LEVELS = {"x86-64-v2": 2, "x86-64-v3": 3}
+THIRD_LEVEL_FEATURES = {"avx2", "bmi1", "bmi2", "fma", "movbe", "abm", "f16c"}
+FLAGS = [
+    "-std=gnu11", "-D_GNU_SOURCE", "-DNDEBUG", "-w", "-pipe", "-fPIC", "-fvisibility=hidden", "-fno-plt",
+    # As for the VM itself.
+    "-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno",
+    # What vm/run/in_pack/x86_64.h relies on.
+    "-mno-red-zone", "-mprefer-vector-width=128", "-fno-tree-vectorize",
+    "-fomit-frame-pointer", "-fno-stack-protector", "-fcf-protection=none", "-fno-asynchronous-unwind-tables",
+    *os.environ.get("PACKFLAGS", "-O2").split(),
+]
+
+
+def own_cpu() -> str:
+    return "x86-64-v3" if THIRD_LEVEL_FEATURES <= set(Path("/proc/cpuinfo").read_text().split()) else "x86-64-v2"
+
+
+class Compiler:
+    def __init__(self, cpu: str, folder: Path) -> None:
+        self.command = shlex.split(os.environ.get("CC") or "gcc")
+        if not shutil.which(self.command[0]):
+            raise Failure(f"the C compiler {self.command[0]} is not installed. Install GCC and the C library's "
+                          "headers (on Debian, gcc and libc6-dev), or name GCC in CC")
+        self.flags = [*FLAGS, f"-march={cpu}"]
+        self.folder = folder
+
+    def _run(self, *arguments: str) -> None:
+        result = subprocess.run([*self.command, *arguments], cwd=self.folder, stdin=subprocess.DEVNULL,
+                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
+        if result.returncode:
+            raise Failure(f"{self.command[0]} failed with status {result.returncode}:\n{result.stdout[:2000].rstrip()}")
+
+    def compile(self, name: str, text: str) -> str:
+        """Returns the name of the object file."""
+        (self.folder / f"{name}.c").write_text(text, "utf-8")
+        self._run(*self.flags, "-c", f"{name}.c")
+        return f"{name}.o"
+
+    def link(self, objects: list[str]) -> Path:
+        self._run("-shared", "-nostartfiles", "-Wl,-z,defs,-z,noexecstack,-z,now", "-o", "pack", *objects, "-lm")
+        return self.folder / "pack"
