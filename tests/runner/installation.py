@@ -108,7 +108,7 @@ def manual(context: Context) -> None:
     result.require(len(options) > 50, "the table of options was not understood")
     missing = sorted({option for option in options if option not in result.stdout})
     result.require(not missing, f"no table in docs/options.md has {' '.join(missing)}")
-    sources = "".join(path.read_text() for path in (ROOT / "runtime").glob("*.c"))
+    sources = "".join(path.read_text() for path in (ROOT / "runtime").rglob("*.c"))
     unknown = [name for name in re.findall(r"-XX:[-+]?(\w+)", result.stdout) if name not in sources]
     result.require(not unknown, f"docs/options.md has {' '.join(unknown)}, which the VM lacks")
     need("groff")
