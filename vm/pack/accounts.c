@@ -64,6 +64,14 @@ void accounts_take_sample(Thread *t)
         accounts.first_level_nanos += nanos;
 }
 
+/* A name may hold any character, and both the record and the report give it one line. */
+static void replace_control_characters(char *text)
+{
+    for (; text && *text; text++)
+        if ((unsigned char)*text < ' ')
+            *text = '?';
+}
+
 void account_open(Code *code, Plan *plan, const char *obstacle)
 {
     if (!accounts_are_kept())
@@ -74,6 +82,8 @@ void account_open(Code *code, Plan *plan, const char *obstacle)
                                    method->descriptor->text),
                          method_key(method), code->optimized->entry_site, code,
                          .obstacle = obstacle ? xstrdup(obstacle) : NULL};
+    replace_control_characters(account->name);
+    replace_control_characters(account->obstacle);
     if (options.record_path) {
         account->shape = shape_of(code, plan);
         account->plan = *plan;

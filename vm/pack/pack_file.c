@@ -50,8 +50,7 @@ const char *pack_build_id(void)
 }
 
 /* Opening a library runs its code, and one that is cut short raises SIGBUS. So the file is looked at first.
- * Sets
- * `*unfit` if it is a pack, but not for this VM. */
+ * Sets `*unfit` if it is a pack, but not for this VM. */
 static const char *inspect(int descriptor, const char **unfit)
 {
     struct stat status;
@@ -78,7 +77,10 @@ static const char *inspect(int descriptor, const char **unfit)
 
 const char *pack_open(const char *path, const PackImports *imports)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (!*path)
+        return "-Xpack: needs the name of a file";
+    /* Opening a pipe would otherwise wait for a writer. */
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     const char *unfit = NULL, *problem = descriptor < 0 ? strerror(errno) : inspect(descriptor, &unfit);
     if (descriptor >= 0)
         close(descriptor);

@@ -33,11 +33,9 @@ static void append_words(Buffer *text, const uint32_t *words, uint32_t count)
 static void append_account_locked(Buffer *text, const Account *account)
 {
     bool replaced = account->code ? account->code->optimized->superseded : account->replaced;
-    buffer_printf(text, "method %" PRIx64 " %x %d %" PRIx64 " %" PRIx64 " ", account->key, account->site,
-                  replaced, (uint64_t)account->nanos, account_calls_locked(account));
-    for (const char *p = account->name; *p; p++)
-        buffer_append(text, (unsigned char)*p < ' ' ? "?" : p, 1);
-    buffer_printf(text, "\nplan");
+    buffer_printf(text, "method %" PRIx64 " %x %d %" PRIx64 " %" PRIx64 " %s\n", account->key, account->site,
+                  replaced, (uint64_t)account->nanos, account_calls_locked(account), account->name);
+    buffer_printf(text, "plan");
     append_words(text, account->plan.written.items, account->plan.written.count);
     buffer_printf(text, "shape");
     append_words(text, account->shape.items, account->shape.count);
