@@ -37,7 +37,7 @@ def blaming(method: Method) -> Iterator[None]:
     try:
         yield
     except (ValueError, LookupError, StopIteration, struct.error) as error:
-        raise Failure(f"the record of {method.name!r} is damaged") from error
+        raise Failure(f"{method.record} is damaged, at {method.name!r}") from error
 
 
 def array(name: str, words: Words) -> str:

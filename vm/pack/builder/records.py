@@ -28,6 +28,7 @@ class Method:
     plan: Words
     shape: Words
     taken_percents: Words
+    record: Path
     successors: int = 0  # How many later versions of it are kept.
 
 
@@ -39,7 +40,7 @@ def parse_words(line: str, label: str) -> Words:
     return words
 
 
-def parse_methods(lines: list[str]) -> Iterator[Method]:
+def parse_methods(lines: list[str], path: Path) -> Iterator[Method]:
     for start in range(0, len(lines), 4):
         head, plan, shape, taken = lines[start:start + 4]
         label, *numbers, name = head.split(" ", 6)
@@ -47,7 +48,7 @@ def parse_methods(lines: list[str]) -> Iterator[Method]:
         if label != "method" or not 0 <= key < 1 << 64 or not 0 <= site < 1 << 32:
             raise ValueError("expected a method")
         yield Method(key, site, bool(replaced), nanos + calls * NANOS_FOR_A_CALL, name, parse_words(plan, "plan"),
-                     parse_words(shape, "shape"), parse_words(taken, "taken"))
+                     parse_words(shape, "shape"), parse_words(taken, "taken"), path)
 
 
 def read_record(path: Path, build_id: str) -> list[Method] | None:
@@ -65,7 +66,7 @@ def read_record(path: Path, build_id: str) -> list[Method] | None:
     if written_by != build_id:
         return None
     try:
-        return list(parse_methods(lines))
+        return list(parse_methods(lines, path))
     except ValueError as error:
         raise Failure(f"{path} is damaged: {error}") from error
 

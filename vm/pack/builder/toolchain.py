@@ -27,16 +27,22 @@ def own_cpu() -> str:
 
 class Compiler:
     def __init__(self, cpu: str, folder: Path) -> None:
-        self.command = shlex.split(os.environ.get("CC") or "gcc")
-        if not shutil.which(self.command[0]):
+        try:
+            self.command = shlex.split(os.environ.get("CC", "")) or ["gcc"]
+        except ValueError as error:
+            raise Failure(f"CC is not a command: {error}") from error
+        found = shutil.which(self.command[0])
+        if not found:
             raise Failure(f"the C compiler {self.command[0]} is not installed. Install GCC and the C library's "
                           "headers (on Debian, gcc and libc6-dev), or name GCC in CC")
+        self.program = os.path.abspath(found)  # It runs in another folder.
         self.flags = [*FLAGS, f"-march={cpu}"]
         self.folder = folder
 
     def _run(self, *arguments: str) -> None:
-        result = subprocess.run([*self.command, *arguments], cwd=self.folder, stdin=subprocess.DEVNULL,
-                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
+        result = subprocess.run([self.program, *self.command[1:], *arguments], cwd=self.folder,
+                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                                errors="replace")
         if result.returncode:
             raise Failure(f"{self.command[0]} failed with status {result.returncode}:\n{result.stdout[:2000].rstrip()}")
 
