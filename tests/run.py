@@ -8,15 +8,16 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from runner import (comparing, contract, crashes, engines, estimates, flags, home, installation, jdks, observe, process,
-                    profiling, programs, random_methods, random_source, servers, sharing, structure, tools, translate,
-                    units)
+from runner import (comparing, contract, crashes, engines, estimates, flags, home, installation, jdks, observe,
+                    pack_files, packs, process, profiling, programs, random_methods, random_source, servers, sharing,
+                    structure, tools, translate, units)
 from runner.core import ROOT, Context, Failure, Skipped, Test
 
 SUITES = [structure, engines, observe, units, translate, process, flags, crashes, home, installation, servers,
-          estimates, comparing, tools, profiling, programs, random_methods, random_source, sharing, contract]
+          estimates, comparing, tools, profiling, programs, random_methods, random_source, packs, pack_files, sharing,
+          contract]
 # What depends on the class library runs on the other releases too.
-SUITES_OF_EACH_RELEASE = [translate, process, flags, comparing, tools, profiling, programs, contract]
+SUITES_OF_EACH_RELEASE = [translate, process, flags, comparing, tools, profiling, programs, packs, contract]
 
 
 def seed_range(text: str) -> range:
@@ -36,6 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--hotspot", action="store_true", help="check the tests themselves, by running them on `java -Xint`")
     add("--record", action="store_true", help="like --hotspot, and write the .out files of the Java programs")
     add("--seeds", type=seed_range, metavar="A-B", help="of random methods and programs (default: a few of each)")
+    add("--all-packs", action="store_true", help="run every program of java/core from a pack (default: a share)")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="tests to run at once")
     add("--timeout", type=float, metavar="S", help="for one process (default: 180, or 900 with --sanitize)")
     add("--build", type=Path, default=ROOT / "build", metavar="FOLDER", help="test this build as it is")
@@ -69,6 +71,7 @@ def contexts_for(arguments: argparse.Namespace) -> tuple[list[Context], list[int
                 for jdk in found.values() if jdk]
     for context in contexts:
         context.primary = context.jdk == default
+        context.all_packs = arguments.all_packs
     return contexts, missing
 
 

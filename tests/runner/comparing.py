@@ -268,6 +268,13 @@ def packs(trial: Trial) -> None:
     result.require(without["median"] and "no compiler" in with_pack["problem"], "another build's pack was used")
 
 
+def real_pack(trial: Trial) -> None:
+    result = trial.quickly("--pack", *trial.subject("hello"))
+    plain, packed = trial.results()
+    result.require(plain["median"] and packed["median"] and any("-Xpack:" in word for word in packed["command"]),
+                   f"no run had a pack: {packed}")
+
+
 def installed_and_moved(trial: Trial) -> None:
     stage = trial.folder / "stage"
     trial.context.run(["meson", "install", "--no-rebuild", "-C", trial.context.build, "--destdir", stage]
@@ -296,6 +303,6 @@ def tests(context: Context) -> Iterator[Test]:
     if context.primary:
         checks += [engines_and_peer, passes, turns, failures_keep_the_rest, hang, interrupt, killed, standard_input,
                    much_output, changing_output, exit_status, refusals, text_stays_text, suite_into_page,
-                   long_suite_into_page, worst_rows_into_page, packs, installed_and_moved]
+                   long_suite_into_page, worst_rows_into_page, packs, real_pack, installed_and_moved]
     for check in [] if context.on_hotspot else checks:
         yield Test(f"compare/{check.__name__.replace('_', '-')}", partial(in_folder, context, check))

@@ -104,6 +104,7 @@ class Context:
             build, on_hotspot, record, seeds, timeout_s
         self.jdk, self.release = jdk, release_of(jdk)
         self.primary = True  # Else what the primary JDK has run in every mode needs only the default one.
+        self.all_packs = False
         self.java = self.jdk / "bin/java"
         self.vm: Command = [self.java, "-Xint"] if on_hotspot else [build / "weft"]
         self.libjvm = (self.jdk / "lib/server" if on_hotspot else build) / "libjvm.so"

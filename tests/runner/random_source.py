@@ -50,13 +50,14 @@ def compare(context: Context, command: Command) -> tuple[dict[int, str], bool]:
     return problems, finished
 
 
-def check(context: Context, seeds: range, mode: str) -> None:
+def check(context: Context, seeds: range, options: list[str], name: str) -> None:
+    """`name` is the test's, with %s for its seeds."""
     tools = context.compile("random-source", SOURCES)
     programs = context.cached(f"random-source-{seeds[0]}-{seeds[-1]}", SOURCES,
                               partial(generate_and_record, context, tools, seeds))
 
     def command(some: range) -> Command:
-        return [*context.vm, *([] if context.on_hotspot else OPTIONS[mode]), *driver(tools, "compare", programs, some)]
+        return [*context.vm, *([] if context.on_hotspot else options), *driver(tools, "compare", programs, some)]
 
     report, left = [], seeds
     for _ in range(1 + MAX_RESTARTS):
@@ -70,11 +71,12 @@ def check(context: Context, seeds: range, mode: str) -> None:
     if left:
         report.append(f"seeds {left[0]}-{left[-1]} were not run")
     if report:
-        raise Failure("\n".join([*report, f"to repeat: ./dev test random-source/{seeds[0]}-{seeds[-1]}:{mode} "
-                                          f"--seeds {seeds[0]}-{seeds[-1]}"]))
+        span = f"{seeds[0]}-{seeds[-1]}"
+        raise Failure("\n".join([*report, f"to repeat: ./dev test {name % span} --seeds {span}"]))
 
 
 def tests(context: Context) -> Iterator[Test]:
     for mode in ["default"] if context.on_hotspot else OPTIONS:
         for seeds in context.seed_batches(DEFAULT_SEEDS, SEEDS_IN_A_TEST):
-            yield Test(f"random-source/{seeds[0]}-{seeds[-1]}:{mode}", partial(check, context, seeds, mode))
+            name = f"random-source/%s:{mode}"
+            yield Test(name % f"{seeds[0]}-{seeds[-1]}", partial(check, context, seeds, OPTIONS[mode], name))
