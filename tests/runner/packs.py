@@ -43,7 +43,7 @@ def core_program(context: Context, program: Path, mode: str) -> None:
     recorded = recording_mode(mode)
     pack = pack_of(context, f"core-{program.stem}-{recorded}", [program, *programs.LIBRARY], partial(run, recorded))
     try:
-        run_packed(pack, partial(run, mode), [""])
+        run_packed(pack, partial(run, mode), [r"(?!lib\.)\S"])
     except NotPacked as problem:
         if program.stem in CORE_SHARE[mode]:
             raise
