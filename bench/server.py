@@ -128,8 +128,14 @@ def record_pack(machine: Machine, arguments: argparse.Namespace, connections: in
                                             str(arguments.warmup)], record)
 
 
+def share_in_pack(machine: Machine, tomcat: Tomcat) -> float:
+    """The percentage of the engine's time, since this was last asked."""
+    report = machine.output([str(machine.jdk / "bin/jcmd"), str(tomcat.process.pid), "Pack.report", "-reset"])
+    return float(re.findall(r"([0-9.]+)% in the pack", report)[0])
+
+
 def take_turns(machine: Machine, arguments: argparse.Namespace, connections: int, seconds: int,
-               pack: Optional[packs.Pack]) -> Figures:
+               pack: Optional[packs.Pack], shares: list[float]) -> Figures:
     """Weft and the peers start once, and wait while another has its turn. A pack starts anew for each run."""
     figures: Figures = {}
 
@@ -149,9 +155,11 @@ def take_turns(machine: Machine, arguments: argparse.Namespace, connections: int
             for vm, tomcat in servers.items():
                 drive(vm, tomcat, seconds, run)
             if pack:
-                with serving(machine, WEFT, [*arguments.options, pack.option]) as tomcat:
+                with serving(machine, WEFT, [*arguments.options, pack.option, "-Xlog:pack"]) as tomcat:
                     drive(packs.PACKED, tomcat, seconds, None)
+                    share_in_pack(machine, tomcat)
                     drive(packs.PACKED, tomcat, seconds, run)
+                    shares.append(share_in_pack(machine, tomcat))
     return figures
 
 
@@ -172,7 +180,8 @@ def tabulate(key: str, caption: str, figures: Figures, pages: list[str], vms: li
 def load(machine: Machine, arguments: argparse.Namespace) -> list[Table]:
     connections, seconds, pages = arguments.connections or 16, arguments.seconds or 5, arguments.pages
     pack = record_pack(machine, arguments, connections) if arguments.mode == "pack" else None
-    figures = take_turns(machine, arguments, connections, seconds, pack)
+    shares: list[float] = []
+    figures = take_turns(machine, arguments, connections, seconds, pack, shares)
     vms = list(dict.fromkeys(vm for _, vm in figures if vm != packs.PACKED))
     https = f" (at most {MAX_HTTPS_CONNECTIONS} for HTTPS)" if "HTTPS" in pages else ""
     caption = (f"wrk with one thread and {connections} connections{https} on the same machine, median of "
@@ -182,7 +191,8 @@ def load(machine: Machine, arguments: argparse.Namespace) -> list[Table]:
         table = tabulate("server-pack", f"{caption} Each run with the pack is a fresh start, warmed for {seconds} s.",
                          figures, pages, [packs.PACKED, *vms])
         rates = (f"{page} {', '.join(f'{run[0]:,.0f}' for run in figures[page, packs.PACKED])}" for page in pages)
-        table.summary += [f"Requests a second in each start with the pack: {'; '.join(rates)}.", pack.describe()]
+        table.summary += [f"Requests a second in each start with the pack: {'; '.join(rates)}.",
+                          f"Percent of its engine time in the pack: {', '.join(map(str, shares))}.", pack.describe()]
         table.optional = True
         tables.append(table)
     for table in tables:

@@ -47,6 +47,7 @@ def make_parser() -> argparse.ArgumentParser:
         help=f"the JDK's own: {', '.join(vms.USUAL_PEERS)} (default: all for the suites, if no VM is chosen)")
     add("--pack", action="store_true", help="add Weft with a pack of the program, recorded in a run of its own; "
         f"the workloads are recorded at scale {TRAINING_SCALE}")
+    add("--no-plain", action="store_true", help="with --pack, in the suites: leave out Weft without a pack")
     add("--options", type=shlex.split, default=[], metavar="OPTIONS", help="for Weft alone, as in --options=-Xopt:none")
     add("--build", type=Path, metavar="FOLDER", help="measure the Weft of this build folder")
     add = parser.add_argument_group("how").add_argument
@@ -150,8 +151,9 @@ def measure(machine: Machine, arguments: argparse.Namespace) -> None:
         job = Job("program", "program", arguments.java, agrees=not arguments.ignore_output, status=arguments.status,
                   stdin=program.standard_input())
         program.measure(machine, job, chosen, arguments.runs or PROGRAM_RUNS, arguments.warmup, to_pack)
-    plan = Plan(machine, chosen, arguments.runs or PUBLISHED_RUNS, arguments.warmup, arguments.only, arguments.scale,
-                to_pack)
+    has_plain = not (arguments.no_plain and to_pack and len(chosen) > 1)
+    plan = Plan(machine, chosen if has_plain else chosen[1:], arguments.runs or PUBLISHED_RUNS, arguments.warmup,
+                arguments.only, arguments.scale, to_pack, has_plain)
     for name in arguments.suites:
         try:
             SUITES[name](plan)

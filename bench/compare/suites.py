@@ -40,6 +40,7 @@ class Plan:
     only: Sequence[str]
     long_scale: int
     to_pack: Optional[Vm]  # If there is one, each job that can be recorded also runs on it with a pack.
+    has_plain: bool  # The first of the VMs is Weft without a pack.
     built: dict[str, Optional[packs.Pack]] = field(default_factory=dict)  # By program.
 
     def wants(self, name: str) -> bool:
@@ -153,11 +154,12 @@ def whole_programs(plan: Plan, jobs: Iterator[Job], runs: int, caption: str, sub
         return
     report.comparisons += comparisons
     suite, count = comparisons[0].suite, len(plan.vms)
-    plain = [replace(each, series=each.series[:count]) for each in comparisons]
-    times, memory = times_and_memory(plan, suite, plain, runs, caption, subject, scale)
-    times.plotted = plain
-    report.add(times)
-    report.add(memory)
+    if plan.has_plain:
+        plain = [replace(each, series=each.series[:count]) for each in comparisons]
+        times, memory = times_and_memory(plan, suite, plain, runs, caption, subject, scale)
+        times.plotted = plain
+        report.add(times)
+        report.add(memory)
     if len(comparisons[0].series) > count:
         packed = [replace(each, series=[each.series[count], *each.series[:count]]) for each in comparisons]
         times, memory = times_and_memory(plan, f"{suite}-pack", packed, runs, caption, subject, scale)

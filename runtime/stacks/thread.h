@@ -58,6 +58,7 @@ struct Thread {
     bool overflowing;    /* The stacks' reserves are in use. */
     _Atomic int64_t
         sample_nanos;        /* Time that its next poll is to charge to its code: see vm/pack/accounts.h. */
+    uint32_t calls_weight;   /* Likewise: how many calls each one stands for just now, or 0. */
     struct ThreadLife *life; /* Private to runtime: identity, parking, status. */
     /* `object` is always the platform thread. These are of the continuation that it carries. */
     Ref virtual_thread;  /* What Thread.currentThread gives instead, or null. A root. */

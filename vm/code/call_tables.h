@@ -23,6 +23,7 @@ static ALWAYS_INLINE uint32_t interface_table_hash(uint32_t resolved)
     return resolved * 0x9e3779b1U >> 14;
 }
 
+/* Both acquires pair with the releases in call_tables.c, after which the selected method's entry is seen. */
 static ALWAYS_INLINE Method *interface_table_find(const Class *class, uint32_t resolved)
 {
     const InterfaceTable *table = atomic_load_explicit(&class->interface_table, memory_order_acquire);

@@ -39,6 +39,7 @@ int64_t site_immediate(const Code *code, const Site *site, ImmediateName name)
 
 Instruction instruction_read(const Code *code, const Site *site)
 {
+    /* Pairs with the release that publishes a resolved instruction, whose operands are then seen. */
     Op op = atomic_load_explicit(&site->op, memory_order_acquire);
     const OpInfo *info = &op_infos[op];
     const uint8_t *pc = code->instructions + site->offset;

@@ -44,6 +44,7 @@ static inline void cell_publish(const uint8_t *pc, uint32_t cell)
     __atomic_store_n((uint32_t *)pc, cell, __ATOMIC_RELEASE);
 }
 
+/* Pairs with cell_publish. */
 static inline uint32_t cell_at(const uint8_t *pc)
 {
     return __atomic_load_n((const uint32_t *)pc, __ATOMIC_ACQUIRE);

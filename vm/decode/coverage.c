@@ -16,6 +16,7 @@ static Coverage *_Atomic chunks[((uint64_t)UINT32_MAX + 1) / CHUNK_BYTES];
 static Coverage *entry_at(const uint8_t *pc)
 {
     uint32_t offset = method_area_offset(pc);
+    /* Pairs with the exchange below, after which the chunk's zeros are seen. */
     Coverage *chunk = atomic_load_explicit(&chunks[offset / CHUNK_BYTES], memory_order_acquire);
     if (unlikely(!chunk)) {
         Coverage *made = xcalloc(CHUNK_BYTES / CELL_BYTES, sizeof *made);

@@ -9,7 +9,8 @@
 
 MUST_USE bool decode_method_slow(Thread *t, Method *method);
 
-/* Gives the method its first-level code and its entry, if it has none. Collects only when it throws. */
+/* Gives the method its first-level code and its entry, if it has none. May collect. The acquire
+ * pairs with the exchange that publishes the entry. */
 MUST_USE static inline bool decode_method(Thread *t, Method *method)
 {
     return atomic_load_explicit(&method->entry, memory_order_acquire) || decode_method_slow(t, method);

@@ -199,7 +199,8 @@ Class *check_mirror(Thread *t, jclass class, bool may_be_primitive)
 
 void check_throwable_class(Thread *t, const Class *class)
 {
-    require(t, class_is_subtype(class, KNOWN_LOADED_CLASS("java/lang/Throwable")),
+    const Class *throwable = KNOWN_LOADED_CLASS("java/lang/Throwable");
+    require(t, throwable && class_is_subtype(class, throwable),
             "JNI Throw or ThrowNew received a class argument that is not a Throwable or Throwable subclass");
 }
 

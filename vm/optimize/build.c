@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 #include "vm/code/patch.h"
 #include "vm/code/upcalls.h"
 #include "vm/decode/coverage.h"
+#include "vm/decode/decoder.h"
 #include "vm/decode/liveness.h"
 #include "vm/optimize/builder.h"
 #include "vm/optimize/lessons.h"
@@ -260,17 +262,22 @@ static void add_phi_input(Builder *b, Node *phi, Node *value)
 
 static void join(Builder *b, Path *path, Block *block)
 {
+    assert(!path->block->successor_count);
     b->path = path;
     block_jump(b->graph, path->block, block);
     FOR_EACH_NODE (phi, block->phis)
         add_phi_input(b, phi, slot_value(b, (uint16_t)phi->variable));
 }
 
-/* Seen from an inner loop, the loops around it have no shape. They get code of their own. */
+/* Seen from an inner loop, the loops around it have no shape. They get code of their own, and so do the loops
+ * that a pack has. */
 static bool leaves_entered_loop(const Builder *b, uint32_t site)
 {
-    const Frame *frame = b->path->frame;
-    return !frame->caller && site < b->graph->entry_site && frame->code->sites[site].op == OP_count_loop;
+    const Graph *g = b->graph;
+    if (b->path->frame->caller || !g->entry_site || g->root->sites[site].op != OP_count_loop)
+        return false;
+    return site < g->entry_site ||
+           (site > g->entry_site && g->is_packed && g->is_packed(g->root->method, site));
 }
 
 void builder_flow(Builder *b, uint32_t site)
@@ -616,8 +623,10 @@ static void add_loop_exit(Builder *b, const OutlineBlock *header)
 /* Each is the first node of its block. */
 static void remove_loop_exits(Builder *b)
 {
-    for (uint32_t i = 0; i < b->loop_exits.count; i++)
-        b->loop_exits.items[i]->block->first = b->loop_exits.items[i]->next;
+    VECTOR_EACH (exit, &b->loop_exits) {
+        assert((*exit)->block->first == *exit);
+        (*exit)->block->first = (*exit)->next;
+    }
 }
 
 const Liveness *graph_root_liveness(const Graph *g)
@@ -661,6 +670,8 @@ void builder_inline(Builder *b, Code *callee, Node *const *arguments)
     Path *path = b->path;
     Frame *caller = path->frame;
     const Site *site = &caller->code->sites[b->site];
+    assert(op_has(site->op, OP_CALL));
+    assert(caller->total_slots + callee->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS);
     int64_t entries = plan_run_count(b->graph->plan, callee, 0);
     plan_expect_method(b->graph->plan, callee->method);
     Frame *frame = graph_allocate(b->graph, 1, sizeof *frame);

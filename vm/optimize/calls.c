@@ -91,7 +91,7 @@ static bool inlining_pays(const Builder *b, const Code *code, float frequency)
         return false;
     if (size <= TRIVIAL_SIZE)
         return true;
-    if (b->graph->is_packed && b->graph->is_packed(method))
+    if (b->graph->is_packed && b->graph->is_packed(method, ANY_SITE))
         return false;
     const Code *best = code_at(method_area_at(method_entry(method)));
     if (frame->depth >= MAX_DEPTH || (best->optimized && best->site_count > MAX_OPTIMIZED_CALLEE_SITES))

@@ -38,6 +38,7 @@ static bool is_written_late(const Field *field)
     const Class *class = field->holder;
     if (class->major_version >= FIRST_VERSION_WITH_STRICT_FINALS || class->flags & CLASS_TRUSTED)
         return false;
+    /* Pairs with the release below, which follows the marks of late writes. */
     if (!(__atomic_load_n(&field->flags, __ATOMIC_ACQUIRE) & FIELD_WRITES_KNOWN)) {
         for (const Method *method = class->methods; method < class->methods + class->method_count; method++)
             if (method->code_attribute && method->name != SYMBOL("<clinit>"))

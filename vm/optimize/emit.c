@@ -215,7 +215,7 @@ Code *emit_code(Graph *g)
         block->label = assembler_new_label(&e.assembler);
     /* A record wants to know how often the code is entered. */
     if (g->plan)
-        assembler_emit(&e.assembler, &(Instruction){OP_count});
+        assembler_emit(&e.assembler, &(Instruction){OP_count_calls});
     for (Block **at = lay_out(g); *at; at++) {
         /* The first cell is overwritten when the code is superseded, so no loop may lead back to it. */
         if (!e.assembler.words.count && !g->entry_site && (*at)->predecessor_count > 1)

@@ -3,6 +3,7 @@
  *
  * Building it can fail for want of memory. So an object does not qualify if a state that holds it is within
  * reach of a handler; elsewhere the failure is just an OutOfMemoryError that leaves the frame. */
+#include <assert.h>
 #include <string.h>
 
 #include "vm/optimize/builder.h"
@@ -81,6 +82,7 @@ static void describe_in_state(const Replacement *r, Node *node, Node *const *val
         held |= use->value == r->object;
     if (!held)
         return;
+    assert(!node->state->guarded);
     State *record = graph_allocate(r->graph, 1, sizeof *record + r->field_count * sizeof(StateEntry));
     *record = (State){.caller = node->state, .object = r->object, .count = r->field_count};
     for (uint32_t i = 0; i < r->field_count; i++)

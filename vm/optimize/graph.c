@@ -1,5 +1,6 @@
 #include "vm/optimize/graph.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,6 +95,7 @@ Node *node_constant(Graph *g, int64_t value)
 
 Node *node_constant_ref(Graph *g, Ref object, RefSlot *slot)
 {
+    assert(!slot || gc_load(slot) == object);
     if (!object)
         return node_constant(g, 0);
     for (uint32_t i = 0; i < g->constants.count; i++)
@@ -132,6 +134,7 @@ Block *block_new(Graph *g, Block *dominator, float frequency)
 
 void block_append(Block *block, Node *node)
 {
+    assert(!block->successor_count);
     node->block = block;
     *(block->last ? &block->last->next : &block->first) = node;
     block->last = node;
@@ -139,6 +142,7 @@ void block_append(Block *block, Node *node)
 
 void block_insert_before_end(Block *block, Node *node)
 {
+    assert(block->last && block->successor_count);
     Node **link = &block->first;
     while (*link != block->last)
         link = &(*link)->next;

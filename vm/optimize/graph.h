@@ -111,13 +111,17 @@ struct Block {
     Node **values; /* Scratch for a pass. */
 };
 
+#define ANY_SITE UINT32_MAX
+
+/* Whether the pack has code for that entrance, which is faster than any made here would be. */
+typedef bool IsPacked(const Method *method, uint32_t site);
+
 typedef struct {
     Thread *thread;
     Code *root;
     uint32_t entry_site; /* Not 0 when a running loop enters. */
     Plan *plan;          /* That is being written or followed, or null. */
-    /* Unless it is null, tells the methods that a pack runs faster than they would run if inlined here. */
-    bool (*is_packed)(const Method *method);
+    IsPacked *is_packed; /* Null unless this is ordinary code beside a pack. */
     const Scope *root_scope;
     Chunk *arena;
     Block *entry;

@@ -2,6 +2,8 @@
  *
  * A check that nearly every round makes becomes a guard before the loop. A guard that fails exits to the
  * loop's start in first-level code, so exceptions still arise where they did. */
+#include <assert.h>
+
 #include "vm/optimize/builder.h"
 #include "vm/optimize/optimizer.h"
 
@@ -62,6 +64,7 @@ static bool guard(const Loop *loop, const Node *node, Class *class)
     if (!loop->header->entry_state || node->block->frequency < GUARD_SHARE * loop->header->frequency)
         return false;
     Node *check = node_new(loop->graph, class ? OP_guard_class : OP_guard_non_null, 1);
+    assert(loop->entry->successor_count == 1 && loop->entry->successors[0] == loop->header);
     check->inputs[0] = object;
     if (class)
         IMMEDIATE(check, id) = class_id(class);

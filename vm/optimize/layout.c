@@ -1,11 +1,14 @@
 #include "vm/optimize/layout.h"
 
+#include <assert.h>
+
 #include "vm/code/passes.h"
 
 #define MAX_COPIED_NODES 5
 
 uint32_t block_edge_index(const Block *from)
 {
+    assert(from->last->op == OP_jump);
     uint32_t index = 0;
     while (from->successors[0]->predecessors[index] != from)
         index++;

@@ -7,12 +7,12 @@
 
 typedef struct {
     Code *source;
-    uint32_t entry_site;                     /* Not 0 when a running loop enters. */
-    uint32_t attempts;                       /* How often that has been optimised before. */
-    Plan *plan;                              /* To write or to follow, or null. */
-    bool (*is_packed)(const Method *method); /* As in Graph. */
-    bool is_stopgap;                         /* As in Graph. */
-    bool lacked_memory;                      /* Set if that is why no code was made. */
+    uint32_t entry_site; /* Not 0 when a running loop enters. */
+    uint32_t attempts;   /* How often that has been optimised before. */
+    Plan *plan;          /* To write or to follow, or null. */
+    IsPacked *is_packed; /* As in Graph. */
+    bool is_stopgap;     /* As in Graph. */
+    bool lacked_memory;  /* Set if that is why no code was made. */
 } Job;
 
 /* Returns code that is not yet published, or null if none can be made. May collect, and throws nothing.

@@ -1,5 +1,6 @@
 /* Gives each value a frame slot for its whole life. Slots cost next to nothing and moves cost a dispatch, so
  * the aim is that a phi and its inputs share one. */
+#include <assert.h>
 #include <string.h>
 
 #include "vm/decode/decoder.h"
@@ -128,6 +129,7 @@ static uint32_t wanted_slot(const Allocator *a, const Node *value)
 
 static void occupy(Allocator *a, Node *value, uint32_t slot)
 {
+    assert(slot >= MAX_SLOTS || !bit_test(a->occupied, slot));
     value->slot = (uint16_t)slot;
     bit_set(a->occupied, slot);
     if (slot >= a->slot_count)

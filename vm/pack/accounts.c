@@ -14,6 +14,8 @@
 #define LEAST_INTERVAL_NANOS 400000
 /* Keeps the sampler's own share of a core small, however many threads there are. */
 #define NANOS_FOR_A_THREAD 2000
+/* A thread counts calls in one of this many intervals. */
+#define INTERVALS_FOR_ONE_COUNTED 16
 /* The account of freed code is kept only if it had this much use. */
 #define CALLS_WORTH_KEEPING 100000
 
@@ -57,7 +59,12 @@ const char *accounts_init(void)
 void accounts_take_sample(Thread *t)
 {
     int64_t nanos = atomic_exchange_explicit(&t->sample_nanos, 0, memory_order_relaxed);
-    const Code *code = nanos && t->pc ? code_at(t->pc) : NULL;
+    if (!nanos)
+        return;
+    static _Thread_local unsigned samples;
+    t->calls_weight =
+        options.record_path && ++samples % INTERVALS_FOR_ONE_COUNTED == 0 ? INTERVALS_FOR_ONE_COUNTED : 0;
+    const Code *code = t->pc ? code_at(t->pc) : NULL;
     if (code && code->optimized)
         code->optimized->account->nanos += nanos;
     else if (code && code->method && !(code->method->access & ACC_NATIVE))

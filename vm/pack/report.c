@@ -51,6 +51,17 @@ void pack_report(Buffer *text)
         (double)first_level_nanos * percent);
 }
 
+void pack_report_reset(void)
+{
+    if (options.record_path)
+        return;
+    pthread_mutex_lock(&accounts.lock);
+    VECTOR_EACH (account, &accounts.opened)
+        (*account)->nanos = 0;
+    accounts.first_level_nanos = 0;
+    pthread_mutex_unlock(&accounts.lock);
+}
+
 void pack_report_finish(void)
 {
     if (!options.log_pack)

@@ -5,5 +5,7 @@
 
 /* Appends whole lines. Accounts are kept. */
 void pack_report(Buffer *text);
+/* Forgets the time so far, unless a record needs it. */
+void pack_report_reset(void);
 /* At the VM's end: logs that, if the option asks for it. */
 void pack_report_finish(void);

@@ -1,5 +1,6 @@
 #include "vm/run/packed.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "runtime/frames/live_slots.h"
@@ -75,6 +76,7 @@ uint64_t packed_run(Thread *t)
 {
     const Code *code = code_at(t->pc);
     Value *fp = t->java_stack.fp;
+    assert(code->optimized->pack_function && !code->optimized->dropped && !t->exception);
     /* A function checks the stacks once for all of its calls, and only when it is called. */
     if (!thread_stack_admits(t, fp + code->frame_slots))
         return take_over(t, PACK_IS_RARE);

@@ -37,6 +37,8 @@
 #include "vm/run/poll.h"
 #include "vm/tier/tier.h"
 
+/* Up to here, count_calls counts every call. */
+#define EXACT_CALLS 1024
 /* Keeps the size of an array below what gc_try_allocate takes. */
 #define MAX_QUICK_ARRAY_LENGTH (1U << 20)
 

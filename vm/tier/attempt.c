@@ -40,9 +40,9 @@ static Code *follow(Thread *t, Job *job, const PackedMethod *packed, char **obst
     return code;
 }
 
-static bool has_packed_code(const Method *method)
+static bool has_packed_code(const Method *method, uint32_t site)
 {
-    return pack_find_any(method).count;
+    return (site == ANY_SITE ? pack_find_any(method) : pack_find(method, site)).count;
 }
 
 Attempt attempt_code(Thread *t, Job *job, PackedMethods plans, bool any_will_do)

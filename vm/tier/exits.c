@@ -5,6 +5,8 @@
  * late is served as soon as an early one. */
 #include "vm/tier/exits.h"
 
+#include <assert.h>
+
 #include "runtime/objects/exception.h"
 #include "vm/code/passes.h"
 #include "vm/optimize/lessons.h"
@@ -129,6 +131,7 @@ void tier_exit(Thread *t)
     while (site != own && !(patched && site->op == OP_assume))
         site++;
     const ExitState *state = exit_state_of(code, site);
+    assert(site->link);
     exit_rebuild_frames(t, state);
     if (t->exception)
         return;

@@ -1,5 +1,7 @@
 #include "vm/tier/installed.h"
 
+#include <assert.h>
+
 #include "runtime/frames/freeze_plan.h"
 #include "runtime/objects/mirror.h"
 #include "runtime/upcalls.h"
@@ -23,6 +25,8 @@ static VECTOR(Code *) retired; /* The collector's thread owns it. */
 
 void install_locked(Entrance *entrance, Code *code)
 {
+    assert(code->optimized->source == entrance->source && code->optimized->entry_site == entrance->site);
+    assert(code->constants);
     const Code *old = entrance->code;
     VECTOR_PUSH(&installed, code);
     entrance_replace_locked(entrance, code);

@@ -30,6 +30,7 @@ static const ExitState *build_objects(Thread *t, const ExitState *first, Handle 
         [WIDTH_I32] = TYPE_INT, [WIDTH_I64] = TYPE_LONG, [WIDTH_REF] = TYPE_REF};
     const ExitState *state = first;
     for (; !state->code; state = state->caller) {
+        assert(state->object < MAX_REPLACED_OBJECTS);
         objects[state->object] = handle_new(t, object_new(t, class_from_id(state->site)));
         if (!*objects[state->object])
             return NULL;

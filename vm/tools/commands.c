@@ -135,6 +135,8 @@ COMMAND(report_pack)
     if (!options.log_pack)
         return command_fail(text, "This VM was not started with -Xlog:pack");
     pack_report(text);
+    if (arguments[0].number)
+        pack_report_reset();
     return true;
 }
 
@@ -261,7 +263,8 @@ const Command commands[] = {
      start_local_agent, .attach_only = true},
     {"Pack.record", "Write the record that -Xrecord has gathered so far.", "Low", write_record, .attach_only = true,
      .parameters = {{"filename", PARAMETER_STRING, "The file to write, if not the option's; %p stands for the process's id"}}},
-    {"Pack.report", "Print the methods that run from the pack and those that do not. Needs -Xlog:pack.", "Low", report_pack, &monitor},
+    {"Pack.report", "Print the methods that run from the pack and those that do not. Needs -Xlog:pack.", "Low", report_pack, .attach_only = true,
+     .parameters = {{"-reset", PARAMETER_BOOLEAN, "Then start counting time again"}}},
     {"Thread.dump_to_file", "Write the stacks of all threads, virtual ones too, to a file.",
      "Medium: depends on the number of threads", dump_threads_to_file, .attach_only = true, .parameters = {
          {"-format", PARAMETER_STRING, "plain, or json"},

@@ -18,6 +18,9 @@ from toolchain import CPU_LEVELS, Compiler
 from translate import PARAMETERS, Function
 
 UNIT_COST = 2500  # Small units keep the compiler's memory low, and all cores busy to the end.
+# The units that have this share of the time get the compiler's best, up to this many.
+HOTTEST_SHARE = 0.9
+MAX_HOTTEST_UNITS = 12
 
 
 def bundled(name: str) -> str:
@@ -79,6 +82,7 @@ def compile_pack(compiler: Compiler, methods: list[Method], costs: dict[Words, i
     entries: dict[int, Words] = {}
     (compiler.folder / "words.h").write_text(bundled("words.h"), "utf-8")
     units = group_into_units(methods, costs)
+    nanos_to_optimize = HOTTEST_SHARE * sum(method.nanos for unit in units for method in unit)
     pool = ThreadPoolExecutor(jobs)
     try:
         compiling: list[Future[str]] = []
@@ -90,8 +94,10 @@ def compile_pack(compiler: Compiler, methods: list[Method], costs: dict[Words, i
                     function = Function(read_shape(method.shape, ops), method.taken_percents)
                     texts.append(function.text(f"f{number}"))
                 entries[number] = tuple(function.entries)
-            compiling.append(pool.submit(compiler.compile, f"unit{len(compiling)}", "".join(texts)))
-        compiling.append(pool.submit(compiler.compile, "table", table_text(methods, numbers, entries, label)))
+            is_hottest = nanos_to_optimize > 0 and len(compiling) < MAX_HOTTEST_UNITS
+            nanos_to_optimize -= sum(method.nanos for method in unit)
+            compiling.append(pool.submit(compiler.compile, f"unit{len(compiling)}", "".join(texts), is_hottest))
+        compiling.append(pool.submit(compiler.compile, "table", table_text(methods, numbers, entries, label), False))
         objects = []
         for future in compiling:
             objects.append(future.result())
@@ -114,7 +120,7 @@ def build_pack(output: Path, recorded: list[Method], budget: int, cpu: str, jobs
     partial = output.with_name(f"{output.name}.{os.getpid()}.partial")
     try:
         with tempfile.TemporaryDirectory(prefix="weft-pack-") as folder:
-            compiler = Compiler(cpu, Path(os.environ.get("PACKDIR", folder)))
+            compiler = Compiler(cpu, Path(folder))
             label = f"{bundled('build-id')} {CPU_LEVELS[cpu]}"
             shutil.copyfile(compile_pack(compiler, methods, costs, ops, label, jobs), partial)
         partial.replace(output)

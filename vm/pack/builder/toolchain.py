@@ -9,7 +9,8 @@ from pathlib import Path
 from records import Failure
 
 CPU_LEVELS = {"x86-64-v2": 2, "x86-64-v3": 3}
-THIRD_LEVEL_FEATURES = {"avx2", "bmi1", "bmi2", "fma", "movbe", "abm", "f16c"}
+# Only those that vm/pack/cpu_level.h checks are used: by their names in /proc/cpuinfo, and as options.
+THIRD_LEVEL_FEATURES = {"avx2": "-mavx2", "bmi1": "-mbmi", "bmi2": "-mbmi2", "fma": "-mfma"}
 FLAGS = [
     "-std=gnu11", "-D_GNU_SOURCE", "-DNDEBUG", "-w", "-pipe", "-fPIC", "-fvisibility=hidden", "-fno-plt",
     # As for the VM itself.
@@ -17,12 +18,12 @@ FLAGS = [
     # What vm/run/in_pack/x86_64.h relies on.
     "-mno-red-zone", "-mprefer-vector-width=128", "-fno-tree-vectorize",
     "-fomit-frame-pointer", "-fno-stack-protector", "-fcf-protection=none", "-fno-asynchronous-unwind-tables",
-    *os.environ.get("PACKFLAGS", "-O2").split(),
 ]
 
 
 def own_cpu() -> str:
-    return "x86-64-v3" if THIRD_LEVEL_FEATURES <= set(Path("/proc/cpuinfo").read_text().split()) else "x86-64-v2"
+    features = set(Path("/proc/cpuinfo").read_text().split())
+    return "x86-64-v3" if set(THIRD_LEVEL_FEATURES) <= features else "x86-64-v2"
 
 
 class Compiler:
@@ -36,7 +37,7 @@ class Compiler:
             raise Failure(f"the C compiler {self.command[0]} is not installed. Install GCC and the C library's "
                           "headers (on Debian, gcc and libc6-dev), or name GCC in CC")
         self.program = os.path.abspath(found)  # It runs in another folder.
-        self.flags = [*FLAGS, f"-march={cpu}"]
+        self.flags = [*FLAGS, "-march=x86-64-v2", *(THIRD_LEVEL_FEATURES.values() if CPU_LEVELS[cpu] == 3 else [])]
         self.folder = folder
 
     def _run(self, *arguments: str) -> None:
@@ -46,10 +47,10 @@ class Compiler:
         if result.returncode:
             raise Failure(f"{self.command[0]} failed with status {result.returncode}:\n{result.stdout[:2000].rstrip()}")
 
-    def compile(self, name: str, text: str) -> str:
-        """Returns the name of the object file."""
+    def compile(self, name: str, text: str, is_hottest: bool) -> str:
+        """Returns the name of the object file. -O2 gains a twentieth, and takes half as long again."""
         (self.folder / f"{name}.c").write_text(text, "utf-8")
-        self._run(*self.flags, "-c", f"{name}.c")
+        self._run(*self.flags, "-O2" if is_hottest else "-O1", "-c", f"{name}.c")
         return f"{name}.o"
 
     def link(self, objects: list[str]) -> Path:
