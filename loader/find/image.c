@@ -188,10 +188,17 @@ static void *open_jdk_library(const Image *image, const char *name)
     return library;
 }
 
+static void *_Atomic zip_library;
+
+void *image_zip_library(void)
+{
+    return zip_library;
+}
+
 static void open_decompressor_locked(Image *image)
 {
     /* libjimage asks for "libzip.so", which must find the JDK's library and not the system's. */
-    open_jdk_library(image, "libzip.so");
+    zip_library = open_jdk_library(image, "libzip.so");
     void *library = open_jdk_library(image, "libjimage.so");
     void *(*open_image)(const char *path, int32_t *error) = dlsym(library, "JIMAGE_Open");
     int32_t error = 0;

@@ -12,6 +12,10 @@ void image_close(Image *image);
  * JDK does. */
 Image *image_open_shared(const char *java_home, char **error);
 
+/* The JDK's libzip.so once a compressed resource has been asked for, else null. libjimage calls back for it,
+ * possibly before the options, which name the JDK, have been parsed. */
+void *image_zip_library(void);
+
 /* The text of `jlink --add-options`, which the caller frees, or null. */
 char *image_read_options(Image *image);
 

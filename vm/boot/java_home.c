@@ -84,16 +84,14 @@ static long read_release(const char *home)
 }
 
 /* For a JDK that was packaged without that file: the release that its classes were compiled for, or 0. */
-static long release_of_classes(char *home)
+static long release_of_classes(const char *home)
 {
     AUTO_FREE char *problem = NULL;
     Image *image = image_open(home, &problem);
     if (!image)
         return 0;
     AUTO_FREE uint8_t *copy = NULL;
-    options.java_home = home; /* Where JVM_LoadZipLibrary looks, if the image is compressed. */
     Span object = image_find_class(image, "java.base", "java/lang/Object", &copy);
-    options.java_home = NULL;
     const size_t major_offset = 6;
     long number =
         object.length >= major_offset + 2 ? read_u16(object.bytes + major_offset) - CLASS_VERSION_OF(0) : 0;

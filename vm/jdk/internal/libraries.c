@@ -1,6 +1,7 @@
 /* jdk.internal.loader.NativeLibraries. All of these are called, and do their work, in native state. */
 #include <dlfcn.h>
 
+#include "loader/find/image.h"
 #include "runtime/objects/exception.h"
 #include "runtime/options/options.h"
 #include "vm/native/env.h"
@@ -20,6 +21,8 @@ EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)
 /* For libjimage, which inflates compressed images with it. */
 EXPORT void *JVM_LoadZipLibrary(void)
 {
+    if (image_zip_library())
+        return image_zip_library();
     AUTO_FREE char *path = xasprintf("%s/lib/libzip.so", options.java_home);
     return dlopen(path, RTLD_LAZY);
 }
