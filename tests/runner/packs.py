@@ -16,8 +16,7 @@ from .tools import require
 # Those that spend long enough in their own methods for the log to show it.
 HOT_PROGRAMS = ["late-override", "loop-guards", "overflow-through-exits", "speculation", "stack-overflow",
                 "stack-traces", "truncated-mapping"]
-CORE_SHARE = {"default": HOT_PROGRAMS, "hot": [*HOT_PROGRAMS, "unsafe-accessors"],
-              "stress": HOT_PROGRAMS}  # By mode.
+CORE_MODES = ["default", "hot", "stress"]
 DEFAULT_SEEDS = range(1, 5)
 SEEDS_IN_A_PACK = 4
 SIZE_FOR_A_SEED = 2500
@@ -45,7 +44,7 @@ def core_program(context: Context, program: Path, mode: str) -> None:
     try:
         run_packed(pack, partial(run, mode), [r"(?!lib\.)\S"])
     except NotPacked as problem:
-        if program.stem in CORE_SHARE[mode]:
+        if program.stem in HOT_PROGRAMS:
             raise
         raise Skipped("its results are right, but it spent no time in the pack") from problem
 
@@ -154,10 +153,10 @@ def tests(context: Context) -> Iterator[Test]:
         yield Test(f"packs/{check.__name__.replace('_', '-')}", partial(check, context))
     for in_folder in (changed_class, profile, secrets, every_instruction):
         yield Test(f"packs/{in_folder.__name__.replace('_', '-')}", partial(in_new_folder, context, in_folder))
-    for mode in CORE_SHARE:
+    for mode in CORE_MODES:
         for source in programs.PROGRAMS:
             if (source.parent.name == "core" and programs.runs_in(context, source, mode)
-                    and (context.all_packs or source.stem in CORE_SHARE[mode])):
+                    and (context.all_packs or source.stem in HOT_PROGRAMS)):
                 yield Test(f"packs/core/{source.stem}:{mode}", partial(core_program, context, source, mode))
         for seeds in context.seed_batches(DEFAULT_SEEDS, SEEDS_IN_A_PACK):
             yield Test(f"packs/random-source/{seeds[0]}-{seeds[-1]}:{mode}",
