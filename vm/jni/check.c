@@ -206,7 +206,8 @@ void check_throwable_class(Thread *t, const Class *class)
 
 void check_string(Thread *t, jstring string)
 {
-    require(t, object_is_instance(check_reference(t, string), KNOWN_LOADED_CLASS("java/lang/String")),
+    Ref ref = check_reference(t, string);
+    require(t, ref && object_class(ref) == KNOWN_LOADED_CLASS("java/lang/String"),
             "JNI string operation received a non-string");
 }
 
