@@ -1,6 +1,7 @@
 /* What a monitoring program may ask of the collector, beyond gc_stats. */
 #pragma once
 
+#include "gc/gc.h"
 #include "gc/mutator.h"
 
 /* The size of all the objects that `m` has allocated. From any thread, while `m` stays attached. */
@@ -10,10 +11,34 @@ uint64_t gc_allocated_bytes(const Mutator *m);
 typedef struct {
     uint64_t number; /* From 1; the last of a finished cycle is GcStats.pauses. */
     uint64_t start_nanos, end_nanos;
+    const char *name; /* As in the log. */
 } GcPause;
 
 /* Only the last few are remembered: for any other number, the result's is 0. From any thread. */
 GcPause gc_pause_numbered(uint64_t number);
+
+typedef enum {
+    GC_GROUP_MINOR,
+    GC_GROUP_AWAITED, /* Majors that a program, a tool or an allocation without room asked for. */
+    GC_GROUP_MAJOR,   /* The other majors. */
+    GC_GROUP_COUNT,
+} GcGroup;
+
+typedef struct {
+    GcStats stats;
+    size_t young_bytes;       /* The part of those in use that was allocated since the last cycle began. */
+    size_t young_limit_bytes; /* Beyond it, a minor is due. */
+    size_t table_bytes;       /* Of mark bits and cards, for the committed part of the heap. */
+    struct {
+        uint64_t cycles, pause_nanos;
+    } groups[GC_GROUP_COUNT]; /* Of the finished cycles. */
+    GcCause last_cause;       /* Of the latest of those, if there is one. */
+    bool collecting;
+    GcCause cause; /* Of the cycle that is under way. */
+} GcDetails;
+
+/* From any thread. */
+GcDetails gc_details(void);
 
 /* Changes GcConfig.log. From any thread. */
 void gc_set_logging(bool on);

@@ -36,6 +36,7 @@ static struct {
     uint64_t pauses, pause_nanos;                   /* With those of the running cycle. */
     uint64_t finished_pauses, finished_pause_nanos; /* Without. */
     uint64_t trimmed_nanos;                         /* When idle memory was last returned. */
+    GcDetails details;                              /* Only its groups and causes. */
 } collector = {.wanted = PTHREAD_COND_INITIALIZER};
 
 static double milliseconds(uint64_t nanos)
@@ -71,7 +72,8 @@ void collector_note_pause(const char *name, uint64_t start_nanos, uint64_t nanos
 {
     heap_lock();
     uint64_t number = ++collector.pauses;
-    collector.pause_history[number % REMEMBERED_PAUSES] = (GcPause){number, start_nanos, start_nanos + nanos};
+    collector.pause_history[number % REMEMBERED_PAUSES] =
+        (GcPause){number, start_nanos, start_nanos + nanos, name};
     collector.pause_nanos += nanos;
     heap_unlock();
     collector_log_duration(name, nanos);
@@ -115,6 +117,16 @@ static size_t run_cycle(CycleKind kind)
     return cycle_end();
 }
 
+static void count_in_group_locked(const GcCycle *cycle)
+{
+    GcGroup group = !cycle->major                      ? GC_GROUP_MINOR
+                    : cycle->cause >= GC_CAUSE_NO_ROOM ? GC_GROUP_AWAITED
+                                                       : GC_GROUP_MAJOR;
+    collector.details.groups[group].cycles++;
+    collector.details.groups[group].pause_nanos += collector.pause_nanos - collector.finished_pause_nanos;
+    collector.details.last_cause = cycle->cause;
+}
+
 static void collect_locked(CycleKind kind)
 {
     uint64_t start_nanos = gc_nanos(), number = ++collector.started;
@@ -126,6 +138,7 @@ static void collect_locked(CycleKind kind)
                      .major = kind != CYCLE_MINOR,
                      .cause = collector.cause,
                      .first_pause = collector.pauses + 1};
+    collector.details.cause = collector.cause;
     collector.cause = GC_CAUSE_PACER;
     collector.requested = CYCLE_NONE;
     pacer_start_cycle_locked();
@@ -143,6 +156,7 @@ static void collect_locked(CycleKind kind)
     cycle.used_after_bytes = gc_heap.used_bytes - region_unused_bytes_locked();
     cycle.committed_after_bytes = gc_heap.committed_bytes;
     cycle.pauses = collector.pauses + 1 - cycle.first_pause;
+    count_in_group_locked(&cycle);
     collector.finished_pauses = collector.pauses;
     collector.finished_pause_nanos = collector.pause_nanos;
     collector.history[number % REMEMBERED_CYCLES] = cycle;
@@ -276,9 +290,8 @@ static void add_stats_locked(GcStats *stats)
     stats->pause_nanos = collector.finished_pause_nanos;
 }
 
-GcStats gc_stats(void)
+static GcStats stats_locked(void)
 {
-    heap_lock();
     size_t max_bytes = gc_heap.config.max_bytes;
     GcStats stats = {
         .used_bytes = gc_min(gc_heap.used_bytes - region_unused_bytes_locked(), max_bytes),
@@ -288,8 +301,31 @@ GcStats gc_stats(void)
         .allocated_bytes = gc_heap.allocated_bytes,
     };
     add_stats_locked(&stats);
+    return stats;
+}
+
+GcStats gc_stats(void)
+{
+    heap_lock();
+    GcStats stats = stats_locked();
     heap_unlock();
     return stats;
+}
+
+GcDetails gc_details(void)
+{
+    heap_lock();
+    GcDetails details = collector.details;
+    details.stats = stats_locked();
+    details.young_bytes =
+        gc_min(gc_excess(gc_heap.young_bytes, region_unused_bytes_locked()), details.stats.used_bytes);
+    details.young_limit_bytes = pacer_young_limit_bytes_locked();
+    /* Two bitmaps with a bit for each word, and a card for each block. */
+    size_t words = gc_heap.committed_bytes / WORD_BYTES;
+    details.table_bytes = 2 * words / 8 + words / BLOCK_WORDS;
+    details.collecting = collector.started > details.stats.cycles;
+    heap_unlock();
+    return details;
 }
 
 void gc_reset_highest_use(void)

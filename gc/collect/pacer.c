@@ -56,7 +56,7 @@ void pacer_init(void)
     set_goal_locked();
 }
 
-static size_t young_limit_bytes_locked(void)
+size_t pacer_young_limit_bytes_locked(void)
 {
     return gc_max(pacer.headroom_bytes / 3, REGION_BYTES);
 }
@@ -66,7 +66,7 @@ CycleKind pacer_due_cycle_locked(void)
     /* Right after a minor, so that a major has the young share of the headroom to run in. */
     if (old_bytes_locked() > pacer.base_bytes + gc_max(pacer.headroom_bytes / 2, REGION_BYTES))
         return CYCLE_MAJOR;
-    return gc_heap.young_bytes > young_limit_bytes_locked() ? CYCLE_MINOR : CYCLE_NONE;
+    return gc_heap.young_bytes > pacer_young_limit_bytes_locked() ? CYCLE_MINOR : CYCLE_NONE;
 }
 
 bool pacer_wants_idle_major_locked(void)
@@ -144,7 +144,7 @@ void pacer_end_cycle_locked(CycleKind kind, size_t live_bytes)
      */
     size_t survivor_bytes = kind == CYCLE_MINOR ? live_bytes : 0;
     pacer.expected_bytes =
-        gc_min(gc_heap.used_bytes + young_limit_bytes_locked() + survivor_bytes, pacer.goal_bytes);
+        gc_min(gc_heap.used_bytes + pacer_young_limit_bytes_locked() + survivor_bytes, pacer.goal_bytes);
     if (!gc_heap.young_bytes) /* Nobody is allocating. */
         pacer.expected_bytes = 0;
 }

@@ -13,6 +13,8 @@ size_t pacer_note_allocation_locked(void);
 /* By a running mutator before it takes memory: does some of the collector's work if that lags. */
 void pacer_assist(void);
 uint64_t pacer_take_assist_nanos(void);
+/* How much may be young before a minor is due. */
+size_t pacer_young_limit_bytes_locked(void);
 
 /* The rest is for the collector's threads. */
 CycleKind pacer_due_cycle_locked(void);

@@ -48,12 +48,14 @@ typedef struct Derivation {
 /* The classes whose supertypes this thread is loading, innermost first. */
 static _Thread_local const Derivation *deriving;
 
-static _Atomic uint64_t loaded_count;
+static _Atomic uint64_t loaded_count, loaded_bytes;
 
 ClassCounts loader_class_counts(void)
 {
     return (ClassCounts){.loaded = atomic_load_explicit(&loaded_count, memory_order_relaxed),
-                         .unloaded = mortals_unloaded_count()};
+                         .unloaded = mortals_unloaded_count(),
+                         .loaded_bytes = atomic_load_explicit(&loaded_bytes, memory_order_relaxed),
+                         .unloaded_bytes = mortals_unloaded_bytes()};
 }
 
 static bool is_verifiable(const ClassDefinition *definition)
@@ -388,6 +390,7 @@ static Class *derive(Thread *t, const ClassDefinition *definition, ClassOrigin o
         return published;
     }
     atomic_fetch_add_explicit(&loaded_count, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&loaded_bytes, class->life->block_bytes, memory_order_relaxed);
     if (options.log_class_load)
         log_load(class, definition->source);
     if (options.trace) {

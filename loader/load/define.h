@@ -35,5 +35,6 @@ MUST_USE Class *loader_define_in_place(Thread *t, const ClassDefinition *definit
 
 typedef struct {
     uint64_t loaded, unloaded;
+    uint64_t loaded_bytes, unloaded_bytes; /* Of their records in the method area. */
 } ClassCounts;
 ClassCounts loader_class_counts(void);

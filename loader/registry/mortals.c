@@ -27,7 +27,7 @@ static struct {
 
 /* The growth is twice the allowance, so threads that define classes wait for a major. */
 static _Atomic bool overdue;
-static _Atomic uint64_t unloaded_count;
+static _Atomic uint64_t unloaded_count, unloaded_bytes;
 
 /* Unused symbols are freed in a pause, so a thread that a pause must wait for may read them freely. */
 static bool holds_up_pauses(void)
@@ -41,14 +41,20 @@ void mortals_init(void)
     symbol_set_reader_check(holds_up_pauses);
 }
 
-void mortals_count_unloaded(void)
+void mortals_count_unloaded(const Class *class)
 {
+    atomic_fetch_add_explicit(&unloaded_bytes, class->life->block_bytes, memory_order_relaxed);
     atomic_fetch_add_explicit(&unloaded_count, 1, memory_order_relaxed);
 }
 
 uint64_t mortals_unloaded_count(void)
 {
     return atomic_load_explicit(&unloaded_count, memory_order_relaxed);
+}
+
+uint64_t mortals_unloaded_bytes(void)
+{
+    return atomic_load_explicit(&unloaded_bytes, memory_order_relaxed);
 }
 
 static size_t class_weight_bytes(const Class *class)

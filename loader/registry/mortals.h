@@ -20,6 +20,7 @@ Loader *mortals_loader_at_locked(uint32_t position);
 /* Once something else keeps a new class alive, lets it die with that. */
 void mortals_release_class(Thread *t, Class *class);
 uint64_t mortals_unloaded_count(void);
+uint64_t mortals_unloaded_bytes(void);
 /* Waits for a major if classes are being defined much faster than they are collected. May collect. */
 void mortals_keep_pace(Thread *t);
 
@@ -29,5 +30,5 @@ void mortals_keep_pace(Thread *t);
 bool mortals_survey(void);
 /* With the world stopped: moves the dead from the lists to `*dead`. */
 void mortals_take_dead_locked(DeadRecords *dead);
-/* Adds a class to mortals_unloaded_count. */
-void mortals_count_unloaded(void);
+/* Adds a class to mortals_unloaded_count and mortals_unloaded_bytes. */
+void mortals_count_unloaded(const Class *class);

@@ -59,7 +59,7 @@ static void free_class(Class *class)
 {
     assert(class_is_mortal(class) && !class->life->root);
     if (!class_is_array(class)) {
-        mortals_count_unloaded();
+        mortals_count_unloaded(class);
         if (options.log_class_unload)
             log_line("class,unload", "unloading class %s", class_external_name(class));
     }
