@@ -1,5 +1,10 @@
 /* Classes, fields and methods as the running VM holds them. `loader` builds them. Unless a member is atomic
- * or names its lock, it does not change once the class is published. Nothing here collects. */
+ * or names its lock, it does not change once the class is published. Nothing here collects.
+ *
+ * An agent may redefine a class. Its Class, Fields and Methods keep their addresses, and the Methods get new
+ * bodies while the world is stopped. The pool and the attributes of a Class never change: each later class
+ * file has a Class record of its own, a *version*, which no object is an instance of. So an index into a pool
+ * is always used with the version that it came from: see class_newest and method_version. */
 #pragma once
 
 #include "gc/ref.h"
@@ -85,6 +90,8 @@ enum {
     METHOD_SCOPED = 64,          /* @ScopedMemoryAccess.Scoped */
     METHOD_RESERVED_STACK = 128, /* @ReservedStackAccess */
     METHOD_INHERITED = 256,      /* The engine's stand-in for a method of a superinterface. It never runs. */
+    METHOD_REPLACED = 512,       /* Holds a body from before a redefinition, for the frames that run it. */
+    METHOD_OBSOLETE = 1024,      /* It is replaced, by a method that does not do the same. */
 };
 
 #define NO_VTABLE_INDEX (-1)
@@ -100,8 +107,11 @@ typedef struct Method {
     const uint8_t *attributes; /* At attributes_count; null for a method that the VM made up. */
     /* The body of the Code attribute, starting at max_stack; null if native or abstract. */
     const uint8_t *code_attribute;
-    struct Code *_Atomic code;            /* The engine's: first-level code, null until decoded. */
-    struct NativeBinding *_Atomic native; /* vm/native's: null until bound. */
+    struct Code *_Atomic code; /* The engine's: first-level code, null until decoded. */
+    union {
+        struct NativeBinding *_Atomic native; /* vm/native's: null until bound. */
+        Class *version;                       /* In its place, if METHOD_REPLACED. */
+    };
     uint16_t access;
     uint16_t flags;
     uint16_t argument_count; /* In Values: one each, the receiver included. */
@@ -127,7 +137,8 @@ enum {
     CLASS_TRUSTED = 16,        /* Boot or platform loader, or so defined: the VM's annotations count. */
     CLASS_MAGIC_ACCESSOR = 32, /* Below MagicAccessorImpl: neither verified nor access-checked. */
     CLASS_DECLARES_DEFAULTS = 64,
-    CLASS_STOCK = 128, /* Read from the JDK's image, and changed by no agent. */
+    CLASS_STOCK = 128,   /* Read from the JDK's image, and changed by no agent. */
+    CLASS_VERSION = 256, /* Stands for a later class file of a redefined class. */
 };
 
 #define CLASS_DISPLAY_SIZE 8
@@ -158,10 +169,12 @@ struct Class {
     uint32_t field_count; /* Injected fields come last. */
     uint32_t vtable_length;
     _Atomic uint32_t modifiers; /* Class.getModifiers, plus 1; 0 until asked for. */
-    const Symbol *name;         /* "java/lang/String", "[I", "int"; a hidden class's ends in "+0x...". */
-    Class *super;               /* Object for interfaces and arrays; null for Object and primitives. */
-    Class **interfaces;         /* Direct ones, in class-file order. */
-    Field *fields;              /* Declared ones, in class-file order; likewise the methods. */
+    /* The id of its newest version, or 0; set with the world stopped. In a version, the id of its class. */
+    uint32_t counterpart;
+    const Symbol *name; /* "java/lang/String", "[I", "int"; a hidden class's ends in "+0x...". */
+    Class *super;       /* Object for interfaces and arrays; null for Object and primitives. */
+    Class **interfaces; /* Direct ones, in class-file order. */
+    Field *fields;      /* Declared ones, in class-file order; likewise the methods. */
     Method *methods;
     Loader *loader;   /* The defining loader, never null. An array has its element type's, and its package. */
     Package *package; /* One for each run-time package. */
@@ -186,6 +199,27 @@ static inline Class *class_from_id(uint32_t id)
 static inline uint32_t class_id(const Class *class)
 {
     return method_area_offset(class);
+}
+
+/* The record that has the class's present pool and attributes. It is valid until the caller polls, or while
+ * something holds its `layout.owner`. A version gives itself. */
+static inline Class *class_newest(const Class *class)
+{
+    bool is_redefined = unlikely(class->counterpart) && !(class->flags & CLASS_VERSION);
+    return is_redefined ? class_from_id(class->counterpart) : (Class *)class;
+}
+
+/* The class that a version belongs to. A class gives itself. */
+static inline Class *class_original(const Class *version)
+{
+    return unlikely(version->flags & CLASS_VERSION) ? class_from_id(version->counterpart) : (Class *)version;
+}
+
+/* The record whose pool the method's bytecode and attributes index. Valid as class_newest is, and while a
+ * frame runs that bytecode. */
+static inline Class *method_version(const Method *method)
+{
+    return unlikely(method->flags & METHOD_REPLACED) ? method->version : class_newest(method->holder);
 }
 
 static inline bool class_is_array(const Class *class)
@@ -260,6 +294,20 @@ void class_index_methods(Class *class);
 /* Among declared members only; null if absent. A null descriptor matches any. */
 Field *class_declared_field(const Class *class, const Symbol *name, const Symbol *descriptor);
 Method *class_declared_method(const Class *class, const Symbol *name, const Symbol *descriptor);
+
+/* What calls run in place of a replaced method. Any other gives itself. */
+static inline Method *method_current(const Method *method)
+{
+    return unlikely(method->flags & METHOD_REPLACED)
+               ? class_declared_method(method->holder, method->name, method->descriptor)
+               : (Method *)method;
+}
+
+/* The field as the newest version declares it. Its holder is that version. */
+static inline const Field *field_newest(const Field *field)
+{
+    return &class_newest(field->holder)->fields[field - field->holder->fields];
+}
 
 /* Use as: for (AttributeWalk walk = attribute_walk_begin(attributes); attribute_walk_next(&walk);) */
 typedef struct {

@@ -30,7 +30,7 @@ typedef struct Scope {
 /* Lies in the code part of the method area. Once it is published, only cells, operands and Site.op change. */
 typedef struct Code {
     Method *method; /* Null for the code of entry frames. */
-    /* Pinned objects that its frames keep alive, or null: the mirror of a mortal method's class, and for
+    /* Pinned objects that its frames keep alive, or null: the owner of its method's version, and for
      * optimised code an Object[] from which all else that it names is reachable. */
     Ref owner, constants;
     Site *sites;
@@ -42,6 +42,8 @@ typedef struct Code {
     _Atomic uint8_t *_Atomic lessons;     /* For each site, or null: see vm/optimize/lessons.h. */
     uint32_t fallback_offset;             /* Where an intrinsic that declines goes on, or 0. */
     bool selected;                        /* Its handlers may be fused. Under the patch lock. */
+    bool barred; /* From being optimised or inlined. Changed with the world stopped: see vm/tier/installed.h.
+                  */
     /* Optimised code. */
     const Scope **scopes; /* For each site. */
     struct Optimized *optimized;

@@ -9,6 +9,7 @@ typedef struct Optimized {
     uint32_t entry_site;              /* Not 0 when a running loop enters. */
     VECTOR(const ExitState *) states; /* By Site.link. */
     VECTOR(Method *) assumptions;
+    const uint32_t *inlined; /* The method-area offsets of the first-level code that it inlined, then 0. */
     struct Chunk *records;   /* Its scopes and states. */
     void *pack_function;     /* The PackFunction that runs it, or null. */
     struct Account *account; /* Null unless accounts are kept: see vm/pack/accounts.h. */

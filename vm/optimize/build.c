@@ -164,6 +164,8 @@ Node *builder_append(Builder *b, Node *node)
     learn_effects(b, node);
     if (node_has(node, OP_CALL | OP_ORDERS))
         hold_locals(b);
+    if (node_has(node, OP_CALL | OP_ORDERS) || node->op == OP_assume)
+        b->path->may_be_dropped = node->op != OP_assume;
     return node;
 }
 
@@ -364,6 +366,7 @@ static Path *merge(Builder *b, OutlineBlock *target)
             phi->type = path == merged ? type : meet(phi->type, type);
         }
         block->frequency += path->frequency;
+        merged->may_be_dropped |= path->may_be_dropped;
         if (path->assumed_below < merged->assumed_below)
             merged->assumed_below = path->assumed_below;
         for (unsigned i = 0; i < MEMORY_CLASSES; i++)
@@ -754,7 +757,7 @@ void build_graph(Graph *g, uint32_t attempts)
     builder_select(&b, path);
     add_parameters(&b);
     run_frame(&b, &frame, g->entry_site);
-    if (!g->has_handlers && !g->is_stopgap)
+    if (!g->has_handlers && !g->is_stopgap && !(b.inlined && passes.expects_changes))
         remove_loop_exits(&b);
     free((void *)b.loop_exits.items);
     free((void *)b.dominators.items);

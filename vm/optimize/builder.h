@@ -36,6 +36,7 @@ typedef struct Path {
     float frequency;
     uint32_t memory[MEMORY_CLASSES];
     uint32_t assumed_below; /* Objects in nodes of lower ids existed when the hierarchy was last checked. */
+    bool may_be_dropped;    /* Since the last `assume`, it may have learnt that an agent changed a method. */
     struct Path *next;
 } Path;
 

@@ -69,8 +69,8 @@ static bool can_inline(const Builder *b, const Code *code)
 {
     const Frame *frame = b->path->frame;
     const Method *method = code->method;
-    return passes.on[PASS_INLINE] && !(method->flags & METHOD_DONT_INLINE) && optimizer_accepts(code) &&
-           frame->total_slots + code->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS &&
+    return passes.on[PASS_INLINE] && !(method->flags & METHOD_DONT_INLINE) && !code->barred &&
+           optimizer_accepts(code) && frame->total_slots + code->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS &&
            frame->depth < MAX_FORCED_DEPTH && b->size + b->inlined <= MAX_GRAPH_SIZE &&
            op_base(code->sites[0].op) != OP_run_native_0 &&
            !(method->access & ACC_NATIVE && method->access & ACC_SYNCHRONIZED);
@@ -130,6 +130,28 @@ static void emit_call(Builder *b, const Call *call, Op op, uint32_t count, uint3
     builder_flow(b, call->site + 1);
 }
 
+static void append_assume(Builder *b)
+{
+    Node *assume = builder_node(b, OP_assume, NULL, 0);
+    assume->state = builder_state_before(b);
+    builder_append(b, assume);
+}
+
+/* If an agent changes the method, the code is dropped, and its frames exit before they call that again. */
+static void depend_on_inlined(Builder *b, const Code *callee)
+{
+    Graph *g = b->graph;
+    if (b->path->may_be_dropped && passes.expects_changes)
+        append_assume(b);
+    VECTOR_EACH (inlined, &g->inlined)
+        if (*inlined == method_area_offset(callee))
+            return;
+    VECTOR_PUSH(&g->inlined, method_area_offset(callee));
+    /* The version of a redefined class does not live as long as that class. */
+    if (callee->owner != callee->method->holder->layout.owner)
+        node_constant_ref(g, callee->owner, NULL);
+}
+
 /* `target` is decoded. */
 static void call_known(Builder *b, const Call *call, Method *target, bool checks_null)
 {
@@ -139,6 +161,7 @@ static void call_known(Builder *b, const Call *call, Method *target, bool checks
                   target);
         return;
     }
+    depend_on_inlined(b, target->code);
     if (checks_null)
         builder_append(b, builder_node(b, OP_null_check, call->arguments, 1));
     builder_inline(b, target->code, call->arguments);
@@ -166,9 +189,7 @@ static void assume_not_overridden(Builder *b, Method *method, const Node *receiv
     VECTOR_PUSH(&b->graph->assumptions, method);
     if (receiver->id < b->path->assumed_below)
         return;
-    Node *assume = builder_node(b, OP_assume, NULL, 0);
-    assume->state = builder_state_before(b);
-    builder_append(b, assume);
+    append_assume(b);
     b->path->assumed_below = b->graph->node_count;
 }
 

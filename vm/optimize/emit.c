@@ -202,6 +202,10 @@ static Code *finish(Emitter *e)
     optimized->entry_site = g->entry_site;
     optimized->has_handlers = g->has_handlers;
     VECTOR_MOVE(&optimized->assumptions, &g->assumptions);
+    uint32_t *inlined = graph_allocate_lasting(g, (g->inlined.count + 1) * sizeof *inlined);
+    for (uint32_t i = 0; i < g->inlined.count; i++)
+        inlined[i] = g->inlined.items[i];
+    optimized->inlined = inlined;
     optimized->records = g->lasting;
     g->lasting = NULL;
     return code;

@@ -60,6 +60,7 @@ void graph_release(Graph *g)
     free((void *)g->constants.items);
     free((void *)g->parameters.items);
     free((void *)g->assumptions.items);
+    free(g->inlined.items);
 }
 
 Node *node_new(Graph *g, unsigned op, uint32_t input_count)

@@ -129,6 +129,7 @@ typedef struct {
     uint32_t block_count, node_count, frame_slots;
     VECTOR(Node *) constants, parameters;
     VECTOR(Method *) assumptions; /* Taken not to be overridden. */
+    VECTOR(uint32_t) inlined;     /* As in Optimized. */
     bool has_handlers;            /* One of its methods has. Each loop then starts with an `assume`. */
     bool is_stopgap;              /* It may be dropped for a pack's code, so its loops do too. */
     bool lacked_memory;           /* That is why no code was made. */

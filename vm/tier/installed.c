@@ -23,6 +23,16 @@ static size_t superseded_bytes; /* Since the last pause. */
 
 static VECTOR(Code *) retired; /* The collector's thread owns it. */
 
+static uint32_t change_count; /* Written with the world stopped. */
+
+static void count_superseded_locked(const Code *code)
+{
+    bool was_due = superseded_bytes > BYTES_WORTH_A_MAJOR;
+    superseded_bytes += code->size_bytes;
+    if (!was_due && superseded_bytes > BYTES_WORTH_A_MAJOR)
+        gc_request_major();
+}
+
 void install_locked(Entrance *entrance, Code *code)
 {
     assert(code->optimized->source == entrance->source && code->optimized->entry_site == entrance->site);
@@ -30,10 +40,8 @@ void install_locked(Entrance *entrance, Code *code)
     const Code *old = entrance->code;
     VECTOR_PUSH(&installed, code);
     entrance_replace_locked(entrance, code);
-    bool was_due = superseded_bytes > BYTES_WORTH_A_MAJOR;
-    superseded_bytes += old ? old->size_bytes : 0;
-    if (!was_due && superseded_bytes > BYTES_WORTH_A_MAJOR)
-        gc_request_major();
+    if (old)
+        count_superseded_locked(old);
 }
 
 /* Stopping may free old code, so that is looked for afterwards. */
@@ -100,7 +108,7 @@ static void note_code_in_use(Mutator *m)
     }
 }
 
-static void withdraw_stale_locked(Code *code)
+static void withdraw_locked(Code *code)
 {
     Entrance *entrance = entrance_locked(code->optimized->source, code->optimized->entry_site);
     if (entrance->code == code) {
@@ -125,7 +133,7 @@ static void retire_locked(void)
         Optimized *optimized = code->optimized;
         optimized->retired = code_is_of_dead_class(code);
         if (!optimized->retired && is_stale(code)) {
-            withdraw_stale_locked(code);
+            withdraw_locked(code);
             optimized->retired = !optimized->in_use;
         }
         optimized->retired |= is_abandoned(code);
@@ -137,6 +145,46 @@ static void retire_locked(void)
     }
     installed.count = kept;
     superseded_bytes = 0;
+}
+
+static bool contains(const Code *code, CodeTest *test, void *context)
+{
+    bool found = test(code->optimized->source, context);
+    for (const uint32_t *inlined = code->optimized->inlined; *inlined && !found; inlined++)
+        found = test(method_area_at(*inlined), context);
+    return found;
+}
+
+void tier_drop_containing(CodeTest *test, void *context)
+{
+    change_count++;
+    pthread_mutex_lock(&tier_lock);
+    VECTOR_EACH (code, &installed) {
+        if ((*code)->optimized->dropped || !contains(*code, test, context))
+            continue;
+        if (!(*code)->optimized->superseded)
+            count_superseded_locked(*code);
+        withdraw_locked(*code);
+        tier_drop_locked(*code);
+    }
+    pthread_mutex_unlock(&tier_lock);
+}
+
+static bool is_any(const Code *code, void *context)
+{
+    (void)context;
+    return code != NULL;
+}
+
+void tier_expect_changes(void)
+{
+    if (!atomic_exchange(&passes.expects_changes, true))
+        tier_drop_containing(is_any, NULL);
+}
+
+uint32_t tier_change_count(void)
+{
+    return change_count;
 }
 
 void engine_retire_code(void)

@@ -10,5 +10,20 @@
 void install_locked(Entrance *entrance, Code *code);
 /* Drops the code that an entrance had before its present one. Stops the world. */
 void tier_drop_superseded(Thread *t, const Code *source, uint32_t site);
+
+/* What agents ask for, with the world stopped. */
+
+typedef bool CodeTest(const Code *first_level, void *context);
+
+/* Drops the optimised code that was made of any first-level code that passes the test, as its root or
+ * inlined, and whatever is being made now. Calls then go to the first level. A frame stays in dropped code up
+ * to its next `assume`, which comes before it runs another inlined call. To keep the code from being made
+ * again, set Code.barred. */
+void tier_drop_containing(CodeTest *test, void *context);
+/* From now on, optimised code has the exits that this needs. All that lacks them is dropped. */
+void tier_expect_changes(void);
+/* How often code has been dropped in that way. Code that was begun under another count is not installed. */
+uint32_t tier_change_count(void);
+
 /* Only in the pause that unloads classes. */
 bool code_is_of_dead_class(const Code *code);

@@ -57,14 +57,16 @@ static void await_plans_locked(Entrance *entrance)
 static void optimize_entrance(Thread *t, Entrance *entrance)
 {
     Job job = {entrance->source, entrance->site, entrance->attempts};
+    uint32_t change_count = tier_change_count();
     Attempt attempt = attempt_code(t, &job, entrance->plans, entrance->is_hot);
     Code *code = attempt.code;
     pthread_mutex_lock(&tier_lock);
     Code *old = entrance->code;
-    bool valid = code && dependents_register_locked(code);
+    bool outdated = change_count != tier_change_count() || entrance->source->barred;
+    bool valid = code && !outdated && dependents_register_locked(code);
     entrance->state = ENTRANCE_IDLE;
     entrance->wants_plan = false;
-    entrance->attempts += code != NULL;
+    entrance->attempts += code && !outdated;
     if (valid) {
         install_locked(entrance, code);
         entrance->shortages = 0;
@@ -158,7 +160,7 @@ static void run_optimizer(Thread *t)
 
 bool request_is_due_locked(Entrance *entrance)
 {
-    if (entrance->state != ENTRANCE_IDLE)
+    if (entrance->state != ENTRANCE_IDLE || entrance->source->barred)
         return false;
     if (!entrance->ignored_requests)
         return true;
