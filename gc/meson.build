@@ -1,5 +1,6 @@
 gc_sources = files(
   'collect/barrier.c',
+  'collect/brake.c',
   'collect/collector.c',
   'collect/compact.c',
   'collect/cycle.c',
@@ -19,6 +20,7 @@ gc_sources = files(
   'memory/forward.c',
   'memory/heap.c',
   'memory/large.c',
+  'memory/page_map.c',
   'memory/pages.c',
   'memory/pinned.c',
   'memory/region.c',

@@ -1,5 +1,6 @@
 #include "gc/collect/collector.h"
 
+#include "gc/collect/brake.h"
 #include "gc/collect/compact.h"
 #include "gc/collect/cycle.h"
 #include "gc/collect/pacer.h"
@@ -95,9 +96,10 @@ static void log_cycle(CycleKind kind, size_t before_bytes, size_t live_bytes, ui
     GcStats stats = gc_stats();
     char line[192];
     (void)snprintf(line, sizeof line,
-                   "GC(%" PRIu64 ") %s %zuM->%zuM(%zuM) %.3fms, marked %zuK, assists %.3fms", cycle_number(),
-                   names[kind], before_bytes / MB, stats.used_bytes / MB, stats.committed_bytes / MB,
-                   milliseconds(nanos), live_bytes / KB, milliseconds(pacer_take_assist_nanos()));
+                   "GC(%" PRIu64 ") %s %zuM->%zuM(%zuM) %.3fms, marked %zuK, assists %.3fms, slowed %.3fms",
+                   cycle_number(), names[kind], before_bytes / MB, stats.used_bytes / MB,
+                   stats.committed_bytes / MB, milliseconds(nanos), live_bytes / KB,
+                   milliseconds(pacer_take_assist_nanos()), milliseconds(brake_take_waited_nanos()));
     gc_host_log(line);
 }
 
@@ -185,6 +187,12 @@ static bool sleep_until_idle_locked(void)
            gc_heap.allocated_bytes - allocated_bytes < IDLE_ALLOCATION_BYTES;
 }
 
+static void collect_idly_locked(void)
+{
+    collector_request_locked(CYCLE_MAJOR, GC_CAUSE_IDLE);
+    collect_locked(collector.requested);
+}
+
 static void *serve(void *unused)
 {
     heap_lock();
@@ -198,15 +206,17 @@ static void *serve(void *unused)
             tidy = false;
         } else if (pacer_wants_prefault_locked() && region_prefault_locked()) {
             continue;
-        } else if (tidy) {
+        } else if (pacer_wants_review_locked()) {
+            collect_idly_locked();
+            gc_heap.peak_used_bytes = gc_heap.used_bytes; /* What it has freed was not needed. */
+            tidy = false;
+        } else if (tidy && !pacer_plans_review_locked()) {
             pthread_cond_wait(&collector.wanted, &gc_heap.lock);
         } else if (gc_nanos() - collector.trimmed_nanos >= IDLE_NANOS) {
             return_idle_memory_locked(gc_heap.peak_used_bytes);
-        } else if (sleep_until_idle_locked()) {
-            if (pacer_wants_idle_major_locked()) {
-                collector_request_locked(CYCLE_MAJOR, GC_CAUSE_IDLE);
-                collect_locked(collector.requested);
-            }
+        } else if (sleep_until_idle_locked() && !tidy) {
+            if (pacer_wants_idle_major_locked())
+                collect_idly_locked();
             return_idle_memory_locked(0);
             tidy = true;
         }

@@ -53,6 +53,7 @@ static bool take_snapshot(void)
     gc_heap.traced_ages = gc_heap.fresh_age | (is_major() ? AGE_OLD : 0);
     gc_heap.fresh_age ^= AGE_YOUNG;
     gc_heap.young_bytes = 0;
+    pacer_note_snapshot_locked();
     region_condemn_young_locked(&cycle.young_regions);
     large_condemn_young_locked(&cycle.young_runs);
     pinned_resume_marking_locked();

@@ -1,8 +1,9 @@
 /* The heap aims at a goal: what the last major left, plus headroom. A minor runs when a third of the headroom
  * is young, and a major when promotion has used half of it. The goal is soft: near it mutators help, and only
- * the maximum makes them wait. */
+ * the maximum stops them. If they still get far ahead of the collector, they are slowed. */
 #include "gc/collect/pacer.h"
 
+#include "gc/collect/brake.h"
 #include "gc/collect/collector.h"
 #include "gc/collect/compact.h"
 #include "gc/collect/mark.h"
@@ -18,6 +19,14 @@
 #define MOST_RATE_HEADROOM_BYTES (64 * MB)
 /* A smaller heap is not worth a major when the program goes quiet. */
 #define IDLE_MAJOR_BYTES (4 * MB)
+/* Mutators may allocate this much between two mark starts without being slowed. */
+#define LEAST_UNBRAKED_BYTES (48 * MB)
+/* Old objects can die without any promotion to bring on a major. So a heap with this much of them gets a
+ * review: a major after a while, which is longer for a larger heap. */
+#define REVIEW_BYTES (64 * MB)
+#define LEAST_REVIEW_NANOS (15 * SECOND)
+#define REVIEWED_BYTES_PER_SECOND (64 * MB)
+#define MOST_REVIEW_DOUBLINGS 5
 #define NAP_NANOS (100 * MICROSECOND)
 
 /* Written under the heap's lock. */
@@ -27,8 +36,11 @@ static struct {
     size_t rate_headroom_bytes;
     size_t headroom_bytes;
     size_t goal_bytes;
-    size_t expected_bytes; /* What the next cycle will see in use at its height. */
-    bool in_cycle;
+    size_t expected_bytes;        /* What the next cycle will see in use at its height. */
+    size_t largest_request_bytes; /* Among the young bytes. */
+    bool in_cycle, in_review;
+    uint64_t major_end_nanos, major_end_allocated_bytes;
+    size_t review_doublings; /* The reviews in a row that have found about as much alive as before. */
     uint64_t cycle_start_nanos, cycle_start_allocated_bytes;
     _Atomic uint64_t assist_slice_nanos; /* What a mutator owes at each refill. */
     _Atomic uint64_t assist_total_nanos;
@@ -52,7 +64,7 @@ static void set_goal_locked(void)
 
 void pacer_init(void)
 {
-    pacer.cycle_start_nanos = gc_nanos();
+    pacer.cycle_start_nanos = pacer.major_end_nanos = gc_nanos();
     set_goal_locked();
 }
 
@@ -74,6 +86,27 @@ bool pacer_wants_idle_major_locked(void)
     return gc_heap.used_bytes > gc_max(gc_heap.config.min_bytes, IDLE_MAJOR_BYTES);
 }
 
+bool pacer_plans_review_locked(void)
+{
+    return old_bytes_locked() > gc_max(gc_heap.config.min_bytes, REVIEW_BYTES);
+}
+
+bool pacer_wants_review_locked(void)
+{
+    uint64_t wait_nanos = gc_max(gc_heap.used_bytes / REVIEWED_BYTES_PER_SECOND * SECOND, LEAST_REVIEW_NANOS);
+    return pacer_plans_review_locked() && gc_heap.allocated_bytes != pacer.major_end_allocated_bytes &&
+           gc_nanos() - pacer.major_end_nanos >= wait_nanos << pacer.review_doublings;
+}
+
+static void schedule_review_locked(size_t live_bytes)
+{
+    bool steady = gc_max(live_bytes, pacer.live_bytes) / 4 * 3 < gc_min(live_bytes, pacer.live_bytes);
+    pacer.review_doublings =
+        steady ? gc_min(pacer.review_doublings + pacer.in_review, MOST_REVIEW_DOUBLINGS) : 0;
+    pacer.major_end_nanos = gc_nanos();
+    pacer.major_end_allocated_bytes = gc_heap.allocated_bytes;
+}
+
 /* Grows from nothing to a whole slice as the heap nears the goal, or sooner if the maximum is near. */
 static uint64_t owed_nanos_locked(void)
 {
@@ -83,12 +116,25 @@ static uint64_t owed_nanos_locked(void)
     return PACER_SLICE_NANOS * gc_min(gc_excess(gc_heap.used_bytes, start_bytes), ramp_bytes) / ramp_bytes;
 }
 
-size_t pacer_note_allocation_locked(void)
+/* Only while a cycle runs or is due, since the end of one is what releases the brake. */
+static void set_brake_locked(void)
 {
-    if (pacer.in_cycle)
+    size_t free_bytes = gc_max(LEAST_UNBRAKED_BYTES + pacer.live_bytes / 4, pacer.headroom_bytes / 2);
+    /* One huge array says nothing about the rate of allocation. */
+    brake_set_locked(gc_excess(gc_heap.young_bytes, free_bytes + pacer.largest_request_bytes),
+                     free_bytes / 4);
+}
+
+size_t pacer_note_allocation_locked(size_t size_bytes)
+{
+    pacer.largest_request_bytes = gc_max(pacer.largest_request_bytes, size_bytes);
+    if (pacer.in_cycle) {
         atomic_store_explicit(&pacer.assist_slice_nanos, owed_nanos_locked(), memory_order_relaxed);
-    else if (pacer_due_cycle_locked() != CYCLE_NONE)
+        set_brake_locked();
+    } else if (pacer_due_cycle_locked() != CYCLE_NONE) {
         collector_wake_locked();
+        set_brake_locked();
+    }
     /* Never less than at the recent peak, or memory would be returned only to be faulted in again. */
     size_t limit_bytes = gc_max(pacer.goal_bytes, gc_heap.peak_used_bytes) + pacer.headroom_bytes / 16;
     return gc_max(gc_min(limit_bytes, gc_heap.config.max_bytes), gc_heap.used_bytes);
@@ -127,15 +173,24 @@ void pacer_start_cycle_locked(void)
 {
     measure_rate_locked();
     pacer.in_cycle = true;
+    pacer.in_review = pacer_wants_review_locked();
     /* Live data may have outgrown the goal, and no amount of help would change that. */
     pacer.goal_bytes = gc_max(pacer.goal_bytes, gc_heap.used_bytes + pacer.headroom_bytes / 3);
+}
+
+void pacer_note_snapshot_locked(void)
+{
+    pacer.largest_request_bytes = 0;
+    brake_set_locked(0, 1);
 }
 
 void pacer_end_cycle_locked(CycleKind kind, size_t live_bytes)
 {
     pacer.in_cycle = false;
     pacer.assist_slice_nanos = 0;
+    brake_release_locked();
     if (kind != CYCLE_MINOR) {
+        schedule_review_locked(live_bytes);
         pacer.live_bytes = live_bytes;
         pacer.base_bytes = old_bytes_locked();
     }

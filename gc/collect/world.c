@@ -1,6 +1,9 @@
 /* Mutators that may be running form the active set. A gathering empties it: those in native state are made
  * dormant on the spot, and the others at their next poll. A dormant mutator rejoins when it next wants to
- * run, which during a stop means waiting. So a stop costs nothing for threads that stay parked. */
+ * run, which during a stop means waiting. So a stop costs nothing for threads that stay parked.
+ *
+ * A crowd is many more runnable mutators than processors. While they run, the last of them gets a core only
+ * after all the others' time slices, so nothing here waits for a crowd without holding it. */
 #include "gc/collect/world.h"
 
 #include "gc/attention.h"
@@ -15,6 +18,8 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#define CROWD_PER_PROCESSOR 3
+
 typedef LIST_HEAD(, MutatorState) MutatorList;
 
 static struct {
@@ -22,11 +27,14 @@ static struct {
     pthread_mutex_t gathering_lock;
 
     pthread_mutex_t lock; /* Guards the rest. */
-    pthread_cond_t gathered, resumed;
+    pthread_cond_t gathered;
+    /* A futex, since to broadcast a condition may mean waiting until its last wakers have had a core. */
+    _Atomic uint32_t resumptions;
     MutatorList active;
     _Atomic unsigned active_count;
     unsigned awaited; /* Mutators in MUTATOR_WANTED. */
     unsigned held;    /* Mutators waiting to rejoin. */
+    unsigned queued;  /* How many of those had no core to expect when the last stop ended. */
     bool stopped;
     const Stop *stop; /* For the last mutator to arrive to carry out. */
     bool stop_result;
@@ -41,7 +49,6 @@ static struct {
     .gathering_lock = PTHREAD_MUTEX_INITIALIZER,
     .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
     .gathered = PTHREAD_COND_INITIALIZER,
-    .resumed = PTHREAD_COND_INITIALIZER,
 };
 
 /* Every attached mutator. The lock is dropped between two visits, so that threads can come and go. */
@@ -147,11 +154,27 @@ static void catch_up_for(MutatorState *state, void *log)
 
 /* Leaving and joining the active set */
 
+static bool is_crowd(unsigned mutators)
+{
+    return mutators > CROWD_PER_PROCESSOR * gc_heap.config.processors;
+}
+
 static void resume_locked(void)
 {
     world.stopped = false;
     world.singled_out = NULL;
-    pthread_cond_broadcast(&world.resumed);
+    world.queued = is_crowd(world.held) ? world.held - gc_heap.config.processors : 0;
+    world.resumptions++;
+    if (world.held)
+        gc_futex_wake_all(&world.resumptions);
+}
+
+static void await_resumption_locked(void)
+{
+    uint32_t seen = world.resumptions;
+    pthread_mutex_unlock(&world.lock);
+    gc_futex_wait(&world.resumptions, seen);
+    pthread_mutex_lock(&world.lock);
 }
 
 static void carry_out_stop_locked(void)
@@ -171,10 +194,11 @@ static void carry_out_stop_locked(void)
     resume_locked();
 }
 
-/* The gatherer wakes only when the mutators that it held are running, so it never takes their core first. */
+/* The gatherer wakes only when the mutators that it held are running, or of a crowd one for each processor,
+ * so it never takes their core first. */
 static bool is_gathered_locked(void)
 {
-    return world.awaited == 0 && (world.stopped || world.singled_out || world.held == 0);
+    return world.awaited == 0 && (world.stopped || world.singled_out || world.held <= world.queued);
 }
 
 static void unlock_and_notify(void)
@@ -220,10 +244,10 @@ static void join_locked(Mutator *m)
         world.held++;
         m->state->held = true;
         while (must_wait_locked(m))
-            pthread_cond_wait(&world.resumed, &world.lock);
+            await_resumption_locked();
         m->state->held = false;
-        world.held--;
-        world.resumed_nanos = gc_nanos();
+        if (world.held-- > world.queued)
+            world.resumed_nanos = gc_nanos();
     }
     MutatorState *state = m->state;
     LIST_INSERT_HEAD(&world.active, state, active_link);
@@ -276,15 +300,11 @@ static void await_gathered_locked(void)
         pthread_cond_wait(&world.gathered, &world.lock);
 }
 
-bool world_stop(const Stop *stop)
+/* Every mutator has been evicted under this hold of the lock. Releases the gathering lock too. */
+static bool stop_and_unlock(const Stop *stop, uint64_t start_nanos)
 {
-    pthread_mutex_lock(&world.gathering_lock);
-    pthread_mutex_lock(&world.lock);
-    evict_all_locked(false); /* Threads that merely ran lately may be many: nobody waits for this pass. */
-    uint64_t start_nanos = gc_nanos();
     world.stopped = true;
     world.stop = stop;
-    evict_all_locked(true);
     if (world.awaited == 0)
         carry_out_stop_locked();
     await_gathered_locked();
@@ -302,12 +322,31 @@ bool world_stop(const Stop *stop)
     return result;
 }
 
+bool world_stop(const Stop *stop)
+{
+    pthread_mutex_lock(&world.gathering_lock);
+    pthread_mutex_lock(&world.lock);
+    evict_all_locked(false); /* Threads that merely ran lately may be many: nobody waits for this pass. */
+    uint64_t start_nanos = gc_nanos();
+    evict_all_locked(true);
+    return stop_and_unlock(stop, start_nanos);
+}
+
+static bool do_nothing(void)
+{
+    return true;
+}
+
 void world_handshake(Phase phase)
 {
     pthread_mutex_lock(&world.gathering_lock);
     pthread_mutex_lock(&world.lock);
     world.phase = phase;
     evict_all_locked(true);
+    if (is_crowd(world.awaited)) {
+        stop_and_unlock(&(Stop){"Pause Handshake", do_nothing, phase, ROOTS_KEEP}, gc_nanos());
+        return;
+    }
     await_gathered_locked();
     pthread_mutex_unlock(&world.lock);
     pthread_mutex_unlock(&world.gathering_lock);

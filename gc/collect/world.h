@@ -50,7 +50,8 @@ typedef struct {
 /* These are for the collector's thread. world_stop returns the action's result, once the roots task is done
  * for every mutator. */
 bool world_stop(const Stop *stop);
-/* Returns when every mutator has polled, flushed its log and taken up `phase`. Holds none of them. */
+/* Returns when every mutator has polled, flushed its log and taken up `phase`. Holds none of them, unless
+ * there are so many that they would keep each other from a core. */
 void world_handshake(Phase phase);
 /* Calls `inspect` while no mutator runs. Only it may call world_visit_roots. */
 void world_inspect(void (*inspect)(void *context), void *context);

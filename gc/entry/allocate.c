@@ -1,4 +1,5 @@
 /* The slow paths of allocation: refilling buffers, large and pinned objects, and waiting at a full heap. */
+#include "gc/collect/brake.h"
 #include "gc/collect/collector.h"
 #include "gc/collect/pacer.h"
 #include "gc/collect/stress.h"
@@ -103,10 +104,12 @@ static COLD bool stall_locked(Mutator *m, Request *request)
 /* Does not poll once it has the memory. */
 static bool obtain(Mutator *m, Request *request)
 {
+    size_t size_bytes = gc_max(request->size_bytes, request->buffer_words * WORD_BYTES);
     pacer_assist();
+    brake_await_turn(m, size_bytes);
     gc_poll(m);
     if (unlikely(gc_heap.config.stress))
-        stress_count_work(m, gc_max(request->size_bytes, request->buffer_words * WORD_BYTES));
+        stress_count_work(m, size_bytes);
 
     uint64_t stall_start = 0;
     heap_lock();
@@ -115,7 +118,7 @@ static bool obtain(Mutator *m, Request *request)
         stall_start = gc_nanos();
         served = stall_locked(m, request);
     }
-    size_t commit_limit = pacer_note_allocation_locked();
+    size_t commit_limit = pacer_note_allocation_locked(served ? size_bytes : 0);
     bool overcommitted = gc_heap.committed_bytes > commit_limit;
     heap_unlock();
 

@@ -1,5 +1,7 @@
 #include "gc/memory/pages.h"
 
+#include "gc/memory/page_map.h"
+
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -10,37 +12,13 @@
 /* Pages are numbered from the top of the range down. Guarded by the heap's lock. */
 static struct {
     size_t page_bytes;
-    size_t count; /* Without those of the first region. */
-    uint64_t *taken;
+    PageMap map;        /* Without the pages of the first region. */
     uint64_t *idle;     /* Free but resident, so not known to be zero. */
-    size_t first_free;  /* No page before it is free. */
     size_t idle_end;    /* No page from it on is idle. */
     size_t next_region; /* In words. No region before it is wholly free. */
     /* The offsets between which nothing is committed yet. One gap keeps the kernel's mappings few. */
     size_t gap_start_bytes, gap_end_bytes;
 } pages;
-
-/* The first page of [from, end) whose bit is `value`, or `end`. */
-static size_t find_bit(const uint64_t *bitmap, size_t from, size_t end, bool value)
-{
-    while (from < end) {
-        uint64_t word = (value ? bitmap[from / 64] : ~bitmap[from / 64]) >> (from % 64);
-        if (word)
-            return gc_min(from + (size_t)__builtin_ctzll(word), end);
-        from = (from / 64 + 1) * 64;
-    }
-    return end;
-}
-
-static void fill_bits(uint64_t *bitmap, size_t from, size_t end, bool value)
-{
-    while (from < end) {
-        size_t count = gc_min(end - from, 64 - from % 64);
-        uint64_t mask = (UINT64_MAX >> (64 - count)) << (from % 64);
-        bitmap[from / 64] = value ? bitmap[from / 64] | mask : bitmap[from / 64] & ~mask;
-        from += count;
-    }
-}
 
 static Extent extent_of_pages(size_t from, size_t end)
 {
@@ -57,10 +35,8 @@ static size_t page_below(size_t index)
 void pages_init(void)
 {
     pages.page_bytes = (size_t)sysconf(_SC_PAGESIZE);
-    pages.count = page_below(REGION_WORDS);
-    size_t bitmap_bytes = ALIGN_UP(pages.count, 64) / 8;
-    pages.taken = gc_zeroed(bitmap_bytes);
-    pages.idle = gc_zeroed(bitmap_bytes);
+    pages.map = page_map_new(page_below(REGION_WORDS));
+    pages.idle = page_bits_new(pages.map.count);
     pages.next_region = REGION_WORDS;
     pages.gap_end_bytes = gc_heap.range_bytes;
 }
@@ -95,9 +71,9 @@ size_t pages_round_up(size_t size_bytes)
 /* Finds the next idle stretch of [*from, end), and makes it no longer idle. */
 static bool take_idle(size_t *from, size_t end, Extent *stretch)
 {
-    size_t start = find_bit(pages.idle, *from, end, true);
-    *from = find_bit(pages.idle, start, end, false);
-    fill_bits(pages.idle, start, *from, false);
+    size_t start = page_bits_find(pages.idle, *from, end, true);
+    *from = page_bits_find(pages.idle, start, end, false);
+    page_bits_fill(pages.idle, start, *from, false);
     *stretch = extent_of_pages(start, *from);
     return start < end;
 }
@@ -112,7 +88,7 @@ Ref pages_next_region_locked(void)
 {
     for (; pages.next_region < gc_heap.range_bytes / WORD_BYTES; pages.next_region += REGION_WORDS) {
         size_t from = page_below(pages.next_region + REGION_WORDS), end = page_below(pages.next_region);
-        if (find_bit(pages.taken, from, end, true) == end)
+        if (page_bits_find(pages.map.taken, from, end, true) == end)
             return (Ref)pages.next_region;
     }
     return REF_NULL;
@@ -125,33 +101,21 @@ Ref pages_take_region_locked(void)
         return REF_NULL;
     size_t from = page_below((size_t)region + REGION_WORDS), end = page_below(region);
     release_idle(from, end);
-    fill_bits(pages.taken, from, end, true);
+    page_map_take(&pages.map, from, end);
     return region;
-}
-
-/* First fit, which keeps reusing the resident pages near the top. Returns pages.count if nothing fits. */
-static size_t find_run(size_t count)
-{
-    pages.first_free = find_bit(pages.taken, pages.first_free, pages.count, false);
-    for (size_t from = pages.first_free; from + count <= pages.count;) {
-        size_t obstacle = find_bit(pages.taken, from, from + count, true);
-        if (obstacle == from + count)
-            return from;
-        from = find_bit(pages.taken, obstacle, pages.count, false);
-    }
-    return pages.count;
 }
 
 Ref pages_take_run_locked(size_t size_bytes, ExtentList *dirty)
 {
-    size_t from = find_run(size_bytes / pages.page_bytes);
-    if (from == pages.count)
+    /* First fit keeps reusing the resident pages near the top. */
+    size_t from = page_map_first_fit(&pages.map, size_bytes / pages.page_bytes);
+    if (from == pages.map.count)
         return REF_NULL;
     size_t end = from + size_bytes / pages.page_bytes;
     Extent run = extent_of_pages(from, end);
     if (!commit_above(run.start * WORD_BYTES))
         return REF_NULL;
-    fill_bits(pages.taken, from, end, true);
+    page_map_take(&pages.map, from, end);
     gc_heap.committed_bytes += size_bytes;
     for (Extent stretch; take_idle(&from, end, &stretch);) {
         gc_heap.committed_bytes -= stretch.words * WORD_BYTES;
@@ -163,9 +127,8 @@ Ref pages_take_run_locked(size_t size_bytes, ExtentList *dirty)
 static void free_extent(Extent extent, bool resident)
 {
     size_t from = page_below((size_t)extent.start + extent.words), end = page_below(extent.start);
-    fill_bits(pages.taken, from, end, false);
-    fill_bits(pages.idle, from, end, resident);
-    pages.first_free = gc_min(pages.first_free, from);
+    page_map_free(&pages.map, from, end);
+    page_bits_fill(pages.idle, from, end, resident);
     pages.idle_end = gc_max(pages.idle_end, end);
     pages.next_region = gc_min(pages.next_region, extent.start - extent.start % REGION_WORDS);
 }
@@ -186,7 +149,7 @@ bool pages_release_idle_locked(void)
     while (pages.idle_end > 0) {
         size_t end = pages.idle_end;
         pages.idle_end = gc_excess(end, REGION_BYTES / pages.page_bytes);
-        if (find_bit(pages.idle, pages.idle_end, end, true) < end) {
+        if (page_bits_find(pages.idle, pages.idle_end, end, true) < end) {
             release_idle(pages.idle_end, end);
             return true;
         }

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* So many regions after it, a free one is as cold as any. */
+#define WARM_REGIONS 256
+
 /* Guarded by the heap's lock. */
 static struct {
     RefList idle;     /* Free and resident. Last in, first out, since the last is the warmest. */
@@ -93,8 +96,9 @@ bool region_release_idle_locked(void)
 {
     if (!regions.idle.count)
         return false;
-    Ref region = regions.idle.items[0];
-    memmove(regions.idle.items, regions.idle.items + 1, --regions.idle.count * sizeof(Ref));
+    size_t warmer = gc_min(--regions.idle.count, WARM_REGIONS);
+    Ref *cold = &regions.idle.items[regions.idle.count - warmer], region = *cold;
+    memmove(cold, cold + 1, warmer * sizeof(Ref));
     pages_release_locked(region_extent(region));
     VECTOR_PUSH(&regions.released, region);
     return true;

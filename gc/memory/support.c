@@ -70,6 +70,12 @@ void gc_futex_wait(_Atomic uint32_t *word, uint32_t expected)
     syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, NULL, NULL, 0);
 }
 
+void gc_futex_wait_until(_Atomic uint32_t *word, uint32_t expected, uint64_t deadline_nanos)
+{
+    struct timespec deadline = {(time_t)(deadline_nanos / SECOND), (long)(deadline_nanos % SECOND)};
+    syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, expected, &deadline, NULL, FUTEX_BITSET_MATCH_ANY);
+}
+
 void gc_futex_wake_all(_Atomic uint32_t *word)
 {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);

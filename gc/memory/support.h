@@ -52,6 +52,8 @@ MUST_USE int gc_start_thread(void *(*run)(void *), const char *name);
 
 /* Sleeps unless `*word` differs from `expected`. May return early. */
 void gc_futex_wait(_Atomic uint32_t *word, uint32_t expected);
+/* The same, at most until that time of gc_nanos. */
+void gc_futex_wait_until(_Atomic uint32_t *word, uint32_t expected, uint64_t deadline_nanos);
 void gc_futex_wake_all(_Atomic uint32_t *word);
 
 /* For stress mode. The next number of a fixed sequence. */

@@ -250,6 +250,22 @@ Test(heap, an_idle_program_gives_its_memory_back)
     cr_assert_eq(toy_bytes(toy_new(t, TOY_BYTES, 100000))[99999], 0);
 }
 
+Test(heap, a_program_that_is_never_quite_idle_gives_it_back_too)
+{
+    toy_init((GcConfig){.max_bytes = 1024 * MB, .processors = 2});
+    toy_attach(t);
+    roots[0] = toy_new(t, TOY_BYTES, 256 * MB);
+    gc_collect(m);
+    roots[0] = REF_NULL;
+    while (gc_stats().committed_bytes > 64 * MB) { /* The suite's timeout is the failure. */
+        toy_new(t, TOY_BYTES, 30000);
+        gc_enter_native(m);
+        usleep(50000);
+        gc_leave_native(m);
+    }
+    cr_assert(gc_await_cycle(m, gc_stats().cycles).major);
+}
+
 static _Atomic bool counting = true;
 
 typedef struct {
@@ -347,6 +363,26 @@ Test(heap, another_mutators_allocation_is_read_exactly_while_it_runs)
     gc_leave_native(m);
 }
 
+Test(heap, threads_cannot_run_away_from_a_collector_that_is_held_up)
+{
+    toy_init((GcConfig){.max_bytes = 1024 * MB, .processors = 2});
+    toy_attach(t);
+    gc_hold_begin(m); /* No stop can begin. */
+    static Counter counters[16];
+    pthread_t threads[COUNT_OF(counters)];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, allocate_and_count, &counters[i]), 0);
+    while (gc_stats().used_bytes < 64 * MB)
+        usleep(1000);
+    usleep(300000);
+    cr_assert_lt(gc_stats().used_bytes, 200 * MB);
+    counting = false;
+    gc_world_resume(m);
+    gc_enter_native(m);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+}
+
 Test(heap, the_log_has_a_line_for_each_stop_stall_and_cycle)
 {
     start(8 * MB);
@@ -358,7 +394,8 @@ Test(heap, the_log_has_a_line_for_each_stop_stall_and_cycle)
                 "^GC\\(0\\) Pause Mark Start [0-9]+\\.[0-9]{3}ms\n"
                 "GC\\(0\\) Pause Mark End [0-9.]+ms\n"
                 "GC\\(0\\) Pause Flip [0-9.]+ms\n"
-                "GC\\(0\\) Major \\(Last Resort\\) 0M->0M\\(0M\\) [0-9.]+ms, marked 0K, assists [0-9.]+ms\n"
+                "GC\\(0\\) Major \\(Last Resort\\) 0M->0M\\(0M\\) [0-9.]+ms, marked 0K, assists [0-9.]+ms, "
+                "slowed [0-9.]+ms\n"
                 "GC\\(0\\) Allocation Stall [0-9.]+ms\n$",
                 REG_EXTENDED | REG_NOSUB),
         0);

@@ -1,5 +1,5 @@
 gc_toy_source = files('toy.c')
-gc_tests = executable('gc_tests', 'heap_test.c', 'race_test.c', 'shadow_test.c', gc_toy_source,
+gc_tests = executable('gc_tests', 'heap_test.c', 'page_map_test.c', 'race_test.c', 'shadow_test.c', gc_toy_source,
                       include_directories: root,
                       link_with: gc_library,
                       dependencies: [criterion, system_libraries])

@@ -1,13 +1,16 @@
 /* One test for each race between a mutator and the collector. The test's thread plays both parts, so that the
  * mutator acts at exactly the wrong step of a cycle. remove_closures.py shows that each test can fail. */
+#include "gc/collect/brake.h"
 #include "gc/collect/compact.h"
 #include "gc/collect/cycle.h"
+#include "gc/collect/world.h"
 #include "gc/memory/forward.h"
 #include "tests/unit/gc/toy.h"
 
 #include <criterion/criterion.h>
 #include <sched.h>
 #include <string.h>
+#include <unistd.h>
 
 static ToyThread thread;
 static ToyThread *const t = &thread;
@@ -36,6 +39,12 @@ static void start_verified(void)
 static void start_unverified(void)
 {
     start(false);
+}
+
+static void start_on_one_processor(void)
+{
+    toy_init((GcConfig){
+        .min_bytes = 1024 * MB, .max_bytes = 1024 * MB, .processors = 1, .log = true, .verify = true});
 }
 
 static void compact_and_end(void)
@@ -102,6 +111,7 @@ static RefSlot *referent(unsigned root)
 TestSuite(race, .init = start_verified, .timeout = 300);
 /* For tests with other threads, which the verifier's stops would fall in step with. */
 TestSuite(free_race, .init = start_unverified, .timeout = 300);
+TestSuite(crowd_race, .init = start_on_one_processor, .timeout = 300);
 
 Test(race, heal_keeps_a_newer_store)
 {
@@ -431,4 +441,72 @@ Test(race, roots_frozen_into_an_old_array_survive_and_thaw)
     collect(CYCLE_MINOR);
     collect(CYCLE_MINOR);
     cr_assert_eq(child_value(0), 7);
+}
+
+static void *release_brake(void *unused)
+{
+    while (gc_is_running(m))
+        sched_yield();
+    heap_lock();
+    brake_release_locked();
+    heap_unlock();
+    return unused;
+}
+
+Test(free_race, slowed_thread_goes_on_when_the_cycle_ends)
+{
+    heap_lock();
+    brake_set_locked(1024 * MB, 1); /* The turn is an hour away. */
+    heap_unlock();
+    pthread_t collector;
+    cr_assert_eq(pthread_create(&collector, NULL, release_brake, NULL), 0);
+    alarm(60);
+    brake_await_turn(m, 1);
+    pthread_join(collector, NULL);
+    cr_assert_gt(brake_take_waited_nanos(), 0);
+}
+
+#define CROWD_THREADS 12
+
+static _Atomic unsigned crowd_attached;
+static _Atomic bool crowd_dismissed;
+
+static void *poll_in_crowd(void *failures)
+{
+    ToyThread self;
+    toy_attach(&self);
+    uint64_t value = ++crowd_attached;
+    self.roots[0] = toy_new_node(&self, value);
+    while (!crowd_dismissed) {
+        gc_poll(&self.mutator);
+        *(_Atomic int *)failures += toy_node(self.roots[0])->value != value;
+        sched_yield();
+    }
+    gc_mutator_detach(&self.mutator);
+    return NULL;
+}
+
+/* The collector waits for only one of them to run again, so the next stop finds others still held. */
+Test(crowd_race, held_threads_that_miss_a_stop_catch_up)
+{
+    _Atomic int failures = 0;
+    pthread_t threads[CROWD_THREADS];
+    for (size_t i = 0; i < CROWD_THREADS; i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, poll_in_crowd, &failures), 0);
+    while (crowd_attached < CROWD_THREADS)
+        sched_yield();
+    world_handshake(PHASE_IDLE);
+    bool held = strstr(toy_log(), "Pause Handshake");
+    for (int i = 0; i < 20; i++) {
+        cycle_start_marking(CYCLE_LAST_RESORT);
+        cycle_finish_marking();
+        cycle_clear();
+        cycle_reclaim();
+        compact_and_end();
+    }
+    crowd_dismissed = true;
+    for (size_t i = 0; i < CROWD_THREADS; i++)
+        pthread_join(threads[i], NULL);
+    cr_assert(held);
+    cr_assert_eq(failures, 0);
 }

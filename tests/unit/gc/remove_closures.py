@@ -52,6 +52,8 @@ REMOVALS = [
             "card_note_crossing(index);", ";"),
     Removal("roots_frozen_into_an_old_array_survive_and_thaw", "barrier.h",
             "__atomic_store_n(&base[GC_CARD_OFFSET", "if (0) __atomic_store_n(&base[GC_CARD_OFFSET"),
+    Removal("slowed_thread_goes_on_when_the_cycle_ends", "collect/brake.c", "brake.releases++;", ""),
+    Removal("held_threads_that_miss_a_stop_catch_up", "collect/world.c", "for_each_mutator(catch_up_for, &log);", ""),
 ]
 
 
