@@ -27,7 +27,7 @@ static union {
     void *slots[sizeof(jvmtiInterface_1) / sizeof(void *)];
 } table = {{JVMTI_FUNCTIONS(ENTRY)}};
 
-static const jvmtiCapabilities offered = {.can_generate_all_class_hook_events = 1};
+static const jvmtiCapabilities offered = {.can_generate_all_class_hook_events = 1, .can_tag_objects = 1};
 
 /* It ignores its arguments, so it fits any slot. */
 static jvmtiError JNICALL not_available(void)

@@ -16,6 +16,7 @@ typedef struct Environment {
     _Atomic uint64_t enabled_events; /* A bit for each, from JVMTI_MIN_EVENT_TYPE_VAL. */
     /* The callbacks of the events that are ever sent, by the same number. */
     void *_Atomic callbacks[JVMTI_EVENT_VM_START - JVMTI_MIN_EVENT_TYPE_VAL + 1];
+    struct TagTable *tags; /* Private to tags.c. */
 } Environment;
 
 extern Environment *_Atomic jvmti_environments;
@@ -60,6 +61,7 @@ char *jvmti_result_text(const char *text);
     X(IsModifiableClass) X(RedefineClasses) X(RetransformClasses)                                          \
     X(GetCurrentThread) X(GetObjectSize) X(GetObjectHashCode) X(ForceGarbageCollection)                    \
     X(GetTime) X(GetAvailableProcessors)                                                                   \
+    X(GetTag) X(SetTag) X(GetObjectsWithTags)                                                              \
     X(CreateRawMonitor) X(DestroyRawMonitor) X(RawMonitorEnter) X(RawMonitorExit)                          \
     X(RawMonitorWait) X(RawMonitorNotify) X(RawMonitorNotifyAll)
 /* clang-format on */

@@ -6,4 +6,5 @@ vm_sources += files(
   'jvmti_raw_monitors.c',
   'jvmti_system.c',
   'jvmti_threads.c',
+  'tags.c',
 )

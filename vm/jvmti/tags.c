@@ -1,0 +1,172 @@
+/* Objects move, so a table finds one by its identity hash, and holds it in a weak root. */
+#include "vm/jvmti/tags.h"
+
+#include <stdlib.h>
+
+#include "gc/gc.h"
+#include "runtime/base/hash_index.h"
+
+#define LEAST_ENTRIES_TO_SWEEP 1024
+
+typedef struct {
+    RefSlot *object;
+    jlong tag; /* 0 once it is taken away: the entry stays until the next sweep. */
+    uint32_t hash;
+} TagEntry;
+
+typedef struct TagTable {
+    VECTOR(TagEntry) entries;
+    HashIndex index;
+    uint32_t swept_count; /* The entries that the last sweep left. */
+    TagList dead;         /* Swept out, and not yet taken. */
+} TagTable;
+
+/* Guards every table. Only running threads take it, and never across a poll. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* An object that has no hash yet has never been tagged. */
+static TagEntry *find_locked(Thread *t, const TagTable *table, Ref object)
+{
+    uint32_t hash = object_header(object)->status >> OBJECT_HASH_SHIFT;
+    if (!table || !hash)
+        return NULL;
+    for (HashProbe probe = hash_index_probe(&table->index, hash); hash_probe_next(&probe);)
+        if (gc_weak_refers_to(&t->mutator, table->entries.items[probe.position].object, object))
+            return &table->entries.items[probe.position];
+    return NULL;
+}
+
+static void sweep_locked(Thread *t, const Environment *environment)
+{
+    TagTable *table = environment->tags;
+    uint32_t kept = 0;
+    VECTOR_EACH (entry, &table->entries) {
+        if (entry->tag && !gc_weak_refers_to(&t->mutator, entry->object, REF_NULL)) {
+            table->entries.items[kept++] = *entry;
+            continue;
+        }
+        if (entry->tag && environment->capabilities.can_generate_object_free_events &&
+            environment->enabled_events >> (JVMTI_EVENT_OBJECT_FREE - JVMTI_MIN_EVENT_TYPE_VAL) & 1)
+            VECTOR_PUSH(&table->dead, entry->tag);
+        gc_weak_root_free(&t->mutator, entry->object);
+    }
+    table->swept_count = kept;
+    if (kept == table->entries.count)
+        return;
+    table->entries.count = kept;
+    hash_index_free(&table->index);
+    for (uint32_t i = 0; i < kept; i++)
+        hash_index_add(&table->index, table->entries.items[i].hash, i);
+}
+
+static void add_locked(Thread *t, Environment *environment, Ref object, jlong tag)
+{
+    if (!environment->tags)
+        environment->tags = xcalloc(1, sizeof(TagTable));
+    TagTable *table = environment->tags;
+    if (table->entries.count >= 2 * table->swept_count + LEAST_ENTRIES_TO_SWEEP)
+        sweep_locked(t, environment);
+    uint32_t hash = (uint32_t)object_identity_hash(t, object);
+    hash_index_add(&table->index, hash, table->entries.count);
+    VECTOR_PUSH(&table->entries, (TagEntry){gc_weak_root_new(&t->mutator, object), tag, hash});
+}
+
+jlong tag_get(Thread *t, const Environment *environment, Ref object)
+{
+    pthread_mutex_lock(&lock);
+    const TagEntry *entry = find_locked(t, environment->tags, object);
+    jlong tag = entry ? entry->tag : 0;
+    pthread_mutex_unlock(&lock);
+    return tag;
+}
+
+void tag_set(Thread *t, Environment *environment, Ref object, jlong tag)
+{
+    pthread_mutex_lock(&lock);
+    TagEntry *entry = find_locked(t, environment->tags, object);
+    if (entry)
+        entry->tag = tag;
+    else if (tag)
+        add_locked(t, environment, object, tag);
+    pthread_mutex_unlock(&lock);
+}
+
+TagList tags_take_dead(Thread *t, Environment *environment)
+{
+    TagList dead = {0};
+    pthread_mutex_lock(&lock);
+    if (environment->tags) {
+        sweep_locked(t, environment);
+        dead = environment->tags->dead;
+        environment->tags->dead = (TagList){0};
+    }
+    pthread_mutex_unlock(&lock);
+    return dead;
+}
+
+JVMTI_FUNCTION(GetTag, jobject object, jlong *tag)
+{
+    JVMTI_ENTER();
+    JVMTI_REQUIRE(environment_of(env)->capabilities.can_tag_objects, MUST_POSSESS_CAPABILITY);
+    JVMTI_REQUIRE(tag, NULL_POINTER);
+    Ref ref = jni_ref(t, object);
+    JVMTI_REQUIRE(ref, INVALID_OBJECT);
+    *tag = tag_get(t, environment_of(env), ref);
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(SetTag, jobject object, jlong tag)
+{
+    JVMTI_ENTER();
+    JVMTI_REQUIRE(environment_of(env)->capabilities.can_tag_objects, MUST_POSSESS_CAPABILITY);
+    Ref ref = jni_ref(t, object);
+    JVMTI_REQUIRE(ref, INVALID_OBJECT);
+    tag_set(t, environment_of(env), ref, tag);
+    return JVMTI_ERROR_NONE;
+}
+
+typedef struct {
+    Ref object;
+    jlong tag;
+} Tagged;
+
+static bool is_among(jlong tag, const jlong *tags, jint count)
+{
+    while (count > 0 && tags[count - 1] != tag)
+        count--;
+    return count > 0;
+}
+
+JVMTI_FUNCTION(GetObjectsWithTags, jint tag_count, const jlong *tags, jint *count, jobject **objects,
+               jlong **found_tags)
+{
+    JVMTI_ENTER();
+    JVMTI_REQUIRE(environment_of(env)->capabilities.can_tag_objects, MUST_POSSESS_CAPABILITY);
+    JVMTI_REQUIRE(tag_count >= 0, ILLEGAL_ARGUMENT);
+    JVMTI_REQUIRE(tags && count, NULL_POINTER);
+    JVMTI_REQUIRE(!is_among(0, tags, tag_count), ILLEGAL_ARGUMENT);
+    VECTOR(Tagged) found = {0};
+    pthread_mutex_lock(&lock);
+    const TagTable *table = environment_of(env)->tags;
+    for (uint32_t i = 0; table && i < table->entries.count; i++) {
+        const TagEntry *entry = &table->entries.items[i];
+        Ref object =
+            is_among(entry->tag, tags, tag_count) ? gc_load_weak(&t->mutator, entry->object) : REF_NULL;
+        if (object)
+            VECTOR_PUSH(&found, (Tagged){object, entry->tag});
+    }
+    pthread_mutex_unlock(&lock);
+    *count = (jint)found.count;
+    if (objects)
+        *objects = jvmti_result_new(found.count * sizeof(jobject));
+    if (found_tags)
+        *found_tags = jvmti_result_new(found.count * sizeof(jlong));
+    for (uint32_t i = 0; i < found.count; i++) {
+        if (objects)
+            (*objects)[i] = jni_local(t, found.items[i].object);
+        if (found_tags)
+            (*found_tags)[i] = found.items[i].tag;
+    }
+    free(found.items);
+    return JVMTI_ERROR_NONE;
+}

@@ -1,0 +1,15 @@
+/* The numbers that an environment attaches to objects. A tag does not keep its object alive. Nothing here
+ * collects. */
+#pragma once
+
+#include "vm/jvmti/environment.h"
+
+/* 0 if it has none. */
+jlong tag_get(Thread *t, const Environment *environment, Ref object);
+/* 0 takes the tag away. */
+void tag_set(Thread *t, Environment *environment, Ref object, jlong tag);
+
+typedef VECTOR(jlong) TagList;
+
+/* Forgets the objects that have been found dead, and returns their tags. The caller frees the items. */
+TagList tags_take_dead(Thread *t, Environment *environment);
