@@ -40,11 +40,27 @@ subdir('vm')
 # Not libdir itself, where the dynamic linker would offer this libjvm.so to every program.
 vm_install_dir = get_option('libdir') / 'weft'
 
-libjvm = shared_library('jvm', link_whole: [vm_library, engine_libraries, loader_library, runtime_library, gc_library],
-                        dependencies: [system_libraries, c_heap], link_language: 'c',
-                        link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'vm/exports.map',
-                                    '-Wl,--build-id'], # It ties records and packs to this build.
-                        link_depends: 'vm/exports.map', install: true, install_dir: vm_install_dir)
+vm_with_doors = custom_target('doors', input: vm_library, output: 'vm_with_doors.o',
+                              command: [python, '-B', files('vm/boot/doors.py'), '@INPUT@', '@OUTPUT@',
+                                        host_machine.cpu_family(), find_program('nm'), find_program('objcopy'),
+                                        cc.cmd_array()])
+as_vm = {'dependencies': [system_libraries, c_heap], 'link_language': 'c', 'link_depends': 'vm/exports.map',
+         'link_args': ['-Wl,--version-script=' + meson.current_source_dir() / 'vm/exports.map',
+                       '-Wl,--build-id'], # It ties records and packs to this build.
+         'install': true, 'install_dir': vm_install_dir}
+libjvm = shared_library('jvm', vm_with_doors, kwargs: as_vm,
+                        link_whole: [engine_libraries, loader_library, runtime_library, gc_library])
+
+# The same VM with wide references: see vm/boot/wide.h. It has one engine, and `tail` compiles in a quarter of the time
+# that `direct` takes.
+if get_option('wide')
+  wide_engine_name = 'tail' in get_option('engines') ? 'tail' : get_option('engines')[0]
+  wide_engine = static_library('engine_wide', 'vm/run/dispatch' / wide_engine_name + '.c', engine_generated,
+                               c_args: [wide_flags, engine_flags, own_flags.get(wide_engine_name, [])],
+                               include_directories: root, dependencies: system_libraries)
+  shared_library('jvm-wide', vm_sources, loader_sources, runtime_sources, kwargs: as_vm, include_directories: root,
+                 c_args: [wide_flags, loader_flags, runtime_flags], link_whole: [wide_engine, wide_gc_library])
+endif
 
 manual = custom_target('manual', input: ['packaging/manual.py', 'docs/options.md'], output: ['weft.1', 'help.inc'],
                        command: [python, '@INPUT0@', meson.project_version(), '@INPUT1@', '@OUTPUT@'],

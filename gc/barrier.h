@@ -17,8 +17,8 @@
 /* Both tables lie at fixed distances below the heap, so one base register reaches all three. */
 #define GC_REGION_NAME_SHIFT 15
 #define GC_CARD_SHIFT 9
-#define GC_MOVED_BYTES ((ptrdiff_t)1 << (32 - GC_REGION_NAME_SHIFT))
-#define GC_CARD_BYTES ((ptrdiff_t)1 << (34 - GC_CARD_SHIFT))
+#define GC_MOVED_BYTES ((ptrdiff_t)1 << (REF_INDEX_BITS + 1 - GC_REGION_NAME_SHIFT))
+#define GC_CARD_BYTES ((ptrdiff_t)1 << (REF_INDEX_BITS + 3 - GC_CARD_SHIFT))
 #define GC_MOVED_OFFSET (-GC_MOVED_BYTES)
 #define GC_CARD_OFFSET (GC_MOVED_OFFSET - GC_CARD_BYTES)
 

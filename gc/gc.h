@@ -5,8 +5,10 @@
 #include "gc/mutator.h"
 #include "gc/ref.h"
 
-/* The largest heap that 32-bit references serve. */
-#define GC_MAX_HEAP_BYTES ((size_t)12 << 30)
+/* The largest heap that each width of reference serves. */
+#define GC_MAX_NARROW_HEAP_BYTES ((size_t)12 << 30)
+#define GC_MAX_WIDE_HEAP_BYTES ((size_t)1 << 40)
+#define GC_MAX_HEAP_BYTES (GC_WIDE_REFS ? GC_MAX_WIDE_HEAP_BYTES : GC_MAX_NARROW_HEAP_BYTES)
 
 typedef struct {
     size_t min_bytes; /* 0 for no floor. */

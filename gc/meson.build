@@ -28,3 +28,9 @@ gc_sources = files(
   'vector.c',
 )
 gc_library = static_library('gc', gc_sources, include_directories: root, dependencies: system_libraries)
+
+wide_flags = ['-DGC_WIDE_REFS=1', get_option('debug') ? ['-g1'] : []]
+if get_option('wide')
+  wide_gc_library = static_library('gc_wide', gc_sources, c_args: wide_flags, include_directories: root,
+                                   dependencies: system_libraries)
+endif

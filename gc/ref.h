@@ -6,14 +6,29 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A name bit on top of a 31-bit index of 8-byte words. The bit flips each time that a region is emptied by
- * moving its objects, which tells a reference to one of those from one to a new object at the same address.
- * Running code holds only current references, so == is identity. A raw Ref is dead after any call that may
- * collect. */
+/* The whole VM is compiled once for each width of reference, with this as 0 and as 1. */
+#ifndef GC_WIDE_REFS
+#define GC_WIDE_REFS 0
+#endif
+
+/* A name bit on top of an index of 8-byte words. The bit flips each time that a region is emptied by moving
+ * its objects, which tells a reference to one of those from one to a new object at the same address. Running
+ * code holds only current references, so == is identity. A raw Ref is dead after any call that may collect.
+ */
+#if GC_WIDE_REFS
+typedef uint64_t Ref;
+#define REF_SIZE_SHIFT 3
+#define REF_INDEX_BITS 39
+#else
 typedef uint32_t Ref;
+#define REF_SIZE_SHIFT 2
+#define REF_INDEX_BITS 31
+#endif
 
 #define REF_NULL ((Ref)0)
-#define REF_INDEX_MASK 0x7fffffffU
+#define REF_NAME_BIT ((Ref)1 << REF_INDEX_BITS)
+/* Any bits above the name bit are 0. Clearing one bit takes one instruction at either width. */
+#define REF_INDEX_MASK ((Ref)~REF_NAME_BIT)
 
 /* A reference in the heap or in a global root. Only the functions of gc/barrier.h touch one. */
 typedef struct {

@@ -7,5 +7,6 @@ subdir('parse')
 subdir('registry')
 subdir('unload')
 subdir('verify')
+loader_flags = '-DLIBZIP_SONAME="@0@"'.format(libzip_soname)
 loader_library = static_library('loader', loader_sources, include_directories: root, dependencies: system_libraries,
-                                c_args: '-DLIBZIP_SONAME="@0@"'.format(libzip_soname))
+                                c_args: loader_flags)

@@ -6,8 +6,9 @@ subdir('objects')
 subdir('options')
 subdir('stacks')
 subdir('threads')
+runtime_flags = '-DWEFT_MULTIARCH="@0@-linux-gnu"'.format(host_machine.cpu_family())
 runtime_library = static_library('runtime', runtime_sources, include_directories: root, dependencies: system_libraries,
-                                 c_args: '-DWEFT_MULTIARCH="@0@-linux-gnu"'.format(host_machine.cpu_family()))
+                                 c_args: runtime_flags)
 
 # For whatever links all of the library: see c_heap.h.
 c_heap = declare_dependency(

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from runner import (comparing, contract, crashes, engines, estimates, flags, home, installation, jdks, observe,
                     pack_files, packs, process, profiling, programs, random_methods, random_source, servers, sharing,
-                    structure, tools, translate, units)
+                    structure, tools, translate, units, wide)
 from runner.core import ROOT, Context, Failure, Skipped, Test
 
 SUITES = [structure, engines, observe, units, translate, process, flags, crashes, home, installation, servers,
           estimates, comparing, tools, profiling, programs, random_methods, random_source, packs, pack_files, sharing,
-          contract]
+          contract, wide]
 # What depends on the class library runs on the other releases too.
 SUITES_OF_EACH_RELEASE = [translate, process, flags, comparing, tools, profiling, programs, packs, contract]
 
@@ -34,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--list", action="store_true", help="print the names and run nothing")
     add("--assert", action="store_true", help="test a build with assertions and one engine, in build-assert/")
     add("--sanitize", action="store_true", help="test a build with ASan, UBSan and assertions, in build-sanitize/")
+    add("--wide", action="store_true", help="give each program wide references, with -Xgc:wide")
     add("--hotspot", action="store_true", help="check the tests themselves, by running them on `java -Xint`")
     add("--record", action="store_true", help="like --hotspot, and write the .out files of the Java programs")
     add("--seeds", type=seed_range, metavar="A-B", help="of random methods and programs (default: a few of each)")
@@ -72,6 +73,8 @@ def contexts_for(arguments: argparse.Namespace) -> tuple[list[Context], list[int
     for context in contexts:
         context.primary = context.jdk == default
         context.all_packs = arguments.all_packs
+        if arguments.wide:
+            context.use_wide_references()
     return contexts, missing
 
 

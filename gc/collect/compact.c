@@ -57,7 +57,7 @@ static void sort(ExtentList *regions, int (*order)(const void *, const void *))
 
 static int highest_first(const void *left, const void *right)
 {
-    uint32_t a = ref_index(((const Extent *)left)->start), b = ref_index(((const Extent *)right)->start);
+    Ref a = ref_index(((const Extent *)left)->start), b = ref_index(((const Extent *)right)->start);
     return (a < b) - (a > b);
 }
 

@@ -30,7 +30,7 @@ static ALWAYS_INLINE Ref examine(RefSlot *slot)
     if (!ref)
         return REF_NULL;
     uint8_t age = *age_of(ref);
-    uint32_t index = slot_index(slot);
+    Ref index = slot_index(slot);
     if (!(age & gc_heap.traced_ages)) {
         if (age != AGE_OLD)
             card_dirty(index);

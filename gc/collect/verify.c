@@ -22,12 +22,12 @@ static COLD _Noreturn void fail(const Walk *walk, Ref ref, const char *fault)
 {
     const char *when = walk->point == VERIFY_MARKED ? "after marking" : "between cycles";
     if (walk->root_kind)
-        gc_fatal("heap verification %s: %s at %p holds %#x, which %s", when, walk->root_kind, walk->slot, ref,
-                 fault);
+        gc_fatal("heap verification %s: %s at %p holds %#zx, which %s", when, walk->root_kind, walk->slot,
+                 (size_t)ref, fault);
     const ObjectHeader *holder = gc_address(walk->holder);
-    gc_fatal("heap verification %s: object %#x of class id %#x holds %#x at offset %td, which %s", when,
-             walk->holder, holder->class_id, ref, (const uint8_t *)walk->slot - (const uint8_t *)holder,
-             fault);
+    gc_fatal("heap verification %s: object %#zx of class id %#x holds %#zx at offset %td, which %s", when,
+             (size_t)walk->holder, holder->class_id, (size_t)ref,
+             (const uint8_t *)walk->slot - (const uint8_t *)holder, fault);
 }
 
 static void check_place(const Walk *walk, Ref ref)
@@ -36,7 +36,7 @@ static void check_place(const Walk *walk, Ref ref)
         fail(walk, ref, "is outside the heap");
     if (*age_of(ref) == AGE_FREE)
         fail(walk, ref, "is in free memory");
-    if ((ref ^ region_of(ref)->name) & NAME_BIT)
+    if ((ref ^ region_of(ref)->name) & REF_NAME_BIT)
         fail(walk, ref, "is a name that its region no longer has");
 }
 

@@ -1,6 +1,7 @@
 #include "gc/reachable.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "gc/collect/roots.h"
 #include "gc/host.h"
@@ -12,12 +13,17 @@ struct ReachableWalk {
     void *context;
     RefList pending;
     /* A bit for every possible object. Only the pages over the heap in use are ever touched. */
-    uint64_t seen[((size_t)REF_INDEX_MASK + 1) / 64];
+    uint64_t *seen;
 };
+
+static size_t seen_bytes(void)
+{
+    return gc_heap.range_bytes / WORD_BYTES / 8;
+}
 
 static void reach(ReachableWalk *walk, Ref object)
 {
-    uint64_t *word = &walk->seen[(object & REF_INDEX_MASK) / 64];
+    uint64_t *word = &walk->seen[ref_index(object) / 64];
     uint64_t bit = (uint64_t)1 << object % 64;
     if (object && !(*word & bit)) {
         *word |= bit;
@@ -74,6 +80,11 @@ static void drain(ReachableWalk *walk)
 ReachableWalk *reachable_begin(Mutator *reader, void (*visit)(Ref object, void *context), void *context)
 {
     ReachableWalk *walk = gc_zeroed(sizeof *walk);
+    /* The kernel would refuse this much to calloc when -Xmx is far more than the machine has. */
+    walk->seen =
+        mmap(NULL, seen_bytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (walk->seen == MAP_FAILED)
+        gc_fatal("no addresses for a walk of the heap");
     walk->reader = reader;
     walk->visit = visit;
     walk->context = context;
@@ -90,8 +101,10 @@ void reachable_add_roots(ReachableWalk *walk, Mutator *mutator)
 
 void reachable_end(ReachableWalk *walk)
 {
-    if (walk)
-        free(walk->pending.items);
+    if (!walk)
+        return;
+    munmap(walk->seen, seen_bytes());
+    free(walk->pending.items);
     free(walk);
 }
 

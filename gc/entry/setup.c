@@ -3,20 +3,22 @@
 #include "gc/collect/pacer.h"
 #include "gc/memory/pages.h"
 
-#define ADDRESSABLE_BYTES (((size_t)REF_INDEX_MASK + 1) * WORD_BYTES)
+#define ADDRESSABLE_BYTES ((size_t)REF_NAME_BIT * WORD_BYTES)
 #define SMALLEST_HEAP_BYTES (2 * MB)
 
 const char *gc_init(const GcConfig *config)
 {
     if (config->max_bytes > GC_MAX_HEAP_BYTES)
-        return "the maximum heap size is over 12 GB, the most that 32-bit references can address";
+        return GC_WIDE_REFS
+                   ? "the maximum heap size is over 1 TB"
+                   : "the maximum heap size is over 12 GB, the most that 32-bit references can address";
     if (config->max_bytes < SMALLEST_HEAP_BYTES)
         return "the maximum heap size is under 2 MB";
     if (config->min_bytes > config->max_bytes)
         return "the initial heap size is larger than the maximum heap size";
     /* Large objects never move, so spare addresses are what keeps long runs available to them. */
-    if (!heap_reserve(gc_min(ALIGN_UP(config->range_bytes ?: 4 * config->max_bytes, HEAP_COMMIT_ALIGNMENT),
-                             ADDRESSABLE_BYTES)))
+    size_t usable_bytes = ALIGN_UP(config->range_bytes ?: 4 * config->max_bytes, HEAP_COMMIT_ALIGNMENT);
+    if (!heap_reserve(gc_min(HEAP_START_BYTES + usable_bytes, ADDRESSABLE_BYTES)))
         return "the system refused the address space for the heap";
     gc_heap.config = *config;
     gc_heap.config.processors = config->processors ? config->processors : 1;

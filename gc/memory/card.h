@@ -47,7 +47,7 @@ static inline void card_note_crossing(Ref ref)
 /* Both words are included. */
 static inline void card_dirty_between(Ref first, Ref last)
 {
-    for (uint32_t block = first / BLOCK_WORDS; block <= last / BLOCK_WORDS; block++)
+    for (Ref block = first / BLOCK_WORDS; block <= last / BLOCK_WORDS; block++)
         card_dirty(block * BLOCK_WORDS);
 }
 

@@ -157,7 +157,7 @@ void forward_evacuate(Forwarding *forwarding)
             copied_block(forwarding, i * 64 + (uint32_t)__builtin_ctzll(bits));
     }
     region_clear_marks(source);
-    region_free(source ^ NAME_BIT);
+    region_free(source ^ REF_NAME_BIT);
 }
 
 void forward_retire_all(void)

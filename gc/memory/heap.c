@@ -56,9 +56,8 @@ static bool commit_table(void *table, size_t from_bytes, size_t end_bytes, size_
 bool heap_commit(size_t from_bytes, size_t end_bytes)
 {
     assert(from_bytes % HEAP_COMMIT_ALIGNMENT == 0 && end_bytes % HEAP_COMMIT_ALIGNMENT == 0);
-    /* The first region holds no object, so that a null reference faults. A wide load may reach past the last
-     * object, so a region more is committed at the end. */
-    size_t start_bytes = gc_max(from_bytes, REGION_BYTES);
+    /* A vector load may reach past the last object, so a region more is committed at the end. */
+    size_t start_bytes = gc_max(from_bytes, FIRST_WORD * WORD_BYTES);
     return commit_table(gc_heap.marks, from_bytes, end_bytes, 8 * WORD_BYTES) &&
            commit_table(gc_heap.final_marks, from_bytes, end_bytes, 8 * WORD_BYTES) &&
            commit_table(gc_heap_base + GC_CARD_OFFSET, from_bytes, end_bytes, BLOCK_WORDS * WORD_BYTES) &&

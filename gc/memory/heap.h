@@ -8,7 +8,9 @@
 #define WORD_BYTES ((size_t)8)
 #define REGION_WORDS ((uint32_t)1 << GC_REGION_NAME_SHIFT)
 #define REGION_BYTES (REGION_WORDS * WORD_BYTES)
-#define NAME_BIT (~REF_INDEX_MASK)
+/* No object lies before this word, so that a null reference faults. So does a wide one that has been cut to
+ * 32 bits, however small the heap. */
+#define FIRST_WORD ((size_t)1 << (GC_WIDE_REFS ? 32 : GC_REGION_NAME_SHIFT))
 /* A block is what one card, one word of mark bits and one forwarding record cover. */
 #define BLOCK_WORDS 64U
 #define REGION_BLOCKS (REGION_WORDS / BLOCK_WORDS)
@@ -17,6 +19,7 @@
 #define SMALL_LIMIT_BYTES (GRANULE_WORDS * WORD_BYTES)
 /* A huge page, and what one page of cards covers. */
 #define HEAP_COMMIT_ALIGNMENT (2 * MB)
+#define HEAP_START_BYTES (FIRST_WORD * WORD_BYTES / HEAP_COMMIT_ALIGNMENT * HEAP_COMMIT_ALIGNMENT)
 #define POISON_BYTE 0xdb
 
 /* The age of each granule. The two young ages swap roles at every mark start: one is being collected, and
@@ -84,7 +87,7 @@ static inline void heap_unlock(void)
     pthread_mutex_unlock(&gc_heap.lock);
 }
 
-/* Once, first. False if the system refuses the addresses. */
+/* Once, first. The range includes what lies before FIRST_WORD. False if the system refuses the addresses. */
 MUST_USE bool heap_reserve(size_t range_bytes);
 /* Makes that stretch of the range usable for good, with its share of the side tables. Both offsets are
  * multiples of HEAP_COMMIT_ALIGNMENT. False if the system refuses, as under `ulimit -d`. */
@@ -98,19 +101,19 @@ void heap_trim(size_t target_bytes);
 /* Fills freed memory with POISON_BYTE if the heap is being checked. */
 void heap_poison(Extent extent);
 
-static inline uint32_t ref_index(Ref ref)
+static inline Ref ref_index(Ref ref)
 {
     return ref & REF_INDEX_MASK;
 }
 
-static inline uint32_t slot_index(const RefSlot *slot)
+static inline Ref slot_index(const RefSlot *slot)
 {
-    return (uint32_t)((size_t)((const uint8_t *)slot - gc_heap_base) / WORD_BYTES);
+    return (Ref)((size_t)((const uint8_t *)slot - gc_heap_base) / WORD_BYTES);
 }
 
 static inline uint32_t region_number(Ref ref)
 {
-    return ref_index(ref) / REGION_WORDS;
+    return (uint32_t)(ref_index(ref) / REGION_WORDS);
 }
 
 static inline Region *region_of(Ref ref)

@@ -12,7 +12,7 @@
 /* Pages are numbered from the top of the range down. Guarded by the heap's lock. */
 static struct {
     size_t page_bytes;
-    PageMap map;        /* Without the pages of the first region. */
+    PageMap map;        /* Without the pages before FIRST_WORD. */
     uint64_t *idle;     /* Free but resident, so not known to be zero. */
     size_t idle_end;    /* No page from it on is idle. */
     size_t next_region; /* In words. No region before it is wholly free. */
@@ -35,9 +35,10 @@ static size_t page_below(size_t index)
 void pages_init(void)
 {
     pages.page_bytes = (size_t)sysconf(_SC_PAGESIZE);
-    pages.map = page_map_new(page_below(REGION_WORDS));
+    pages.map = page_map_new(page_below(FIRST_WORD));
     pages.idle = page_bits_new(pages.map.count);
-    pages.next_region = REGION_WORDS;
+    pages.next_region = FIRST_WORD;
+    pages.gap_start_bytes = HEAP_START_BYTES;
     pages.gap_end_bytes = gc_heap.range_bytes;
 }
 

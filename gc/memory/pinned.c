@@ -70,7 +70,7 @@ static void add_gap(ExtentList *gaps, Ref start, Ref end)
 {
     if (start == end)
         return;
-    Extent gap = {start, end - start};
+    Extent gap = {start, (uint32_t)(end - start)};
     heap_poison(gap);
     VECTOR_PUSH(gaps, gap);
 }

@@ -122,7 +122,7 @@ void region_yield_addresses_locked(void)
 
 static int highest_first(const void *left, const void *right)
 {
-    uint32_t a = ref_index(*(const Ref *)left), b = ref_index(*(const Ref *)right);
+    Ref a = ref_index(*(const Ref *)left), b = ref_index(*(const Ref *)right);
     return (a < b) - (a > b);
 }
 
@@ -138,9 +138,9 @@ void region_sort_free_locked(void)
     sort_highest_first(&regions.released);
 }
 
-static uint32_t last_index(const RefList *list)
+static Ref last_index(const RefList *list)
 {
-    return list->count ? ref_index(list->items[list->count - 1]) : UINT32_MAX;
+    return list->count ? ref_index(list->items[list->count - 1]) : REF_NAME_BIT;
 }
 
 bool region_take_lowest_locked(size_t limit_bytes, Memory *region)

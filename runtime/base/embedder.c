@@ -6,6 +6,9 @@
 
 typedef void (*AbortHook)(void);
 
+extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+const void *embedder_library = __ehdr_start;
+
 static int (*print_hook)(FILE *file, const char *format, va_list arguments) = vfprintf;
 static void (*exit_hook)(int status);
 static _Atomic AbortHook abort_hook;

@@ -11,6 +11,10 @@
 /* Before the VM starts. Returns false if `name` is not that of a hook. */
 bool embedder_set_hook(const char *name, void *function);
 
+/* The start of the libjvm.so that the program has loaded. In the wide VM that is not this library, and it is
+ * set before the VM starts. */
+extern const void *embedder_library;
+
 /* Prints and flushes. From any thread, but not from a signal handler. */
 int embedder_vprint(FILE *file, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
 int embedder_print(FILE *file, const char *format, ...) PRINTF_LIKE(2);

@@ -34,6 +34,8 @@ typedef enum {
 /* log2 of the size of a field or element. */
 static inline unsigned type_size_shift(BasicType type)
 {
+    if (type == TYPE_REF)
+        return REF_SIZE_SHIFT;
     switch (type) {
     case TYPE_BOOLEAN:
     case TYPE_BYTE:

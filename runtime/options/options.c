@@ -14,7 +14,6 @@
 #include "runtime/options/heap_size.h"
 #include "runtime/options/hotspot_flags.h"
 #include "runtime/options/log.h"
-#include "runtime/options/option_words.h"
 #include "runtime/options/properties.h"
 #include "runtime/options/tool_options.h"
 
@@ -86,8 +85,8 @@ static const char *parse_max_heap(const char *value, void *target)
     const char *problem = parse_size(value, target);
     if (problem)
         return problem;
-    if (*(size_t *)target > GC_MAX_HEAP_BYTES)
-        return xasprintf("the heap can be at most %zug", GC_MAX_HEAP_BYTES >> 30);
+    if (*(size_t *)target > GC_MAX_WIDE_HEAP_BYTES)
+        return xasprintf("the heap can be at most %zug", GC_MAX_WIDE_HEAP_BYTES >> 30);
     return *(size_t *)target < MIN_HEAP_BYTES
                ? xasprintf("the heap must be at least %zum", MIN_HEAP_BYTES >> 20)
                : NULL;
@@ -316,18 +315,13 @@ typedef struct {
         "-XX:-" name, turn_off, target \
     }
 
-static const OptionRow rows[] = {
-    {"-Djava.endorsed.dirs=*", refuse_folders, "java.endorsed.dirs"},
-    {"-Djava.ext.dirs=*", refuse_folders, "java.ext.dirs"},
-    {"-D*", parse_property},
-
+/* All that decides the width of references. */
+static const OptionRow heap_rows[] = {
     {"-Xms*", parse_size, &options.min_heap_bytes},
     {"-Xmx*", parse_max_heap, &options.max_heap_bytes},
-    {"-Xss*", parse_stack_size, &options.stack_bytes},
     {"-XX:InitialHeapSize=*", parse_size, &options.min_heap_bytes},
     {"-XX:MinHeapSize=*", parse_size, &options.min_heap_bytes},
     {"-XX:MaxHeapSize=*", parse_max_heap, &options.max_heap_bytes},
-    {"-XX:ThreadStackSize=*", parse_stack_kilobytes, &options.stack_bytes},
     {"-XX:MaxRAM=*", parse_size, &inputs.heap.memory_bytes},
     {"-XX:InitialRAMPercentage=*", parse_percentage, &options.min_heap_percent},
     {"-XX:MaxRAMPercentage=*", parse_percentage, &options.max_heap_percent},
@@ -337,6 +331,17 @@ static const OptionRow rows[] = {
     {"-XX:DefaultMaxRAMFraction=*", parse_fraction, &options.max_heap_percent},
     {"-XX:MinRAMFraction=*", parse_fraction, &options.small_heap_percent},
     {"-XX:ErgoHeapSizeLimit=*", parse_size, &inputs.heap.default_limit_bytes},
+    SWITCH("UseContainerSupport", &options.in_container),
+    {"-Xgc:wide", turn_on, &options.wide_refs},
+};
+
+static const OptionRow rows[] = {
+    {"-Djava.endorsed.dirs=*", refuse_folders, "java.endorsed.dirs"},
+    {"-Djava.ext.dirs=*", refuse_folders, "java.ext.dirs"},
+    {"-D*", parse_property},
+
+    {"-Xss*", parse_stack_size, &options.stack_bytes},
+    {"-XX:ThreadStackSize=*", parse_stack_kilobytes, &options.stack_bytes},
     {"-XX:AutoBoxCacheMax=*", set_size_property, "java.lang.Integer.IntegerCache.high"},
     {"-XX:MaxDirectMemorySize=*", set_size_property, "sun.nio.MaxDirectMemorySize"},
     {"-XX:MaxMetaspaceSize=*", parse_limit, &options.max_metaspace_bytes},
@@ -347,7 +352,6 @@ static const OptionRow rows[] = {
     {"-Xnoclassgc", turn_off, &options.unload_classes},
     SWITCH("MaxFDLimit", &options.raise_file_limit),
     {"-XX:ActiveProcessorCount=*", parse_processors, &options.processors},
-    SWITCH("UseContainerSupport", &options.in_container),
 
     {"--module-path=*", set_property, "jdk.module.path"},
     {"--upgrade-module-path=*", set_property, "jdk.module.upgrade.path"},
@@ -451,15 +455,40 @@ static const char *match(const OptionRow *row, const char *option)
     return row->name[length] == '*' || option[length] == '\0' ? option + length : NULL;
 }
 
+static const OptionRow *find_row(const OptionRow *table, size_t count, const char *option)
+{
+    for (const OptionRow *row = table; row < table + count; row++) {
+        if (match(row, option))
+            return row;
+    }
+    return NULL;
+}
+
+static const char *apply_row(const OptionRow *row, const char *option)
+{
+    const char *problem = row->parse(match(row, option), row->target);
+    return problem ? xasprintf("Invalid option %s: %s", option, problem) : NULL;
+}
+
+/* It prints and opens nothing. */
+static const char *parse_heap_options(const OptionWords *words)
+{
+    VECTOR_EACH (word, words) {
+        const OptionRow *row = find_row(heap_rows, COUNT_OF(heap_rows), *word);
+        const char *problem = row ? apply_row(row, *word) : NULL;
+        if (problem)
+            return problem;
+    }
+    return heap_size_choose(inputs.heap);
+}
+
 static const char *parse_option(const char *option, bool lenient)
 {
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        const char *value = match(&rows[i], option);
-        if (value) {
-            const char *problem = rows[i].parse(value, rows[i].target);
-            return problem ? xasprintf("Invalid option %s: %s", option, problem) : NULL;
-        }
-    }
+    const OptionRow *row = find_row(rows, COUNT_OF(rows), option);
+    if (row)
+        return apply_row(row, option);
+    if (find_row(heap_rows, COUNT_OF(heap_rows), option))
+        return NULL;
     static const char *const problems[] = {
         [HOTSPOT_IGNORED] = "Weft has no such feature",
         [HOTSPOT_ARCHIVE_JOB] = "Weft uses no class archive, so there is nothing to do",
@@ -528,10 +557,10 @@ static const char *parse_words(const OptionWords *words, bool lenient)
     return NULL;
 }
 
-const char *options_parse(const char *built_in, const char *const *arguments, size_t count, bool lenient)
+const char *options_parse(const OptionWords *words, bool lenient)
 {
     options = (Options){.stack_bytes = DEFAULT_STACK_BYTES,
-                        .max_heap_percent = 25,
+                        .max_heap_percent = HEAP_PERCENT_NOT_GIVEN,
                         .small_heap_percent = 50,
                         .verify = VERIFY_REMOTE,
                         .dump_core = true,
@@ -544,10 +573,10 @@ const char *options_parse(const char *built_in, const char *const *arguments, si
     tool_options = TOOL_OPTIONS_DEFAULT;
     inputs = (__typeof__(inputs)){0};
 
-    OptionWords words = {0};
-    const char *problem =
-        option_words_gather(&words, built_in, arguments, count) ?: parse_words(&words, lenient);
-    option_words_free(&words);
+    const char *problem = parse_heap_options(words);
+    if (problem || options_need_wide_vm())
+        return problem;
+    problem = parse_words(words, lenient);
     if (problem)
         return problem;
 
@@ -555,10 +584,15 @@ const char *options_parse(const char *built_in, const char *const *arguments, si
     options.processors_given = options.processors;
     if (!options.processors_given)
         options.processors = machine_processors(options.in_container);
-    problem = configure_old_gc_log() ?: heap_size_choose(inputs.heap);
+    problem = configure_old_gc_log();
     if (!problem && (inputs.print_given_flags || inputs.print_each_flag))
         print_given_flags();
     return problem;
+}
+
+bool options_need_wide_vm(void)
+{
+    return options.wide_refs && !GC_WIDE_REFS;
 }
 
 FILE *options_report_file(void)

@@ -6,6 +6,7 @@
 
 #include "runtime/base/shell_commands.h"
 #include "runtime/base/util.h"
+#include "runtime/options/option_words.h"
 
 #define DEFAULT_STACK_BYTES ((size_t)1 << 20)
 /* The range of what -Xss or a Thread's constructor gets. */
@@ -49,6 +50,7 @@ typedef struct {
     bool enable_preview, helpful_npe_messages, reduce_signals, disable_explicit_gc, disable_finalization;
     bool log_gc, log_class_load, log_class_init, log_class_unload, log_pack;
     bool gc_verify, gc_stress; /* -Xgc:verify, -Xgc:stress */
+    bool wide_refs;            /* -Xgc:wide, or the size of the heap */
     bool decode_eager;         /* -Xdecode:eager */
     const char *print_code;    /* The text after -Xprint:code=, or null. */
     const char *profile_path;  /* The text after -Xprof:, or null. */
@@ -62,11 +64,11 @@ typedef struct {
 
 extern Options options;
 
-/* Fills `options` from `built_in` (those that the JDK's image holds, or null), then JAVA_TOOL_OPTIONS, then
- * `arguments`, then _JAVA_OPTIONS. With `lenient`, unknown options are skipped. Returns null, or what is
- * wrong. */
-MUST_USE const char *options_parse(const char *built_in, const char *const *arguments, size_t count,
-                                   bool lenient);
+/* Fills `options`. With `lenient`, unknown options are skipped. Returns null, or what is wrong. */
+MUST_USE const char *options_parse(const OptionWords *words, bool lenient);
+/* Whether the heap needs wider references than this library has. Then options_parse has read only the heap's
+ * options, and has had no other effect. */
+bool options_need_wide_vm(void);
 /* Reads a size such as "64m". Returns null, or what is wrong with it. */
 MUST_USE const char *options_parse_size(const char *text, size_t *bytes);
 /* Records the JDK's place, and the properties that follow from it and from its release. */

@@ -50,7 +50,7 @@ def main() -> None:
         taken = " 32" if op.having("label") and "ENDS" not in op.flags else ""
         methods.append(f"method {number:x} 0 0 1 1 {op.name}\nplan\nshape {' '.join(f'{word:x}' for word in shape)}\n"
                        f"taken{taken}\n")
-    Path(sys.argv[2]).write_text(f"weft-record {building.bundled('build-id')}\n{''.join(methods)}end\n")
+    Path(sys.argv[2]).write_text(f"weft-record {building.bundled('build-id')} 32\n{''.join(methods)}end\n")
     print(len(methods))
 
 

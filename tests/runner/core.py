@@ -111,12 +111,17 @@ class Context:
         options = json.loads((build / "meson-info/intro-buildoptions.json").read_text())
         self.sanitized = any(option["name"] == "b_sanitize" and option["value"] != "none" for option in options)
         self.engines: list[str] = next(option["value"] for option in options if option["name"] == "engines")
+        self.has_wide: bool = next(option["value"] for option in options if option["name"] == "wide")
         other_engines = {name: [f"-Xdispatch:{name}"] for name in self.engines[1:]}
         self.modes = {"default": []} if on_hotspot else MODES | other_engines
         self._cache = build / "test-cache" / str(self.release)
         self._cache.mkdir(parents=True, exist_ok=True)
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._running: set[int] = set()
+
+    def use_wide_references(self) -> None:
+        """The wide VM has only one engine."""
+        self.vm, self.modes = [*self.vm, "-Xgc:wide"], MODES
 
     def seed_batches(self, default: range, size: int) -> list[range]:
         """The seeds that were asked for, or else a suite's own, in shares for one test each."""

@@ -20,7 +20,7 @@ Functions = dict[str, list[str]]
 
 
 def objdump(context: Context, engine: str, *options: str) -> str:
-    library: Path = context.build / f"vm/run/libengine_{engine}.a"
+    library: Path = context.build / ("libengine_wide.a" if engine == "wide" else f"vm/run/libengine_{engine}.a")
     return subprocess.run(["objdump", *options, library], check=True, capture_output=True, text=True).stdout
 
 
@@ -82,13 +82,14 @@ STRATEGIES: dict[str, Callable[[Functions, int], None]] = {
 }
 
 
-def keeps_strategy(context: Context, engine: str) -> None:
+def keeps_strategy(context: Context, library: str) -> None:
+    engine = library if library != "wide" else "tail" if "tail" in context.engines else context.engines[0]
     require(engine in STRATEGIES, f"STRATEGIES in {__file__} has no check for this engine")
     if context.sanitized and engine != "tail":
         raise Skipped("a sanitized build is optimised too little")
     definition = re.search(r"HANDLER_COUNT (\d+)", (context.build / "vm/code/handler_list.h").read_text())
     assert definition
-    STRATEGIES[engine](disassemble(context, engine), int(definition[1]))
+    STRATEGIES[engine](disassemble(context, library), int(definition[1]))
 
 
 def costs_start_nothing(context: Context, engine: str) -> None:
@@ -109,7 +110,7 @@ def tests(context: Context) -> Iterator[Test]:
     if context.on_hotspot:
         return
     yield Test("engines/names", partial(is_chosen_by_name, context))
-    for engine in context.engines:
+    for engine in context.engines + ["wide"] * context.has_wide:
         yield Test(f"engines/strategy:{engine}", partial(keeps_strategy, context, engine))
         if not context.sanitized:
             yield Test(f"engines/relocations:{engine}", partial(costs_start_nothing, context, engine))

@@ -11,6 +11,7 @@ from .jdks import supported_releases
 JAVA = TESTS / "java"
 LIBRARY = sorted(JAVA.glob("lib/*.java"))
 PROGRAMS = sorted(set(JAVA.glob("*/*.java")) - set(LIBRARY))
+PRINTING_THE_WIDTH = ["flag-table"]  # Of references, so `--wide` leaves them out.
 
 
 def setting(program: Path, name: str) -> str:
@@ -80,7 +81,7 @@ def newest_text(files: list[Path]) -> str:
 
 def runs_in(context: Context, program: Path, mode: str) -> bool:
     releases = releases_of(program)
-    if context.release not in releases:
+    if context.release not in releases or ("-Xgc:wide" in context.vm and program.stem in PRINTING_THE_WIDTH):
         return False
     if releases[0] != supported_releases()[0]:
         return mode in ("default", "stress") or (mode == "hot" and context.release == releases[-1])

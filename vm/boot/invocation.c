@@ -13,6 +13,7 @@
 #include "vm/boot/image_options.h"
 #include "vm/boot/shutdown.h"
 #include "vm/boot/startup.h"
+#include "vm/boot/wide.h"
 #include "vm/jvmti/agents.h"
 #include "vm/native/env.h"
 #include "vm/native/native_frame.h"
@@ -161,32 +162,20 @@ JavaVM *jni_java_vm(void)
     return &vm;
 }
 
-static bool parse_options(const JavaVMInitArgs *arguments)
+/* Sets the hooks among the options, and lists the others. */
+static size_t take_hooks(const JavaVMInitArgs *arguments, const char ***texts)
 {
     size_t given = arguments->nOptions > 0 ? (size_t)arguments->nOptions : 0, count = 0;
-    AUTO_FREE const char **texts = xcalloc(given, sizeof *texts);
+    *texts = xcalloc(given, sizeof **texts);
     for (const JavaVMOption *option = arguments->options; given-- > 0; option++) {
         if (!embedder_set_hook(option->optionString, option->extraInfo))
-            texts[count++] = option->optionString;
+            (*texts)[count++] = option->optionString;
     }
-    AUTO_FREE char *built_in = image_options_read(texts, count);
-    const char *problem = options_parse(built_in, texts, count, arguments->ignoreUnrecognized);
-    if (problem)
-        embedder_print(stderr, "%s\n", problem);
-    return !problem;
+    return count;
 }
 
-EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
+static jint start_vm(JavaVM **pvm, void **penv)
 {
-    if (!takes_init_args(((JavaVMInitArgs *)args)->version))
-        return JNI_EVERSION;
-    VmState absent = VM_ABSENT;
-    if (!atomic_compare_exchange_strong(&vm_state, &absent, VM_STARTING))
-        return JNI_EEXIST;
-    if (!parse_options(args)) {
-        vm_state = VM_ABSENT;
-        return JNI_EINVAL;
-    }
     Thread *t = boot_vm();
     vm_state = t ? VM_RUNNING : VM_GONE;
     if (!t)
@@ -197,6 +186,43 @@ EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
     *penv = jni_env(t);
     thread_enter_native(t);
     return JNI_OK;
+}
+
+/* `gathered` is null unless the narrow VM has done that. It prints, and may read a pipe, so it is done once.
+ */
+static jint create_vm(JavaVM **pvm, void **penv, const JavaVMInitArgs *arguments, const OptionWords *gathered)
+{
+    VmState absent = VM_ABSENT;
+    if (!atomic_compare_exchange_strong(&vm_state, &absent, VM_STARTING))
+        return JNI_EEXIST;
+    AUTO_FREE const char **texts = NULL;
+    size_t count = take_hooks(arguments, &texts);
+    OptionWords words = {0};
+    AUTO_FREE char *built_in = gathered ? NULL : image_options_read(texts, count);
+    const char *problem = gathered ? NULL : option_words_gather(&words, built_in, texts, count);
+    problem = problem ?: options_parse(gathered ?: &words, arguments->ignoreUnrecognized);
+    jint status = JNI_EINVAL;
+    if (problem)
+        embedder_print(stderr, "%s\n", problem);
+    else
+        status = options_need_wide_vm() ? wide_hand_over(pvm, penv, arguments, &words) : start_vm(pvm, penv);
+    option_words_free(&words);
+    if (status == JNI_EINVAL)
+        vm_state = VM_ABSENT;
+    return status;
+}
+
+EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
+{
+    return takes_init_args(((JavaVMInitArgs *)args)->version) ? create_vm(pvm, penv, args, NULL)
+                                                              : JNI_EVERSION;
+}
+
+jint weft_take_over(JavaVM **pvm, void **penv, const JavaVMInitArgs *arguments, const OptionWords *words,
+                    const void *library)
+{
+    embedder_library = library;
+    return create_vm(pvm, penv, arguments, words);
 }
 
 EXPORT jint JNICALL JNI_GetDefaultJavaVMInitArgs(void *args)

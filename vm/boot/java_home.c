@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "loader/find/image.h"
+#include "runtime/base/embedder.h"
 #include "runtime/objects/release.h"
 #include "runtime/options/options.h"
 
@@ -61,7 +62,7 @@ char *java_home_find(const char *given)
     if (given)
         return xstrdup(given);
     /* Weft may be the JDK's lib/server/libjvm.so, or have been started by its lib/libjli.so. */
-    char *home = home_above(&options, 3) ?: home_above(dlsym(RTLD_DEFAULT, "JLI_Launch"), 2);
+    char *home = home_above(embedder_library, 3) ?: home_above(dlsym(RTLD_DEFAULT, "JLI_Launch"), 2);
     if (home)
         return home;
     given = getenv("JAVA_HOME");

@@ -6,4 +6,5 @@ vm_sources += files(
   'replaced_entry_points.c',
   'shutdown.c',
   'startup.c',
+  'wide.c',
 )

@@ -28,9 +28,9 @@
 
 DEFINE_KIND(i32, int32_t, i, (uint32_t)value, value)
 DEFINE_KIND(i64, int64_t, j, (uint64_t)value, value)
-DEFINE_KIND(f32, float, f, (Value){.f = value}.ref, (Value){.f = value}.i)
+DEFINE_KIND(f32, float, f, (uint32_t)(Value){.f = value}.i, (Value){.f = value}.i)
 DEFINE_KIND(f64, double, d, (Value){.d = value}.bits, (Value){.d = value}.j)
-DEFINE_KIND(ref, Ref, ref, value, (int32_t)value)
+DEFINE_KIND(ref, Ref, ref, value, sizeof(Ref) == 4 ? (int32_t)value : (int64_t)value)
 
 static ALWAYS_INLINE Value any_from_bits(uint64_t bits)
 {

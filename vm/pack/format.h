@@ -92,5 +92,7 @@ typedef struct {
 } Pack;
 
 #define PACK_SYMBOL "weft_pack"
-/* A note at the start of the file has this, the build's id, a space and the x86-64 level that it needs. */
+#define PACK_REF_BITS (8 << REF_SIZE_SHIFT)
+/* A note at the start of the file has this and the build's id. Then come, each after a space, the x86-64
+ * level that it needs and its PACK_REF_BITS. */
 #define PACK_LABEL "weft-pack of build "

@@ -22,13 +22,12 @@
 
 const Pack *pack;
 
-extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
-
 static const ElfW(Nhdr) * find_build_note(void)
 {
-    const char *base = (const char *)&__ehdr_start;
-    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(base + __ehdr_start.e_phoff);
-    for (const ElfW(Phdr) *segment = segments; segment < segments + __ehdr_start.e_phnum; segment++)
+    const char *base = embedder_library;
+    const ElfW(Ehdr) *header = embedder_library;
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(base + header->e_phoff);
+    for (const ElfW(Phdr) *segment = segments; segment < segments + header->e_phnum; segment++)
         for (size_t at = 0; segment->p_type == PT_NOTE && at < segment->p_memsz;) {
             const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(base + segment->p_offset + at);
             if (note->n_type == NT_GNU_BUILD_ID)
@@ -67,10 +66,16 @@ static const char *inspect(int descriptor, const char **unfit)
         start.header.e_shoff + (uint64_t)start.header.e_shnum * start.header.e_shentsize)
         return "it is truncated";
     const char *level = text_after(label + strlen(PACK_LABEL), pack_build_id());
+    char *bits = NULL;
+    long needed_level = level ? strtol(level, &bits, 10) : 0;
     if (!level)
         *unfit =
             "it was made by another build of Weft. Record the program again with this one, and run weft-pack";
-    else if (strtol(level, NULL, 10) > cpu_level())
+    else if (strtol(bits, NULL, 10) != PACK_REF_BITS)
+        *unfit = GC_WIDE_REFS
+                     ? "it is for 32-bit references. Record the program again with a heap over 12 GB"
+                     : "it is for 64-bit references. Record the program again with a heap of at most 12 GB";
+    else if (needed_level > cpu_level())
         *unfit = "it needs features that this CPU lacks. Run weft-pack again with --cpu x86-64-v2";
     return NULL;
 }

@@ -86,7 +86,7 @@ char *record_write(const char *name)
     if (!record_path)
         return xstrdup("This VM was not started with -Xrecord");
     Buffer text = {0};
-    buffer_printf(&text, "weft-record %s\n", pack_build_id());
+    buffer_printf(&text, "weft-record %s %d\n", pack_build_id(), PACK_REF_BITS);
     pthread_mutex_lock(&accounts.lock);
     VECTOR_EACH (account, &accounts.opened)
         append_account_locked(&text, *account);

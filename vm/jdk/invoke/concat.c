@@ -27,8 +27,10 @@ static bool is_string(const Class *type)
 static unsigned operand_slots(const LoadedSignature *operands)
 {
     unsigned slots = operands->count;
-    for (unsigned i = 0; i < operands->count; i++)
-        slots += type_size_shift(class_basic_type(operands->parameters[i])) == type_size_shift(TYPE_LONG);
+    for (unsigned i = 0; i < operands->count; i++) {
+        BasicType type = class_basic_type(operands->parameters[i]);
+        slots += type == TYPE_LONG || type == TYPE_DOUBLE;
+    }
     return slots;
 }
 

@@ -107,7 +107,7 @@ def compile_pack(compiler: Compiler, methods: list[Method], costs: dict[Words, i
     return compiler.link(objects)
 
 
-def build_pack(output: Path, recorded: list[Method], budget: int, cpu: str, jobs: int) -> None:
+def build_pack(output: Path, recorded: list[Method], budget: int, cpu: str, ref_bits: int, jobs: int) -> None:
     """The output is replaced whole, so a running VM keeps the pack that it has."""
     ops = list(parse_file(Path("all.def"), bundled("all.def")))
     costs = {}
@@ -121,9 +121,10 @@ def build_pack(output: Path, recorded: list[Method], budget: int, cpu: str, jobs
     try:
         with tempfile.TemporaryDirectory(prefix="weft-pack-") as folder:
             compiler = Compiler(cpu, Path(folder))
-            label = f"{bundled('build-id')} {CPU_LEVELS[cpu]}"
+            compiler.flags.append(f"-DGC_WIDE_REFS={int(ref_bits == 64)}")
+            label = f"{bundled('build-id')} {CPU_LEVELS[cpu]} {ref_bits}"
             shutil.copyfile(compile_pack(compiler, methods, costs, ops, label, jobs), partial)
         partial.replace(output)
     finally:
         partial.unlink(missing_ok=True)
-    say(f"wrote {output}, {output.stat().st_size / (1 << 20):.1f} MB")
+    say(f"wrote {output}, {output.stat().st_size / (1 << 20):.1f} MB, for {ref_bits}-bit references")

@@ -58,7 +58,8 @@ def record_program(java_arguments: list[str], record: Path) -> None:
         raise Failure("the program left no record")
 
 
-def read_records(paths: list[Path]) -> list[Method]:
+def read_records(paths: list[Path]) -> tuple[int, list[Method]]:
+    """The bits of a reference, and the methods."""
     records = []
     for path in paths:
         record = read_record(path, bundled("build-id"))
@@ -68,7 +69,9 @@ def read_records(paths: list[Path]) -> list[Method]:
             records.append(record)
     if not records:
         raise Failure("no record is of this build of Weft")
-    return merge(records)
+    if len({ref_bits for ref_bits, _ in records}) > 1:
+        raise Failure("some records are of 32-bit references and some of 64-bit ones, but a pack is for one width")
+    return records[0][0], merge([methods for _, methods in records])
 
 
 def check_output(output: Path, records: list[Path]) -> None:
@@ -87,8 +90,8 @@ def run(arguments: argparse.Namespace, java_arguments: list[str]) -> None:
         if java_arguments:
             records = [*records, Path(folder, "record")]
             record_program(java_arguments, records[-1])
-        methods = read_records(records)
-    build_pack(arguments.output, methods, arguments.size, cpu, arguments.jobs)
+        ref_bits, methods = read_records(records)
+    build_pack(arguments.output, methods, arguments.size, cpu, ref_bits, arguments.jobs)
 
 
 def main() -> None:

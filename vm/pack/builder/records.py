@@ -51,8 +51,8 @@ def parse_methods(lines: list[str], path: Path) -> Iterator[Method]:
                      parse_words(shape, "shape"), parse_words(taken, "taken"), path)
 
 
-def read_record(path: Path, build_id: str) -> list[Method] | None:
-    """None if another build wrote it."""
+def read_record(path: Path, build_id: str) -> tuple[int, list[Method]] | None:
+    """The bits of a reference in the recorded run, and its methods. None if another build wrote it."""
     try:
         with path.open(encoding="utf-8", errors="replace") as file:
             label, _, written_by = file.readline(200).strip().partition(" ")
@@ -63,10 +63,13 @@ def read_record(path: Path, build_id: str) -> list[Method] | None:
         raise Failure(f"cannot read {path}: {error.strerror}") from error
     if lines.pop() != "end":
         raise Failure(f"{path} is truncated")
+    written_by, _, ref_bits = written_by.partition(" ")
     if written_by != build_id:
         return None
+    if ref_bits not in ("32", "64"):
+        raise Failure(f"{path} is damaged: it gives no width of references")
     try:
-        return list(parse_methods(lines, path))
+        return int(ref_bits), list(parse_methods(lines, path))
     except ValueError as error:
         raise Failure(f"{path} is damaged: {error}") from error
 

@@ -28,9 +28,9 @@ register unsigned long STACK_POINTER __asm__("rsp");
             EACH_SCRATCH("push", rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11)       \
             "sub $256,%rsp\nand $-16,%rsp\n"                              \
             EACH_VECTOR("movaps %xmm\\n,16*\\n(%rsp)")                    \
-            "mov 16(%rbp),%rdi\nmov 24(%rbp),%esi\n"                      \
+            "mov 16(%rbp),%rdi\nmov 24(%rbp),%rsi\n"                      \
             "call " #function "\n"                                        \
-            "mov %eax,%eax\nmov %rax,24(%rbp)\n"                          \
+            "mov %rax,24(%rbp)\n"                                         \
             EACH_VECTOR("movaps 16*\\n(%rsp),%xmm\\n")                    \
             "lea -72(%rbp),%rsp\n"                                        \
             EACH_SCRATCH("pop", r11,r10,r9,r8,rdi,rsi,rdx,rcx,rax)        \

@@ -16,7 +16,7 @@ static void require(const char *problem)
 
 Thread *bare_vm_start(const char *java_home)
 {
-    require(options_parse(NULL, (const char *[]){"-Xmx64m"}, 1, false));
+    require(options_parse(&(OptionWords){(char *[]){"-Xmx64m"}, 1}, false));
     options_set_java_home(java_home, release.number);
     threads_init(NULL);
     require(method_area_init() ? NULL : "no method area");

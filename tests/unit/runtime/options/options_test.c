@@ -5,8 +5,15 @@
 
 #include "runtime/options/options.h"
 
-#define PARSE(...) \
-    options_parse(NULL, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})), false)
+#define PARSE(...) parse((const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
+
+static const char *parse(const char *const *arguments, size_t count)
+{
+    OptionWords words = {0};
+    const char *problem = option_words_gather(&words, NULL, arguments, count) ?: options_parse(&words, false);
+    option_words_free(&words);
+    return problem;
+}
 
 static void clear_environment(void)
 {
@@ -53,9 +60,21 @@ Test(options, the_default_heap_is_a_share_of_memory_up_to_the_limit)
     cr_assert_eq(options.max_heap_bytes, 512 << 20);
 }
 
+Test(options, only_a_large_heap_that_was_asked_for_gets_wide_references)
+{
+    cr_assert(!PARSE("-Xmx12g") && !options_need_wide_vm());
+    cr_assert(!PARSE("-XX:MaxRAM=1t") && !options_need_wide_vm());
+    cr_assert(!PARSE("-Xmx20g", "-Xmx1g") && !options_need_wide_vm());
+    cr_assert(!PARSE("-Xmx12289m") && options_need_wide_vm());
+    cr_assert(!PARSE("-Xms16g") && options_need_wide_vm());
+    cr_assert(!PARSE("-Xmx8m", "-Xgc:wide") && options_need_wide_vm());
+    cr_assert(!PARSE("-XX:MaxRAM=64g", "-XX:MaxRAMPercentage=25") && options_need_wide_vm());
+    cr_assert_eq(options.max_heap_bytes, (size_t)16 << 30);
+}
+
 Test(options, errors_name_the_option_and_the_cause)
 {
-    assert_refused("-Xmx13g", "12g");
+    assert_refused("-Xmx1025g", "1024g");
     assert_refused("-Xmx", "expected a size");
     assert_refused("-Xmx5mb", "expected a size");
     assert_refused("-Xmx99999999999999999999", "too large");
