@@ -55,7 +55,8 @@ TestSuite(heap, .timeout = 300);
 
 Test(heap, impossible_sizes_are_refused_with_the_reason)
 {
-    cr_assert(strstr(gc_init(&(GcConfig){.max_bytes = GC_MAX_HEAP_BYTES + 1}), GC_WIDE_REFS ? "1 TB" : "12 GB"));
+    cr_assert(
+        strstr(gc_init(&(GcConfig){.max_bytes = GC_MAX_HEAP_BYTES + 1}), GC_WIDE_REFS ? "1 TB" : "12 GB"));
     cr_assert(strstr(gc_init(&(GcConfig){.max_bytes = MB}), "2 MB"));
     cr_assert(strstr(gc_init(&(GcConfig){.min_bytes = 9 * MB, .max_bytes = 8 * MB}), "initial"));
 }
