@@ -49,6 +49,11 @@ static const Module *module_for(const char *name)
     return package && package->module->name ? package->module : NULL;
 }
 
+Span boot_read_image(const char *module, const char *name, uint8_t **copy)
+{
+    return image_find_class(image, module, name, copy);
+}
+
 bool boot_load(Thread *t, const char *name, Class **class)
 {
     *class = NULL;

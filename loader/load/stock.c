@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "loader/load/boot_classes.h"
 #include "loader/load/by_name.h"
 #include "loader/registry/module_graph.h"
 #include "loader/registry/records.h"
@@ -44,11 +45,33 @@ static bool is_stock(Thread *t, const Symbol *name)
     return succeeded && (!class || class->flags & CLASS_STOCK);
 }
 
-static bool all_are_stock(Thread *t, const char *names)
+/* A class that the image lacks counts as stock. */
+static bool matches_image(Thread *t, const Module *module, const Symbol *name)
+{
+    AUTO_FREE uint8_t *copy = NULL;
+    Span shipped = boot_read_image(module->name->text, name->text, &copy);
+    if (!shipped.bytes)
+        return true;
+    Class *class = loader_find_loaded(module->loader, name);
+    if (!class && !loading) {
+        HANDLE_SCOPE(t);
+        Handle pending = handle_new(t, exception_take(t));
+        loading = true;
+        class = loader_load(t, module->loader, name);
+        loading = false;
+        t->exception = *pending;
+    }
+    return class && class->life->file_bytes == shipped.length &&
+           memcmp(class->life->file, shipped.bytes, shipped.length) == 0;
+}
+
+/* `platform_module` is null for classes of the boot loader. */
+static bool all_are_stock(Thread *t, const Module *platform_module, const char *names)
 {
     while (names && *names) {
         size_t length = strcspn(names, " ");
-        if (!is_stock(t, symbol_intern(names, length)))
+        const Symbol *name = symbol_intern(names, length);
+        if (!(platform_module ? matches_image(t, platform_module, name) : is_stock(t, name)))
             return false;
         names += length + (names[length] == ' ');
     }
@@ -58,5 +81,13 @@ static bool all_are_stock(Thread *t, const char *names)
 bool stock_covers(Thread *t, const char *names)
 {
     bool may_change = base_is_changed || module_java_base()->patch || agents_are_present();
-    return likely(!may_change) || (all_are_stock(t, basic_classes) && all_are_stock(t, names));
+    return likely(!may_change) || (all_are_stock(t, NULL, basic_classes) && all_are_stock(t, NULL, names));
+}
+
+bool stock_covers_platform(Thread *t, const Class *class, const char *names)
+{
+    assert(class->loader->kind == LOADER_PLATFORM);
+    const Module *module = class->package->module;
+    return module->name && matches_image(t, module, class->name) && all_are_stock(t, module, names) &&
+           stock_covers(t, names);
 }

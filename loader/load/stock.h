@@ -10,5 +10,9 @@
  * collect. It never throws: a class that fails to load is not stock. */
 bool stock_covers(Thread *t, const char *names);
 
+/* The same for a class of the platform loader, and for those of `names` that its module has. That loader
+ * reads the image in Java, so these are loaded and compared with it. */
+bool stock_covers_platform(Thread *t, const Class *class, const char *names);
+
 /* Called for each class that the boot loader defines from outside the image, before it is published. */
 void stock_note_class(const Class *class);

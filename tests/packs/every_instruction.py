@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 # These never stand in optimised code.
-FIRST_LEVEL_ONLY = {"leave", "catch", "call_profiled"}
+FIRST_LEVEL_ONLY = {"leave", "catch", "call_profiled", "run_routine"}
 FRAME_SLOTS, ARGUMENTS, RESULT_SLOT = 16, 8, 8
 HIDDEN_SHIFT, HAS_STATE = 16, 1 << 31
 

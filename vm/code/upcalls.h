@@ -16,18 +16,24 @@ typedef Value (*Leaf)(Value, Value, Value, Value, Value, Value);
 
 #define LEAF_DECLINED 0xffffffff80000001U
 
+/* For work that is too long for a leaf, or that allocates. It may poll, collect, enter native state and
+ * throw, so it is never inlined. `args` is the method's frame, receiver first, and `&args[i].ref` is a
+ * Handle. It returns and declines as a leaf does. */
+typedef Value (*Routine)(Thread *t, Value *args);
+
 typedef struct {
     const char *name;
     const char *descriptor; /* Null matches any. */
     /* Takes the leading arguments as its inputs. OP_NONE does nothing; OP_leaf_0 calls `leaf`, and so do
      * OP_reading_leaf_0, for one that writes nothing, and OP_raw_leaf_0, for one that may touch memory
-     * outside the heap. */
+     * outside the heap. OP_run_routine_0 calls `routine`. */
     Op op;
     Leaf leaf;
     bool ignores_receiver;
     bool essential;        /* Needed for correctness, so nothing turns it off. */
     bool native_only;      /* Where a release has written it in Java, that is faster. */
     const char *fields[2]; /* Of the class; their offsets are the instruction's immediates. */
+    Routine routine;
 } Intrinsic;
 
 /* Null if the method has none, or if the code that it would replace is not the JDK's own

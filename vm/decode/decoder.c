@@ -211,6 +211,8 @@ static void emit_intrinsic(Decoder *d, const Intrinsic *intrinsic, const Input *
     Instruction instruction = {intrinsic->op};
     if (intrinsic->leaf)
         IMMEDIATE(&instruction, function) = (int64_t)(uintptr_t)intrinsic->leaf;
+    else if (intrinsic->routine)
+        IMMEDIATE(&instruction, function) = (int64_t)(uintptr_t)intrinsic->routine;
     for (unsigned i = 0; i < COUNT_OF(intrinsic->fields) && intrinsic->fields[i]; i++)
         instruction.immediates[i] = known_field_offset(d->holder->name->text, intrinsic->fields[i]);
     uint32_t count = d->method->argument_count - intrinsic->ignores_receiver;

@@ -72,7 +72,7 @@ static bool can_inline(const Builder *b, const Code *code)
     return passes.on[PASS_INLINE] && !(method->flags & METHOD_DONT_INLINE) && !code->barred &&
            optimizer_accepts(code) && frame->total_slots + code->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS &&
            frame->depth < MAX_FORCED_DEPTH && b->size + b->inlined <= MAX_GRAPH_SIZE &&
-           op_base(code->sites[0].op) != OP_run_native_0 &&
+           op_base(code->sites[0].op) != OP_run_native_0 && op_base(code->sites[0].op) != OP_run_routine_0 &&
            !(method->access & ACC_NATIVE && method->access & ACC_SYNCHRONIZED);
 }
 

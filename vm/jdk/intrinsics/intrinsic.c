@@ -5,6 +5,7 @@
 
 #include "loader/load/stock.h"
 #include "loader/registry/loaders.h"
+#include "loader/registry/records.h"
 #include "runtime/base/hash_index.h"
 #include "runtime/stacks/thread.h"
 #include "vm/code/passes.h"
@@ -63,11 +64,21 @@ static const Intrinsic *find_in_table(const Intrinsic *intrinsic, const Method *
     return NULL;
 }
 
-static bool helpers_are_stock(IndexEntry *entry)
+static bool is_platform_class(const Class *class)
 {
+    return class->loader->kind == LOADER_PLATFORM;
+}
+
+static bool is_stock(IndexEntry *entry, const Class *holder)
+{
+    if (!is_platform_class(holder) && !(holder->flags & CLASS_STOCK))
+        return false;
     HelperState unknown = HELPERS_UNKNOWN;
     if (entry->helpers == HELPERS_UNKNOWN) {
-        bool stock = stock_covers(thread_current(), entry->table->helpers);
+        Thread *t = thread_current();
+        const char *helpers = entry->table->helpers;
+        bool stock =
+            is_platform_class(holder) ? stock_covers_platform(t, holder, helpers) : stock_covers(t, helpers);
         atomic_compare_exchange_strong(&entry->helpers, &unknown, stock ? HELPERS_STOCK : HELPERS_CHANGED);
     }
     return entry->helpers == HELPERS_STOCK;
@@ -76,14 +87,13 @@ static bool helpers_are_stock(IndexEntry *entry)
 /* A native method has no code that could have been changed. */
 static bool may_replace(IndexEntry *entry, const Intrinsic *intrinsic, const Method *method)
 {
-    return intrinsic->essential || method->access & ACC_NATIVE ||
-           (method->holder->flags & CLASS_STOCK && helpers_are_stock(entry));
+    return intrinsic->essential || method->access & ACC_NATIVE || is_stock(entry, method->holder);
 }
 
 const Intrinsic *intrinsic_find(const Method *method)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (method->holder->loader != loader_boot())
+    if (method->holder->loader != loader_boot() && !is_platform_class(method->holder))
         return NULL;
     pthread_once(&once, build_index);
     const Symbol *name = method->holder->name;

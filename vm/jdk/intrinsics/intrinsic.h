@@ -4,7 +4,8 @@
 #include "runtime/classes/class.h"
 #include "vm/code/upcalls.h"
 
-/* The intrinsics of one boot class, ending with a null name. A list of these ends with a null class name. */
+/* The intrinsics of one class of the boot or platform loader, ending with a null name. A list of these ends
+ * with a null class name. */
 typedef struct {
     const char *class_name;
     const Intrinsic *intrinsics;

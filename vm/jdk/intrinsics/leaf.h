@@ -18,10 +18,13 @@
                       LEAF_PARAMETER e, LEAF_PARAMETER f)
 #define LEAF_PARAMETER __attribute__((unused)) Value
 
+#define ROUTINE(name) static Value name(Thread *t, Value *args)
+
 /* Members of an Intrinsic. */
 #define READING(function) OP_reading_leaf_0, function
 #define WRITING(function) OP_leaf_0, function
 #define RAW_LEAF(function) OP_raw_leaf_0, function
+#define RUNNING(function) OP_run_routine_0, .routine = function
 
 #define OBJECT "Ljava/lang/Object;"
 #define STRING "Ljava/lang/String;"
