@@ -31,6 +31,10 @@ libzip = dependency('libzip', method: 'pkg-config')
 system_libraries += libzip.partial_dependency(compile_args: true)
 libzip_headers = run_command('objdump', '-p', libzip.get_variable('libdir') / 'libzip.so', check: true).stdout()
 libzip_soname = libzip_headers.split('SONAME')[1].split()[0]
+# So is libcrypto, whose header has its version.
+system_libraries += dependency('libcrypto', version: '>=3.0').partial_dependency(compile_args: true)
+# Only its two checksums are linked in, so that a program that reads a jar opens no library for them.
+system_libraries += dependency('libdeflate', static: true)
 
 subdir('gc')
 subdir('runtime')

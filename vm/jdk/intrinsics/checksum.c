@@ -1,184 +1,108 @@
-/* CRC32, CRC32C and Adler32. */
-#include <pthread.h>
+/* CRC32 and Adler32 by libdeflate, and CRC32C by the CPU's instruction for it. */
+#include <libdeflate.h>
 
-#include "vm/jdk/intrinsics/crypto_instructions.h"
 #include "vm/jdk/intrinsics/steps.h"
 
-/* Polynomials here have their lowest power in their highest bit. */
-typedef struct {
-    uint32_t remainders[8][256]; /* Of a byte that so many zero bytes follow. */
-    CrcFactors factors;
-} CrcTables;
+#ifdef __x86_64__
+#include <nmmintrin.h>
+#include <sys/platform/x86.h>
 
-typedef struct {
-    const CrcTables *tables;
-    uint32_t value;
-} Crc;
-
-static CrcTables ieee_tables, castagnoli_tables;
-
-static uint32_t times_power_of_x(uint32_t value, unsigned power, uint32_t polynomial)
+__attribute__((target("sse4.2"))) static int32_t step_crc32c(void *sum, const void *input, int32_t count)
 {
-    while (power--)
-        value = value >> 1 ^ (value & 1 ? polynomial : 0);
-    return value;
+    /* The C library has asked the CPU already. Asking again is slow in a virtual machine. */
+    if (!CPU_FEATURE_ACTIVE(SSE4_2))
+        return 0;
+    const uint8_t *bytes = input, *end = bytes + count;
+    uint64_t crc = *(uint32_t *)sum;
+    for (; end - bytes >= 8; bytes += 8)
+        crc = _mm_crc32_u64(crc, load_word(bytes));
+    for (; bytes < end; bytes++)
+        crc = _mm_crc32_u8((uint32_t)crc, *bytes);
+    *(uint32_t *)sum = (uint32_t)crc;
+    return count;
 }
-
-static void set_factors(uint64_t factors[2], unsigned distance_bytes, uint32_t polynomial)
+#else
+static int32_t step_crc32c(__attribute__((unused)) void *sum, __attribute__((unused)) const void *input,
+                           __attribute__((unused)) int32_t count)
 {
-    factors[0] = (uint64_t)times_power_of_x(1U << 31, 8 * distance_bytes + 32, polynomial) << 1;
-    factors[1] = (uint64_t)times_power_of_x(1U << 31, 8 * distance_bytes - 32, polynomial) << 1;
+    return 0;
 }
+#endif
 
-static void build_tables(CrcTables *tables, uint32_t polynomial)
+static int32_t step_crc32(void *sum, const void *bytes, int32_t count)
 {
-    for (uint32_t byte = 0; byte < 256; byte++)
-        tables->remainders[0][byte] = times_power_of_x(byte, 8, polynomial);
-    for (int zeros = 1; zeros < 8; zeros++)
-        for (int byte = 0; byte < 256; byte++) {
-            uint32_t shorter = tables->remainders[zeros - 1][byte];
-            tables->remainders[zeros][byte] = shorter >> 8 ^ tables->remainders[0][shorter & 0xff];
-        }
-    set_factors(tables->factors.near, 16, polynomial);
-    set_factors(tables->factors.far, CRC_FOLD_BYTES, polynomial);
-}
-
-static void build_all_tables(void)
-{
-    build_tables(&ieee_tables, 0xedb88320);
-    build_tables(&castagnoli_tables, 0x82f63b78);
-}
-
-static const CrcTables *built(const CrcTables *tables)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, build_all_tables);
-    return tables;
-}
-
-#define IEEE CACHED(const CrcTables *, built(&ieee_tables))
-#define CASTAGNOLI CACHED(const CrcTables *, built(&castagnoli_tables))
-
-static uint32_t crc_byte(const CrcTables *tables, uint32_t crc, uint8_t byte)
-{
-    return crc >> 8 ^ tables->remainders[0][(crc ^ byte) & 0xff];
-}
-
-static uint32_t crc_bytes(const CrcTables *tables, uint32_t crc, const uint8_t *bytes, int32_t count)
-{
-    for (; count >= 8; bytes += 8, count -= 8) {
-        uint64_t word = load_word(bytes) ^ crc;
-        crc = 0;
-#pragma GCC unroll 8
-        for (int i = 0; i < 8; i++)
-            crc ^= tables->remainders[7 - i][word >> 8 * i & 0xff];
-    }
-    while (count--)
-        crc = crc_byte(tables, crc, *bytes++);
-    return crc;
-}
-
-static int32_t step_crc(void *running, const void *input, int32_t count)
-{
-    Crc *crc = running;
-    int32_t done = count - count % CRC_FOLD_BYTES;
-    uint8_t folded[16];
-    if (done && platform_crc_fold(&crc->tables->factors, crc->value, input, (size_t)done, folded))
-        crc->value = crc_bytes(crc->tables, 0, folded, sizeof folded);
-    else
-        done = 0;
-    crc->value = crc_bytes(crc->tables, crc->value, (const uint8_t *)input + done, count - done);
+    *(uint32_t *)sum = libdeflate_crc32(*(uint32_t *)sum, bytes, (size_t)count);
     return count;
 }
 
-/* Null unless the range is valid. */
-static const uint8_t *in_array(Ref array, int32_t start, int64_t count)
+static int32_t step_adler(void *sum, const void *bytes, int32_t count)
 {
-    return array_has(array, start, count) ? ELEMENTS(uint8_t, array) + start : NULL;
-}
-
-static const uint8_t *in_buffer(uint64_t address, int32_t start, int64_t count)
-{
-    return address && range_fits(start, count, INT32_MAX) ? (const uint8_t *)(uintptr_t)address + start
-                                                          : NULL;
-}
-
-/* CRC32 keeps its value complemented between calls, and CRC32C does not: `mask` says which. */
-static Value update_crc(const CrcTables *tables, uint32_t mask, Value value, const uint8_t *bytes,
-                        int64_t count)
-{
-    if (!bytes)
-        return DECLINED;
-    Crc crc = {tables, (uint32_t)value.i ^ mask};
-    int32_t passed = leaf_scan(step_crc, FIXED(&crc), STREAM(bytes), (int32_t)count);
-    return scan_result(passed, int_result((int32_t)(crc.value ^ mask)));
-}
-
-LEAF(crc32_byte, crc, byte)
-{
-    return int_result((int32_t)~crc_byte(IEEE, ~(uint32_t)crc.i, (uint8_t)byte.i));
-}
-
-LEAF(crc32_array, crc, array, start, count)
-{
-    return update_crc(IEEE, ~0U, crc, in_array(array.ref, start.i, count.i), count.i);
-}
-
-LEAF(crc32_buffer, crc, address, start, count)
-{
-    return update_crc(IEEE, ~0U, crc, in_buffer(address.bits, start.i, count.i), count.i);
-}
-
-LEAF(crc32c_array, crc, array, start, end)
-{
-    int64_t count = (int64_t)end.i - start.i;
-    return update_crc(CASTAGNOLI, 0, crc, in_array(array.ref, start.i, count), count);
-}
-
-LEAF(crc32c_buffer, crc, address, start, end)
-{
-    int64_t count = (int64_t)end.i - start.i;
-    return update_crc(CASTAGNOLI, 0, crc, in_buffer(address.bits, start.i, count), count);
-}
-
-#define ADLER_MODULUS 65521
-
-static int32_t step_adler(void *running, const void *input, int32_t count)
-{
-    const uint8_t *bytes = input;
-    uint32_t *adler = running;
-    uint64_t sum = *adler & 0xffff, sum_of_sums = *adler >> 16;
-#pragma GCC unroll 8
-    for (int32_t i = 0; i < count; i++) {
-        sum += bytes[i];
-        sum_of_sums += sum;
-    }
-    *adler = (uint32_t)(sum_of_sums % ADLER_MODULUS << 16 | sum % ADLER_MODULUS);
+    *(uint32_t *)sum = libdeflate_adler32(*(uint32_t *)sum, bytes, (size_t)count);
     return count;
 }
 
-static Value update_adler(int32_t adler, const uint8_t *bytes, int32_t count)
+static ALWAYS_INLINE Value update(Step step, int32_t sum, const uint8_t *bytes, int32_t count)
 {
-    if (!bytes)
-        return DECLINED;
-    int32_t passed = leaf_scan(step_adler, FIXED(&adler), STREAM(bytes), count);
-    return scan_result(passed, int_result(adler));
+    return leaf_scan(step, FIXED(&sum), STREAM(bytes), count) == count ? int_result(sum) : DECLINED;
 }
 
-LEAF(adler_byte, adler, byte)
+static ALWAYS_INLINE Value update_byte(Step step, Value sum, Value byte)
 {
-    uint8_t input = (uint8_t)byte.i;
-    return update_adler(adler.i, &input, 1);
+    return update(step, sum.i, &(uint8_t){(uint8_t)byte.i}, 1);
 }
 
-LEAF(adler_array, adler, array, start, count)
+static ALWAYS_INLINE Value update_array(Step step, Value sum, Ref array, int32_t start, int64_t count)
 {
-    return update_adler(adler.i, in_array(array.ref, start.i, count.i), count.i);
+    return array_has(array, start, count)
+               ? update(step, sum.i, ELEMENTS(uint8_t, array) + start, (int32_t)count)
+               : DECLINED;
 }
 
-LEAF(adler_buffer, adler, address, start, count)
+static ALWAYS_INLINE Value update_buffer(Step step, Value sum, uint64_t address, int32_t start, int64_t count)
 {
-    return update_adler(adler.i, in_buffer(address.bits, start.i, count.i), count.i);
+    return address && range_fits(start, count, INT32_MAX)
+               ? update(step, sum.i, (const uint8_t *)(uintptr_t)address + start, (int32_t)count)
+               : DECLINED;
+}
+
+LEAF(crc32_byte, sum, byte)
+{
+    return update_byte(step_crc32, sum, byte);
+}
+
+LEAF(crc32_array, sum, array, start, count)
+{
+    return update_array(step_crc32, sum, array.ref, start.i, count.i);
+}
+
+LEAF(crc32_buffer, sum, address, start, count)
+{
+    return update_buffer(step_crc32, sum, address.bits, start.i, count.i);
+}
+
+LEAF(crc32c_array, sum, array, start, end)
+{
+    return update_array(step_crc32c, sum, array.ref, start.i, (int64_t)end.i - start.i);
+}
+
+LEAF(crc32c_buffer, sum, address, start, end)
+{
+    return update_buffer(step_crc32c, sum, address.bits, start.i, (int64_t)end.i - start.i);
+}
+
+LEAF(adler_byte, sum, byte)
+{
+    return update_byte(step_adler, sum, byte);
+}
+
+LEAF(adler_array, sum, array, start, count)
+{
+    return update_array(step_adler, sum, array.ref, start.i, count.i);
+}
+
+LEAF(adler_buffer, sum, address, start, count)
+{
+    return update_buffer(step_adler, sum, address.bits, start.i, count.i);
 }
 
 static const Intrinsic crc32[] = {

@@ -16,19 +16,25 @@ typedef struct {
  * implementation, as any instruction is that never declines. */
 bool intrinsic_is_indispensable(const Intrinsic *intrinsic, const Method *method);
 
+extern const IntrinsicClass aes_intrinsics[];
 extern const IntrinsicClass archive_intrinsics[];
 extern const IntrinsicClass array_intrinsics[];
 extern const IntrinsicClass base64_intrinsics[];
 extern const IntrinsicClass big_integer_intrinsics[];
 extern const IntrinsicClass builder_intrinsics[];
+extern const IntrinsicClass chacha20_intrinsics[];
 extern const IntrinsicClass checksum_intrinsics[];
-extern const IntrinsicClass cipher_intrinsics[];
+extern const IntrinsicClass curve_intrinsics[];
 extern const IntrinsicClass decimal_intrinsics[];
 extern const IntrinsicClass digest_intrinsics[];
+extern const IntrinsicClass element_intrinsics[];
+extern const IntrinsicClass ghash_intrinsics[];
 extern const IntrinsicClass instruction_intrinsics[];
 extern const IntrinsicClass math_intrinsics[];
+extern const IntrinsicClass modular_power_intrinsics[];
 extern const IntrinsicClass native_intrinsics[];
 extern const IntrinsicClass parse_intrinsics[];
+extern const IntrinsicClass poly1305_intrinsics[];
 extern const IntrinsicClass sort_intrinsics[];
 extern const IntrinsicClass string_coding_intrinsics[];
 extern const IntrinsicClass string_compare_intrinsics[];

@@ -4,10 +4,7 @@ vm_sources += files(
   'base64.c',
   'big_integer.c',
   'checksum.c',
-  'cipher.c',
-  'crypto_instructions.c',
   'decimal.c',
-  'digest.c',
   'intrinsic.c',
   'leaf.c',
   'library_facts.c',
@@ -23,3 +20,4 @@ vm_sources += files(
   'string_search.c',
   'utilities.c',
 )
+subdir('crypto')
