@@ -90,6 +90,12 @@ MUST_USE bool library_prepare_offsets(Thread *t);
 void library_prepare_linkers(void);
 /* Whether a call of that Methodref is given an appendix after its arguments. */
 bool library_takes_appendix(const Class *holder, uint32_t index);
+/* What a call of a static method is linked to: itself, or a native method that does its work sooner. Throws
+ * OutOfMemoryError. */
+MUST_USE Method *library_stand_in(Thread *t, Method *method);
+/* Whether it is Reflection.getCallerClass; and whether that looks through a frame of the method. */
+bool library_asks_for_caller(const Method *method);
+bool library_passes_calls_on(const Method *method);
 /* Whether it is Reference.referent, which the collector must see being read. */
 bool library_is_referent(const Field *field);
 /* Whether the library writes the class's final fields after all; and whether it keeps even reflection from

@@ -390,13 +390,32 @@ static void call_through_handle(Builder *b, Call *call)
     }
 }
 
+/* Answers Reflection.getCallerClass, if the frame that it would find is in the graph. */
+static bool fold_caller(Builder *b, const Call *call)
+{
+    const Frame *frame = b->path->frame;
+    if (!passes.on[PASS_FOLD] || !(frame->code->method->flags & METHOD_CALLER_SENSITIVE) ||
+        !library_asks_for_caller(call->resolved))
+        return false;
+    do
+        frame = frame->caller;
+    while (frame && library_passes_calls_on(frame->code->method));
+    if (!frame)
+        return false;
+    b->path->slots[call->instruction->out] =
+        node_constant_ref(b->graph, frame->code->method->holder->mirror, NULL);
+    builder_flow(b, call->site + 1);
+    return true;
+}
+
 void build_call(Builder *b, const Instruction *instruction, Node **arguments)
 {
     Call call = {instruction, arguments, method_area_at((uint32_t)IMMEDIATE(instruction, method)), b->site};
     switch (op_base(instruction->op)) {
     case OP_call_static_0:
     case OP_call_direct_0:
-        call_known(b, &call, call.resolved, op_base(instruction->op) == OP_call_direct_0);
+        if (!fold_caller(b, &call))
+            call_known(b, &call, call.resolved, op_base(instruction->op) == OP_call_direct_0);
         break;
     case OP_call_handle_0:
     case OP_call_member_0:

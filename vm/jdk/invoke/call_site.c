@@ -11,6 +11,7 @@
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
 #include "vm/code/passes.h"
+#include "vm/jdk/invoke/accessors.h"
 #include "vm/jdk/invoke/constant.h"
 #include "vm/jdk/invoke/linker.h"
 #include "vm/jdk/invoke/member_name.h"
@@ -167,6 +168,9 @@ bool link_polymorphic(Thread *t, Class *caller, uint32_t index, Method *declared
 {
     HANDLE_SCOPE(t);
     const Symbol *descriptor = pool_member(caller, index).descriptor;
+    if (declared->name == SYMBOL("invokeExact") && accessors_call_flat_handles(t, caller))
+        declared = class_declared_method(declared->holder, SYMBOL("invokeBasic"),
+                                         SYMBOL("([Ljava/lang/Object;)Ljava/lang/Object;"));
     if (library_linker_named(declared->name) != LINKER_NONE) {
         *link = (CallLink){.target = linker_method(t, declared, descriptor)};
         return link->target != NULL;

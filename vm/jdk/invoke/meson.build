@@ -1,9 +1,11 @@
 vm_sources += files(
+  'accessors.c',
   'call_site.c',
   'class_writer.c',
   'concat.c',
   'constant.c',
   'conversion.c',
+  'flat_handle.c',
   'lambda.c',
   'linker.c',
   'member_name.c',

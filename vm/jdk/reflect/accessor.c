@@ -77,7 +77,7 @@ BUILTIN(invoke)
     Method *selected = dispatch(t, method, args[1].ref);
     if (!selected)
         return false;
-    Ref types = object_get_ref(args[0].ref, KNOWN_OFFSET("java/lang/reflect/Method", "parameterTypes"));
+    Ref types = reflect_parameter_types_of(args[0].ref);
     Value returned = {0};
     if (!call(t, selected, args[1].ref, types, args[2].ref, &returned))
         return false;
@@ -102,7 +102,7 @@ BUILTIN(new_instance)
     Handle object = handle_new(t, object_new(t, constructor->holder));
     if (!*object)
         return false;
-    Ref types = object_get_ref(args[0].ref, KNOWN_OFFSET("java/lang/reflect/Constructor", "parameterTypes"));
+    Ref types = reflect_parameter_types_of(args[0].ref);
     return call(t, constructor, *object, types, args[1].ref, NULL) && reflect_return(t, result, *object);
 }
 

@@ -39,6 +39,12 @@ Method *reflect_method_of(Ref executable)
     return holder ? &mirror_class(holder)->methods[slot] : NULL;
 }
 
+Ref reflect_parameter_types_of(Ref executable)
+{
+    bool constructor = object_class(executable)->name != SYMBOL(METHOD);
+    return object_get_ref(executable, EXECUTABLE_OFFSET(constructor, "parameterTypes"));
+}
+
 Field *reflect_field_of(Ref field)
 {
     Ref holder = object_get_ref(field, KNOWN_OFFSET(FIELD, "clazz"));

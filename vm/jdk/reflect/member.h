@@ -11,3 +11,5 @@ MUST_USE Ref reflect_new_field(Thread *t, Field *field);
 /* Null if its constructor never ran. Neither collects. */
 Method *reflect_method_of(Ref executable);
 Field *reflect_field_of(Ref field);
+/* The Class[] that a Method or Constructor holds. Does not collect. */
+Ref reflect_parameter_types_of(Ref executable);

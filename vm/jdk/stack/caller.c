@@ -3,6 +3,7 @@
 #include "loader/registry/loaders.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/exception.h"
+#include "vm/code/upcalls.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/native/builtin.h"
 
@@ -19,8 +20,13 @@ static bool is_method_accessor(const Class *class)
     return is_accessor(class, SYMBOL("jdk/internal/reflect/MethodAccessorImpl"));
 }
 
-/* Whether the method only passes on a call that another made. */
-static bool is_intermediary(const Method *method)
+bool library_asks_for_caller(const Method *method)
+{
+    return method->name == SYMBOL("getCallerClass") && method->holder->loader == loader_boot() &&
+           method->holder->name == SYMBOL("jdk/internal/reflect/Reflection");
+}
+
+bool library_passes_calls_on(const Method *method)
 {
     if (method->flags & METHOD_CALLER_SENSITIVE && method->name == SYMBOL("invoke") &&
         method->holder->name == SYMBOL("java/lang/reflect/Method"))
@@ -40,7 +46,7 @@ BUILTIN(get_caller_class)
                              depth);
     }
     while (stack_walk_next(&walk))
-        if (!is_intermediary(walk.method))
+        if (!library_passes_calls_on(walk.method))
             return reflect_return(t, result, walk.method->holder->mirror);
     return reflect_return(t, result, REF_NULL);
 }
@@ -50,7 +56,7 @@ static uint32_t collect_class_context(Thread *t, Ref array)
 {
     uint32_t count = 0;
     for (StackWalk walk = stack_walk_begin(t); stack_walk_next(&walk);) {
-        if (walk.method->access & ACC_NATIVE || is_intermediary(walk.method))
+        if (walk.method->access & ACC_NATIVE || library_passes_calls_on(walk.method))
             continue;
         if (array)
             array_set_ref(t, array, (int32_t)count, walk.method->holder->mirror);
