@@ -31,8 +31,15 @@ void engine_method_overridden(Thread *t, Method *method);
 /* Computes the live slots of first-level code, at the first need. From any thread; does not collect. */
 const struct Liveness *engine_liveness(struct Code *code);
 struct ClassDefinition;
-/* Offers a class file to agents. Sets `*replacement` to bytes that the caller frees, or to absent ones. */
-MUST_USE bool agents_transform(Thread *t, const struct ClassDefinition *definition, Span *replacement);
+/* One block of the C heap. After the class file comes the one that a retransformation starts from, unless
+ * that is the same: it is as the file was before the agents that can retransform saw it. */
+typedef struct {
+    uint8_t *bytes;
+    uint32_t length, base_length;
+} TransformedFile;
+/* Offers a class file to agents. The caller frees the bytes of `*changed`, which are null if none changed it.
+ */
+MUST_USE bool agents_transform(Thread *t, const struct ClassDefinition *definition, TransformedFile *changed);
 /* Whether there is an agent, which may change classes that are not yet loaded. */
 bool agents_are_present(void);
 /* Writes the heap dump that the options may ask for at the first OutOfMemoryError. May collect. */

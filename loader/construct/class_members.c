@@ -29,6 +29,8 @@ static const InjectedField *injected_fields(const Symbol *class_name)
     static const InjectedField of_stack_chunk[] = {{"vmWords", "[I"},   {"vmRefs", "[Ljava/lang/Object;"},
                                                    {"vmRefCount", "I"}, {"vmLockCount", "I"},
                                                    {"vmWaiter", "J"},   {0}};
+    static const InjectedField of_frame_info[] = {
+        {"vmRedefinitionCount", "I"}, {"vmOwner", "Ljava/lang/Object;"}, {0}};
     static const InjectedField none[] = {{0}};
     if (class_name == SYMBOL("java/lang/Class"))
         return of_class;
@@ -39,6 +41,8 @@ static const InjectedField *injected_fields(const Symbol *class_name)
     if (class_name == SYMBOL("java/lang/invoke/MemberName") ||
         class_name == SYMBOL("java/lang/invoke/ResolvedMethodName"))
         return of_member_name;
+    if (class_name == SYMBOL("java/lang/StackFrameInfo"))
+        return of_frame_info;
     return class_name == SYMBOL("jdk/internal/vm/StackChunk") ? of_stack_chunk : none;
 }
 

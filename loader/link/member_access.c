@@ -37,6 +37,7 @@ Class *class_nest_host(Thread *t, Class *class)
 static bool decide_member_access(Thread *t, Class *from, const Class *named, Class *holder, uint16_t access,
                                  bool *granted)
 {
+    from = class_original(from);
     *granted = (access & ACC_PUBLIC) || from == holder || (from->flags & CLASS_MAGIC_ACCESSOR);
     if (*granted)
         return true;

@@ -131,7 +131,7 @@ static bool check_final_write(Thread *t, const Method *from, const Class *class,
             "declaring class",
             kind, class_external_name(class), field->name->text, class_external_name(from->holder));
     const Symbol *initializer = is_static ? SYMBOL("<clinit>") : SYMBOL("<init>");
-    return from->name == initializer || from->holder->major_version < VERSION_JAVA_9 ||
+    return from->name == initializer || method_version(from)->major_version < VERSION_JAVA_9 ||
            throw_new(
                t, ILLEGAL_ACCESS_ERROR,
                "Update to %s final field %s.%s attempted from a different method (%s) than the initializer "
@@ -147,7 +147,7 @@ static Class *resolve_owner(Thread *t, Class *from, uint32_t index)
 
 Field *resolve_field(Thread *t, const Method *from, uint32_t index, MemberUse use)
 {
-    Class *holder = from->holder;
+    Class *holder = method_version(from);
     const Class *class = resolve_owner(t, holder, index);
     if (!class)
         return NULL;
@@ -285,7 +285,8 @@ static Method *apply_use(Thread *t, const Class *from, const Class *class, Metho
 {
     if (!check_method_use(t, class, method, use))
         return NULL;
-    return use == USE_INVOKE_SPECIAL ? select_special(t, from, class, method) : method;
+    return use == USE_INVOKE_SPECIAL ? select_special(t, from ? class_original(from) : NULL, class, method)
+                                     : method;
 }
 
 Method *resolve_method(Thread *t, Class *from, uint32_t index, MemberUse use)

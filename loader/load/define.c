@@ -250,7 +250,8 @@ static Class *create_record(Thread *t, Derivation *derivation)
         return NULL;
     class->pool = file->pool;
     class->life->file = derivation->owned;
-    class->life->file_bytes = definition->length;
+    class->life->file_bytes = (uint32_t)definition->length;
+    class->life->base_bytes = definition->base_length;
     class->pool->resolved[file->this_index] = class;
     class->name = definition->hidden ? hidden_name(class, derivation->name) : derivation->name;
     class->access = file->access;
@@ -405,22 +406,16 @@ Class *loader_define_in_place(Thread *t, const ClassDefinition *definition, Clas
                               uint8_t *owned)
 {
     assert(gc_is_running(&t->mutator));
-    Span replacement = {0};
-    bool failed =
-        !definition->hidden && !definition->generated && !agents_transform(t, definition, &replacement);
-    /* Many transformers return a copy of a class that they have no interest in. */
-    if (!failed && replacement.bytes && replacement.length == definition->length &&
-        memcmp(replacement.bytes, definition->bytes, definition->length) == 0) {
-        free((void *)replacement.bytes);
-        replacement.bytes = NULL;
-    }
-    if (!failed && !replacement.bytes)
+    TransformedFile file = {0};
+    bool failed = !definition->hidden && !definition->generated && !agents_transform(t, definition, &file);
+    if (!failed && !file.bytes)
         return derive(t, definition, origin, owned);
     free(owned);
     ClassDefinition changed = *definition;
-    changed.bytes = replacement.bytes;
-    changed.length = replacement.length;
-    return failed ? NULL : derive(t, &changed, ORIGIN_PROGRAM, (uint8_t *)replacement.bytes);
+    changed.bytes = file.bytes;
+    changed.length = file.length;
+    changed.base_length = file.base_length;
+    return failed ? NULL : derive(t, &changed, ORIGIN_PROGRAM, file.bytes);
 }
 
 Class *loader_define(Thread *t, const ClassDefinition *definition)

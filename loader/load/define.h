@@ -9,6 +9,7 @@ typedef struct ClassDefinition {
     const char *name;     /* Expected internal name, or null for any. A hidden class is named after it. */
     const uint8_t *bytes; /* Outside the heap. Copied. */
     size_t length;
+    uint32_t base_length;     /* As in TransformedFile. */
     const char *source;       /* For logs; may be null. */
     Handle protection_domain; /* May be null, and so may `class_data`. */
     Handle class_data;

@@ -18,11 +18,15 @@ static void add_if_alive(Thread *t, MirrorList *mirrors, const Class *class)
         VECTOR_PUSH(mirrors, mirror);
 }
 
-static void add_defined_locked(Thread *t, MirrorList *mirrors, const Loader *loader)
+typedef struct {
+    Thread *thread;
+    MirrorList *mirrors;
+} Listing;
+
+static void add_defined(Class *class, void *context)
 {
-    assert(records_are_locked());
-    for (const Class *class = loader->newest; class; class = class->life->older)
-        add_if_alive(t, mirrors, class);
+    const Listing *listing = context;
+    add_if_alive(listing->thread, listing->mirrors, class);
 }
 
 static void add_with_arrays(Thread *t, MirrorList *mirrors, const Class *class)
@@ -45,15 +49,21 @@ MirrorList inventory_classes(Thread *t, const Loader *initiator)
 {
     MirrorList mirrors = {0};
     pthread_mutex_lock(&records_lock);
-    if (initiator) {
+    if (initiator)
         add_initiated_locked(t, &mirrors, initiator);
-    } else {
-        add_defined_locked(t, &mirrors, loader_boot());
-        for (uint32_t i = 0; mortals_loader_at_locked(i); i++)
-            add_defined_locked(t, &mirrors, mortals_loader_at_locked(i));
-    }
+    else
+        inventory_visit_locked(add_defined, &(Listing){t, &mirrors});
     pthread_mutex_unlock(&records_lock);
     return mirrors;
+}
+
+void inventory_visit_locked(void (*visit)(Class *class, void *context), void *context)
+{
+    assert(records_are_locked());
+    uint32_t position = 0;
+    for (const Loader *loader = loader_boot(); loader; loader = mortals_loader_at_locked(position++))
+        for (Class *class = loader->newest; class; class = class->life->older)
+            visit(class, context);
 }
 
 Ref inventory_named_module(const Loader *loader, const char *class_name)

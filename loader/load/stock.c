@@ -35,14 +35,14 @@ static bool is_stock(Thread *t, const Symbol *name)
 {
     Class *class = loader_find_boot_class(name);
     if (class || loading)
-        return class && class->flags & CLASS_STOCK;
+        return class && class_newest(class)->flags & CLASS_STOCK;
     HANDLE_SCOPE(t);
     Handle pending = handle_new(t, exception_take(t));
     loading = true;
     bool succeeded = loader_try_boot(t, name->text, &class);
     loading = false;
     t->exception = *pending;
-    return succeeded && (!class || class->flags & CLASS_STOCK);
+    return succeeded && (!class || class_newest(class)->flags & CLASS_STOCK);
 }
 
 /* A class that the image lacks counts as stock. */
@@ -61,7 +61,7 @@ static bool matches_image(Thread *t, const Module *module, const Symbol *name)
         loading = false;
         t->exception = *pending;
     }
-    return class && class->life->file_bytes == shipped.length &&
+    return class && class_newest(class) == class && class->life->file_bytes == shipped.length &&
            memcmp(class->life->file, shipped.bytes, shipped.length) == 0;
 }
 
@@ -90,4 +90,21 @@ bool stock_covers_platform(Thread *t, const Class *class, const char *names)
     const Module *module = class->package->module;
     return module->name && matches_image(t, module, class->name) && all_are_stock(t, module, names) &&
            stock_covers(t, names);
+}
+
+static bool lists(const char *names, const Symbol *name)
+{
+    while (names && *names) {
+        size_t length = strcspn(names, " ");
+        if (length == name->length && memcmp(names, name->text, length) == 0)
+            return true;
+        names += length + (names[length] == ' ');
+    }
+    return false;
+}
+
+bool stock_rests_on(const char *names, const Class *class)
+{
+    return class->loader->kind <= LOADER_PLATFORM &&
+           (lists(basic_classes, class->name) || lists(names, class->name));
 }

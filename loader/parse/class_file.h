@@ -19,7 +19,7 @@ typedef struct {
     bool mortal; /* The class may be unloaded, and its names with it. */
 } ParseOptions;
 
-typedef struct {
+typedef struct ClassFile {
     ConstantPool *pool; /* The caller frees it with pool_free. */
     uint16_t major_version, minor_version;
     uint16_t access; /* Without the bits that mean nothing. */

@@ -59,7 +59,8 @@ uint64_t mortals_unloaded_bytes(void)
 
 static size_t class_weight_bytes(const Class *class)
 {
-    return class->life->block_bytes + CLASS_BYTES_PER_FILE_BYTE * class->life->file_bytes + CLASS_EXTRA_BYTES;
+    return class->life->block_bytes + CLASS_BYTES_PER_FILE_BYTE * (size_t) class->life->file_bytes +
+           CLASS_EXTRA_BYTES;
 }
 
 static void grow_locked(size_t size_bytes)
@@ -92,6 +93,11 @@ void mortals_add_class_locked(Class *class)
         return;
     VECTOR_PUSH(&registry.mortal_classes, class);
     grow_locked(class_weight_bytes(class));
+}
+
+void mortals_add_version_locked(const Class *version)
+{
+    grow_locked(class_weight_bytes(version));
 }
 
 void mortals_release_class(Thread *t, Class *class)

@@ -14,6 +14,8 @@ void mortals_init(void);
 /* Each notes a record that has just become visible to other threads. */
 void mortals_add_loader_locked(Loader *loader);
 void mortals_add_class_locked(Class *class);
+/* A new version of a class makes the one before it garbage, in time. */
+void mortals_add_version_locked(const Class *version);
 /* Every loader but the boot loader, from position 0; null past the last. */
 Loader *mortals_loader_at_locked(uint32_t position);
 

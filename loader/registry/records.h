@@ -68,17 +68,21 @@ struct Loader {
 /* What the loader keeps for each class. It lies in the class's own block of the method area, with the fields
  * and methods. */
 typedef struct ClassLife {
-    size_t block_bytes, file_bytes;
-    uint8_t *file; /* The class file, unless it lies in the image. */
-    RefSlot *root; /* Keeps the mirror alive; null once a mortal class is defined. */
-    Class *older;  /* In its loader's list. */
+    size_t block_bytes;
+    uint32_t file_bytes, base_bytes; /* The second as `base_length` in TransformedFile. */
+    uint8_t *file;                   /* The class file, unless it lies in the image. */
+    RefSlot *root;                   /* Keeps the mirror alive; null once a mortal class is defined. */
+    Class *older;                    /* In its loader's list. */
     /* The unused bytes of an instance: the offset of a hole of 1, 2 and 4 bytes, or 0 for none. */
     uint32_t holes[3];
-    bool verifiable;               /* Its bytecode is not taken on trust. */
-    bool bound;                    /* It lives as long as its loader; a hidden class need not. */
-    Class *_Atomic nest_host;      /* Null until validated. */
-    Thread *_Atomic initializer;   /* While CLASS_INITIALIZING. */
-    RefSlot *initialization_error; /* Once CLASS_ERRONEOUS: the cause for later errors, or null. */
+    bool verifiable;             /* Its bytecode is not taken on trust. */
+    bool bound;                  /* It lives as long as its loader; a hidden class need not. */
+    Class *_Atomic nest_host;    /* Null until validated. */
+    Thread *_Atomic initializer; /* While CLASS_INITIALIZING. */
+    union {
+        RefSlot *initialization_error; /* Once CLASS_ERRONEOUS: the cause for later errors, or null. */
+        struct History *history;       /* In a version: see loader/redefine/history.h. */
+    };
 } ClassLife;
 
 static inline bool loader_is_mortal(const Loader *loader)

@@ -11,6 +11,7 @@
 #include "gc/gc.h"
 #include "gc/unloading.h"
 #include "loader/construct/class_memory.h"
+#include "loader/redefine/versions.h"
 #include "loader/registry/constraints.h"
 #include "loader/registry/loaders.h"
 #include "loader/registry/module_graph.h"
@@ -42,12 +43,25 @@ static void clean_loader_locked(Loader *loader, const DeadRecords *dead)
     }
 }
 
+typedef struct {
+    DeadRecords records;
+    DeadVersions versions;
+} Dead;
+
+static void clean_version(Class *version, void *context)
+{
+    (void)context;
+    engine_clean_class(version);
+}
+
 static void remove_mentions(void *context)
 {
-    DeadRecords *dead = context;
+    DeadRecords *dead = &((Dead *)context)->records;
     engine_retire_code();
     pthread_mutex_lock(&records_lock);
     mortals_take_dead_locked(dead);
+    versions_take_dead_locked(&((Dead *)context)->versions);
+    versions_visit_locked(clean_version, NULL);
     clean_loader_locked(loader_boot(), dead);
     for (uint32_t i = 0; mortals_loader_at_locked(i); i++)
         clean_loader_locked(mortals_loader_at_locked(i), dead);
@@ -79,11 +93,14 @@ static void free_loader(Loader *loader)
 
 void loader_unload_classes(void)
 {
-    if (!mortals_survey() && !engine_has_stale_code() && symbol_unused_count() < SYMBOLS_WORTH_A_PAUSE)
+    if (!mortals_survey() && !versions_survey() && !engine_has_stale_code() &&
+        symbol_unused_count() < SYMBOLS_WORTH_A_PAUSE)
         return;
-    DeadRecords dead = {0};
-    gc_pause_for_unloading(remove_mentions, &dead);
+    Dead found = {0};
+    gc_pause_for_unloading(remove_mentions, &found);
     engine_free_retired_code();
+    versions_free(&found.versions);
+    DeadRecords dead = found.records;
     /* Newest first, since freeing a class reads its superclass. */
     for (uint32_t i = dead.classes.count; i-- > 0;)
         free_class(dead.classes.items[i]);

@@ -27,7 +27,7 @@ static Protection protection_of(const TypeChecker *v, const Class *holder, uint1
 
 static Protection find_protection(const TypeChecker *v, const Class *owner, uint32_t index)
 {
-    if (class_is_interface(owner) || !class_is_subtype(v->class, owner))
+    if (class_is_interface(owner) || !class_is_subtype(class_original(v->class), owner))
         return PROTECTION_NONE;
     PoolMember member = pool_member(v->class, index);
     if (pool_tag_in(v->pool, index) == POOL_FIELDREF) {

@@ -48,7 +48,7 @@ void types_begin(TypeChecker *v)
         type_named(v, first_names[i], strlen(first_names[i]));
 
     v->this_type = type_of_loaded(v, v->class);
-    type_name(v, v->this_type)->class = v->class;
+    type_name(v, v->this_type)->class = class_original(v->class);
     for (const Class *super = v->class->super; super; super = super->super) {
         VerifyType type = type_of_loaded(v, super);
         type_name(v, type)->is_superclass = true;

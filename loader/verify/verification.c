@@ -77,12 +77,20 @@ bool verify_by_type_checking(Thread *t, Class *class, Refusal *refusal)
     *refusal = (Refusal){0};
     TypeChecker v = {.t = t, .class = class, .pool = class->pool, .refusal = refusal};
     bool sound = true;
-    for (uint32_t i = 0; sound && i < class->method_count; i++) {
-        if (!class->methods[i].code_attribute)
+    /* Another thread may link the class meanwhile, and then an agent may give its methods other bodies. */
+    for (uint32_t i = 0; sound && i < class->method_count && class_newest(class) == class; i++) {
+        const Method *declared = &class->methods[i];
+        Method method = {.holder = declared->holder,
+                         .name = declared->name,
+                         .descriptor = declared->descriptor,
+                         .attributes = declared->attributes,
+                         .code_attribute = declared->code_attribute,
+                         .access = declared->access};
+        if (!method.code_attribute)
             continue;
         if (!v.pool_facts)
             types_begin(&v);
-        sound = check_method(&v, &class->methods[i]);
+        sound = check_method(&v, &method);
     }
     release(&v);
     return sound;

@@ -7,6 +7,8 @@
 #include "runtime/base/util.h"
 #include "runtime/classes/pool.h"
 
+uint32_t redefinition_count;
+
 Field *class_declared_field(const Class *class, const Symbol *name, const Symbol *descriptor)
 {
     for (uint32_t i = 0; i < class->field_count; i++) {
@@ -211,7 +213,7 @@ int32_t method_line_number(const Method *method, uint32_t bci)
     uint32_t nearest = 0;
     AttributeWalk walk = attribute_walk_begin(method_body(method).attributes);
     while (attribute_walk_next(&walk)) {
-        if (!SPAN_IS(pool_text(method->holder, walk.name_index), "LineNumberTable"))
+        if (!SPAN_IS(pool_text(method_version(method), walk.name_index), "LineNumberTable"))
             continue;
         for (uint32_t at = 2; at < walk.body.length; at += 4) {
             uint32_t start = read_u16(walk.body.bytes + at);

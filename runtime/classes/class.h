@@ -191,6 +191,9 @@ struct Class {
     Method *vtable[];            /* Methods of classes only: those of interfaces are selected on demand. */
 };
 
+/* How often agents have redefined classes. Raised with the world stopped. */
+extern uint32_t redefinition_count __attribute__((visibility("hidden")));
+
 static inline Class *class_from_id(uint32_t id)
 {
     return method_area_at(id);

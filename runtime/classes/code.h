@@ -25,6 +25,7 @@ typedef struct Scope {
     Method *method;
     const struct Scope *caller; /* Null for the outermost. */
     uint32_t caller_bci;
+    uint32_t code; /* The method-area offset of its first-level code. */
 } Scope;
 
 /* Lies in the code part of the method area. Once it is published, only cells, operands and Site.op change. */

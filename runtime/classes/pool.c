@@ -19,6 +19,32 @@ const Symbol *pool_symbol_in(const ConstantPool *pool, uint32_t index)
     return symbol;
 }
 
+Span pool_whole_entry_in(const ConstantPool *pool, uint32_t index)
+{
+    const uint8_t *entry = pool_entry_in(pool, index);
+    uint32_t length = 4;
+    switch (pool_tag_in(pool, index)) {
+    case POOL_UTF8:
+        length = 2U + read_u16(entry);
+        break;
+    case POOL_CLASS:
+    case POOL_STRING:
+    case POOL_METHOD_TYPE:
+        length = 2;
+        break;
+    case POOL_METHOD_HANDLE:
+        length = 3;
+        break;
+    case POOL_LONG:
+    case POOL_DOUBLE:
+        length = 8;
+        break;
+    default:
+        break;
+    }
+    return (Span){entry - 1, length + 1};
+}
+
 void pool_free(ConstantPool *pool)
 {
     if (!pool)
@@ -47,8 +73,13 @@ const Symbol *pool_class_name(const Class *class, uint32_t index)
 
 Value pool_number(const Class *class, uint32_t index)
 {
-    const uint8_t *entry = pool_entry(class, index);
-    PoolTag tag = pool_tag(class, index);
+    return pool_number_of(pool_entry(class, index) - 1);
+}
+
+Value pool_number_of(const uint8_t *whole_entry)
+{
+    const uint8_t *entry = whole_entry + 1;
+    PoolTag tag = *whole_entry;
     Value value = {0};
     if (tag == POOL_LONG || tag == POOL_DOUBLE)
         value.bits = (uint64_t)read_u32(entry) << 32 | read_u32(entry + 4);

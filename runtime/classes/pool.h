@@ -57,6 +57,8 @@ static inline Span pool_text_in(const ConstantPool *pool, uint32_t index)
 }
 
 const Symbol *pool_symbol_in(const ConstantPool *pool, uint32_t index);
+/* From its tag to its end. */
+Span pool_whole_entry_in(const ConstantPool *pool, uint32_t index);
 /* Accepts null. */
 void pool_free(ConstantPool *pool);
 
@@ -87,6 +89,8 @@ Span pool_text(const Class *class, uint32_t index);
 const Symbol *pool_class_name(const Class *class, uint32_t index);
 /* An Integer, Float, Long or Double entry. */
 Value pool_number(const Class *class, uint32_t index);
+/* The same, given the address of its tag. */
+Value pool_number_of(const uint8_t *whole_entry);
 
 typedef struct {
     uint16_t owner; /* The index of a member's Class entry, or of a dynamic entry's bootstrap method. */

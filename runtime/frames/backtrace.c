@@ -1,6 +1,7 @@
 /* A backtrace is an Object[]. Its first element is a byte[] holding a Record; the others are mirrors, one for
  * each run of frames from one loader, which keep that loader and so all of its classes alive. Hidden classes,
- * which die apart from their loaders, are never recorded. */
+ * which die apart from their loaders, are never recorded. A frame of a replaced method has the owner of its
+ * version in place of a mirror. */
 #include "runtime/frames/backtrace.h"
 
 #include <stdio.h>
@@ -26,7 +27,7 @@ typedef struct {
 /* The byte[] ends after the last frame in use, unless it was reserved. */
 typedef struct {
     int32_t depth;
-    bool top_is_hidden;
+    uint32_t top_is_hidden : 1, redefinition_count : 31;
     RecordedFrame frames[];
 } Record;
 
@@ -46,6 +47,7 @@ static int32_t record_frames(Thread *t, const Class *throwable_class, Record *re
         more = stack_walk_next(&walk);
 
     record->top_is_hidden = more && walk.method->flags & METHOD_HIDDEN;
+    record->redefinition_count = redefinition_count;
     int32_t depth = 0;
     for (; more && (uint32_t)depth < capacity; more = stack_walk_next(&walk))
         if (!(walk.method->flags & METHOD_HIDDEN))
@@ -59,12 +61,15 @@ static int32_t keep_classes(Thread *t, const Record *record, int32_t depth, cons
     const Loader *kept = boot;
     int32_t length = 1;
     for (int32_t i = 0; i < depth; i++) {
-        const Class *class = ((Method *)method_area_at(record->frames[i].method))->holder;
-        if (class->loader == boot || class->loader == kept)
+        const Method *method = method_area_at(record->frames[i].method);
+        const Class *class = method->holder;
+        bool is_replaced = unlikely(method->flags & METHOD_REPLACED);
+        if (!is_replaced && (class->loader == boot || class->loader == kept))
             continue;
         kept = class->loader;
         if (backtrace)
-            array_set_ref(t, backtrace, length, class->mirror);
+            array_set_ref(t, backtrace, length,
+                          (is_replaced ? method->version->layout.owner : 0) ?: class->mirror);
         length++;
     }
     return length;
@@ -154,6 +159,11 @@ BacktraceFrame backtrace_frame(Ref backtrace, int32_t index)
     return (BacktraceFrame){method_area_at(frame.method), frame.bci};
 }
 
+uint32_t backtrace_redefinition_count(Ref backtrace)
+{
+    return record_of(backtrace)->redefinition_count;
+}
+
 bool backtrace_top_is_hidden(Ref backtrace)
 {
     return record_of(backtrace)->top_is_hidden;
@@ -162,7 +172,7 @@ bool backtrace_top_is_hidden(Ref backtrace)
 static void print_frame(BacktraceFrame frame)
 {
     const Class *class = frame.method->holder;
-    const Symbol *file = class_source_file(class);
+    const Symbol *file = class_source_file(method_version(frame.method));
     int32_t line = method_line_number(frame.method, frame.bci);
     fprintf(stderr, "\tat %s.%s(", class_external_name(class), frame.method->name->text);
     if (frame.method->access & ACC_NATIVE)

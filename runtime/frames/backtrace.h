@@ -14,6 +14,8 @@ typedef struct {
 int32_t backtrace_depth(Ref backtrace);
 /* `index` is below that depth. */
 BacktraceFrame backtrace_frame(Ref backtrace, int32_t index);
+/* When it was recorded. A method that has been redefined since then had another body at that bci. */
+uint32_t backtrace_redefinition_count(Ref backtrace);
 /* Whether the exception arose in a hidden frame above the first one recorded. */
 bool backtrace_top_is_hidden(Ref backtrace);
 

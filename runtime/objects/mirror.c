@@ -20,16 +20,18 @@ static pthread_mutex_t constants_lock = PTHREAD_MUTEX_INITIALIZER;
  * result is null, with `*next_length` set. */
 static RefSlot *claim_slot(Thread *t, Class *class, Ref spare, int32_t *next_length)
 {
-    uint32_t offset = KNOWN_OFFSET("java/lang/Class", "vmConstants");
+    RefSlot *newest = class->flags & CLASS_VERSION
+                          ? array_slot(class->layout.owner, VERSION_OWNER_CONSTANTS)
+                          : object_at(class->mirror, KNOWN_OFFSET("java/lang/Class", "vmConstants"));
     RefSlot *slot = NULL;
     pthread_mutex_lock(&constants_lock);
-    Ref chunk = object_get_ref(class->mirror, offset);
+    Ref chunk = gc_load(newest);
     int32_t length = chunk ? array_length(chunk) : 0;
     if ((int32_t) class->constants_used < length) {
         slot = array_slot(chunk, (int32_t) class->constants_used++);
     } else if (spare) {
         array_set_ref(t, spare, 0, chunk);
-        object_set_ref(t, class->mirror, offset, spare);
+        gc_store(&t->mutator, newest, spare);
         slot = array_slot(spare, 1);
         class->constants_used = 2;
     } else {

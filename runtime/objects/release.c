@@ -21,4 +21,5 @@ void release_select(long number)
     release.jni_version = JNI_VERSION_OF(number >= 24 ? 24 : number >= 21 ? 21 : 10);
     release.describes_missing_fields = release.decimal_kernel_ids = number >= 21;
     release.numbers_lambdas = number < 21;
+    release.verifies_redefinitions = number >= 24;
 }

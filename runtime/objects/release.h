@@ -30,6 +30,7 @@ typedef struct {
     bool describes_missing_fields; /* A NoSuchFieldError gives the class and the type. */
     bool decimal_kernel_ids;       /* A thread dump gives each in decimal, and twice. */
     bool numbers_lambdas;          /* Their classes are named Caller$$Lambda$1, and not Caller$$Lambda. */
+    bool verifies_redefinitions;   /* Those of the boot loader's classes too. */
 } Release;
 
 /* The oldest one until release_select is called, before any class is loaded. */

@@ -353,7 +353,7 @@ def jacoco(context: Context, folder: Path) -> None:
 
 def modest_agent(context: Context, folder: Path) -> None:
     """An agent that asks for what Weft lacks starts, and is told."""
-    jar, told = agent_jar(folder), "false false false UnsupportedOperationException"
+    jar, told = agent_jar(folder), "true true true none"
     result = context.run_vm([*context.vm, f"-javaagent:{jar}=early", "-cp", classes(context), "Late"]).require_success()
     result.require_text(result.stdout + result.stderr, f"early {told}\n")
     with serving(context, folder, "-XX:+EnableDynamicAgentLoading") as server, busy(server):

@@ -151,7 +151,7 @@ Code *assembler_finish(Assembler *a, Method *method, uint32_t frame_slots)
     if (!code)
         return NULL;
     *code = (Code){.method = method,
-                   .owner = method ? method->holder->layout.owner : REF_NULL,
+                   .owner = method ? method_version(method)->layout.owner : REF_NULL,
                    .sites = memcpy(xmalloc(site_bytes), a->sites.items, site_bytes),
                    .pack_call = code_unpacked_call,
                    .size_bytes = (uint32_t)size_bytes,

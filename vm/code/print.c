@@ -42,11 +42,11 @@ void print_bytecode(Buffer *out, const Method *method, uint32_t bci)
         buffer_printf(out, " %d",
                       opcode == BC_SIPUSH ? (int16_t)read_u16(bytecode + 1) : (int8_t)bytecode[1]);
     if (opcode == BC_LDC)
-        describe_pool_entry(out, method->holder, bytecode[1]);
+        describe_pool_entry(out, method_version(method), bytecode[1]);
     if (opcode == BC_LDC_W || opcode == BC_LDC2_W || (opcode >= BC_GETSTATIC && opcode <= BC_NEW) ||
         opcode == BC_ANEWARRAY || opcode == BC_CHECKCAST || opcode == BC_INSTANCEOF ||
         opcode == BC_MULTIANEWARRAY)
-        describe_pool_entry(out, method->holder, read_u16(bytecode + 1));
+        describe_pool_entry(out, method_version(method), read_u16(bytecode + 1));
 }
 
 static void describe_instruction(Buffer *out, const Code *code, const Site *site)

@@ -185,7 +185,7 @@ static void decode_invoke(Decoder *d, uint8_t opcode, uint32_t index)
     if (opcode == BC_INVOKESPECIAL && class_is_interface(d->holder) &&
         pool_member(d->holder, index).name != SYMBOL("<init>")) {
         Instruction check = {OP_check_receiver, 0, 1, {inputs[0]}};
-        IMMEDIATE(&check, id) = class_id(d->holder);
+        IMMEDIATE(&check, id) = class_id(d->method->holder);
         decoder_emit(d, &check);
     }
     if (opcode == BC_INVOKEDYNAMIC ||

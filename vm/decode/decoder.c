@@ -230,7 +230,7 @@ static void emit_native(Decoder *d, const Input *arguments)
         instruction.op = linker == LINKER_INVOKE_BASIC ? OP_call_handle_0 : OP_call_member_0;
         IMMEDIATE(&instruction, cached) = linker;
     }
-    IMMEDIATE(&instruction, method) = method_area_offset(method);
+    IMMEDIATE(&instruction, method) = method_area_offset(method_current(method));
     if (method->access & ACC_SYNCHRONIZED)
         handlers_enter(d, 0);
     emit_body(d, instruction, arguments, method->argument_count);
@@ -301,7 +301,7 @@ static Label emit_method(Decoder *d, const Input *arguments)
 /* Finds the blocks and places the locals. */
 static void begin(Decoder *d, Method *method, StackWindow *window, Input *arguments)
 {
-    *d = (Decoder){.method = method, .holder = method->holder, .window = window};
+    *d = (Decoder){.method = method, .holder = method_version(method), .window = window};
     d->body =
         method->code_attribute ? method_body(method) : (MethodBody){.max_locals = 2 * method->argument_count};
     d->assembler = assembler_begin(d->body.length / 2 + 16);
@@ -360,14 +360,8 @@ static void publish(Method *method, Code *code)
     atomic_compare_exchange_strong(&method->entry, &none, method_area_offset(code->instructions));
 }
 
-bool decode_method_slow(Thread *t, Method *method)
+Code *decoder_make_code(Method *method)
 {
-    if (method->access & ACC_ABSTRACT) {
-        AUTO_FREE char *name = method_external_name(method);
-        return throw_new(t, "java/lang/AbstractMethodError", "'%s'", name);
-    }
-    if (!library_prepare_offsets(t))
-        return false;
     int64_t start_nanos = options.stats ? stats_clock_nanos() : 0;
     Decoder d;
     Label fallback = attempt(&d, method, NULL, NULL);
@@ -378,10 +372,28 @@ bool decode_method_slow(Thread *t, Method *method)
     Code *code = finish(&d, fallback);
     release(&d, code);
     window_free(d.window);
+    if (code && options.stats)
+        stats_count_code(code, start_nanos);
+    return code;
+}
+
+bool decode_method_slow(Thread *t, Method *method)
+{
+    if (method->access & ACC_ABSTRACT) {
+        AUTO_FREE char *name = method_external_name(method);
+        return throw_new(t, "java/lang/AbstractMethodError", "'%s'", name);
+    }
+    if (!library_prepare_offsets(t))
+        return false;
+    const uint8_t *attributes = method->attributes;
+    Code *code = decoder_make_code(method);
     if (!code)
         return throw_out_of_memory(t, "Metaspace");
-    if (options.stats)
-        stats_count_code(code, start_nanos);
+    /* Looking for an intrinsic may poll, and so let an agent redefine the method. */
+    if (unlikely(method->attributes != attributes)) {
+        code_free(code);
+        return decode_method(t, method);
+    }
     publish(method, code);
     return true;
 }

@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     Assembler assembler;
     Method *method;
-    Class *holder;
+    Class *holder; /* The method's version of it. */
     MethodBody body;
     bool counting; /* The code gathers a profile. */
 

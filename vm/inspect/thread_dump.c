@@ -57,7 +57,7 @@ static void describe_frame(Buffer *text, BacktraceFrame frame)
     const Class *class = frame.method->holder;
     const char *module = module_name_of(class);
     const char *version = module_version_of(class);
-    const Symbol *file = class_source_file(class);
+    const Symbol *file = class_source_file(method_version(frame.method));
     int32_t line = method_line_number(frame.method, frame.bci);
     buffer_printf(text, "\tat %s.%s(", class_external_name(class), frame.method->name->text);
     if (module)

@@ -59,6 +59,8 @@ static void sample_frames(Thread *reader, StackWalk walk, ThreadSample *sample, 
     while (sample->frames.count < max_depth && stack_walk_next(&walk)) {
         VECTOR_PUSH(&sample->frames, (BacktraceFrame){walk.method, walk.bci});
         /* The frame may be gone by the time its method is named. */
+        if (walk.method->flags & METHOD_REPLACED)
+            handle_new(reader, walk.method->version->layout.owner);
         if (walk.method->holder != kept && may_be_unloaded(walk.method->holder)) {
             kept = walk.method->holder;
             handle_new(reader, kept->mirror);

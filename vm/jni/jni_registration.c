@@ -5,12 +5,15 @@
 #include "runtime/objects/exception.h"
 #include "vm/jni/jni_functions.h"
 #include "vm/native/binding.h"
+#include "vm/native/prefixes.h"
 
 static bool register_native(Thread *t, const Class *class, const JNINativeMethod *native)
 {
     const Symbol *name = symbol_find(native->name, strlen(native->name));
     const Symbol *descriptor = symbol_find(native->signature, strlen(native->signature));
     Method *method = name && descriptor ? lookup_method(class, name, descriptor) : NULL;
+    if (method && !(method->access & ACC_NATIVE))
+        method = prefixes_find_native(method) ?: method;
     if (!method || !(method->access & ACC_NATIVE))
         return throw_new(t, "java/lang/NoSuchMethodError", "Method %s.%s%s %s", class_external_name(class),
                          native->name, native->signature, method ? "is not declared as native" : "not found");

@@ -3,12 +3,12 @@
 #include "runtime/base/c_heap.h"
 #include "runtime/objects/release.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "runtime/upcalls.h"
 #include "vm/jvmti/agents.h"
+#include "vm/jvmti/jvmti_redefine.h"
 
 Environment *_Atomic jvmti_environments;
 _Atomic jvmtiPhase jvmti_phase = JVMTI_PHASE_ONLOAD;
@@ -27,7 +27,18 @@ static union {
     void *slots[sizeof(jvmtiInterface_1) / sizeof(void *)];
 } table = {{JVMTI_FUNCTIONS(ENTRY)}};
 
-static const jvmtiCapabilities offered = {.can_generate_all_class_hook_events = 1, .can_tag_objects = 1};
+static const jvmtiCapabilities offered = {
+    .can_generate_all_class_hook_events = 1,
+    .can_tag_objects = 1,
+    .can_redefine_classes = 1,
+    .can_redefine_any_class = 1,
+    .can_retransform_classes = 1,
+    .can_retransform_any_class = 1,
+    .can_set_native_method_prefix = 1,
+    .can_get_bytecodes = 1,
+    .can_get_constant_pool = 1,
+    .can_maintain_original_method_order = 1,
+};
 
 /* It ignores its arguments, so it fits any slot. */
 static jvmtiError JNICALL not_available(void)
@@ -68,15 +79,6 @@ jint jvmti_create_environment(void **environment, jint version)
     return JNI_OK;
 }
 
-/* When libinstrument is refused retransformation, it disposes of the environment that it made for that, and
- * prints a failed assertion unless this call too reports the refusal. */
-static bool expects_refusal(const Environment *environment, const void *caller)
-{
-    Dl_info library;
-    return !environment->storage && dladdr(caller, &library) &&
-           strcmp(basename(library.dli_fname), "libinstrument.so") == 0;
-}
-
 /* A thread that is sending an event may be at this one, so it keeps its link. */
 JVMTI_FUNCTION(DisposeEnvironment)
 {
@@ -91,8 +93,7 @@ JVMTI_FUNCTION(DisposeEnvironment)
         *link = environment->next;
     pthread_mutex_unlock(&lock);
     JVMTI_REQUIRE(listed, INVALID_ENVIRONMENT);
-    return expects_refusal(environment, __builtin_return_address(0)) ? JVMTI_ERROR_NOT_AVAILABLE
-                                                                     : JVMTI_ERROR_NONE;
+    return JVMTI_ERROR_NONE;
 }
 
 JVMTI_FUNCTION(GetPhase, jvmtiPhase *phase)
@@ -201,6 +202,8 @@ JVMTI_FUNCTION(AddCapabilities, const jvmtiCapabilities *capabilities)
     JVMTI_REQUIRE(capabilities, NULL_POINTER);
     for (size_t i = 0; i < sizeof offered; i++)
         JVMTI_REQUIRE(!(((const uint8_t *)capabilities)[i] & ~((const uint8_t *)&offered)[i]), NOT_AVAILABLE);
+    if (capabilities->can_redefine_classes || capabilities->can_retransform_classes)
+        jvmti_expect_redefinitions();
     change_capabilities(env, capabilities, true);
     return JVMTI_ERROR_NONE;
 }

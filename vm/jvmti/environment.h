@@ -61,6 +61,8 @@ char *jvmti_result_text(const char *text);
     X(IsModifiableClass) X(RedefineClasses) X(RetransformClasses)                                          \
     X(GetCurrentThread) X(GetObjectSize) X(GetObjectHashCode) X(ForceGarbageCollection)                    \
     X(GetTime) X(GetAvailableProcessors)                                                                   \
+    X(IsMethodObsolete) X(GetBytecodes) X(GetConstantPool)                                                 \
+    X(SetNativeMethodPrefix) X(SetNativeMethodPrefixes)                                                    \
     X(GetTag) X(SetTag) X(GetObjectsWithTags)                                                              \
     X(CreateRawMonitor) X(DestroyRawMonitor) X(RawMonitorEnter) X(RawMonitorExit)                          \
     X(RawMonitorWait) X(RawMonitorNotify) X(RawMonitorNotifyAll)

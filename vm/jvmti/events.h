@@ -9,6 +9,10 @@
 /* Sends VMStart, VMInit or VMDeath to each environment that wants it. May collect. */
 void events_post(Thread *t, jvmtiEvent event);
 
+struct Environment;
+/* Null unless the environment wants the event. */
+void *events_callback(const struct Environment *environment, jvmtiEvent event);
+
 typedef struct {
     Thread *thread;
     NativeFrame frame;

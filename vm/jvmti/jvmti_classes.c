@@ -87,6 +87,7 @@ JVMTI_FUNCTION(GetClassSignature, jclass object, char **signature, char **generi
         *signature = jvmti_result_text(text);
     }
     if (generic) {
+        class = class_newest(class);
         Span attribute = class_find_attribute(class, class->attributes, "Signature");
         *generic = attribute.bytes
                        ? jvmti_result_text(pool_symbol_in(class->pool, read_u16(attribute.bytes))->text)
@@ -114,28 +115,6 @@ JVMTI_FUNCTION(GetNamedModule, jobject class_loader, const char *package, jobjec
     AUTO_FREE char *any_class = xasprintf("%s/C", package);
     *module = jni_local(t, inventory_named_module(loader, any_class));
     return JVMTI_ERROR_NONE;
-}
-
-/* No class changes once it is loaded. */
-JVMTI_FUNCTION(IsModifiableClass, jclass class, jboolean *modifiable)
-{
-    JVMTI_ENTER();
-    JVMTI_REQUIRE(class_of(t, class), INVALID_CLASS);
-    JVMTI_REQUIRE(modifiable, NULL_POINTER);
-    *modifiable = JNI_FALSE;
-    return JVMTI_ERROR_NONE;
-}
-
-JVMTI_FUNCTION(RedefineClasses, __attribute__((unused)) jint count,
-               __attribute__((unused)) const jvmtiClassDefinition *definitions)
-{
-    return JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
-}
-
-JVMTI_FUNCTION(RetransformClasses, __attribute__((unused)) jint count,
-               __attribute__((unused)) const jclass *classes)
-{
-    return JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
 }
 
 /* A running VM takes only jars. */

@@ -15,6 +15,7 @@
 #include "runtime/stacks/handle.h"
 #include "vm/code/upcalls.h"
 #include "vm/native/env.h"
+#include "vm/native/prefixes.h"
 #include "vm/native/upcalls.h"
 
 static void *libjava;
@@ -30,6 +31,9 @@ static NativeBinding *binding_new(const Method *method)
 {
     NativeBinding *binding = xcalloc(1, sizeof *binding + method->argument_count + 2);
     binding->builtin = builtin_find(method);
+    const Method *wrapper = !binding->builtin && agents_are_present() ? prefixes_find_wrapper(method) : NULL;
+    if (wrapper)
+        binding->builtin = builtin_find(wrapper);
     if (binding->builtin)
         return binding;
     binding->types[binding->count++] = TYPE_REF; /* The JNIEnv. */
@@ -153,20 +157,30 @@ static bool search_agents(JNI_UNUSED Thread *t, JNI_UNUSED const Method *method,
     return true;
 }
 
-void *binding_find_function(Thread *t, Method *method)
+static bool search_all(Thread *t, const Method *method, void **function)
 {
     static SymbolSearch *const searches[] = {search_libjava, search_loaded_libraries, search_agents};
     for (size_t i = 0; i < COUNT_OF(searches); i++) {
-        for (int with_parameters = 0; with_parameters <= 1; with_parameters++) {
+        for (int with_parameters = 0; with_parameters <= 1 && !*function; with_parameters++) {
             AUTO_FREE char *symbol = jni_symbol_name(method, with_parameters);
-            void *function = NULL;
-            if (!searches[i](t, method, symbol, &function))
-                return NULL;
-            if (function) {
-                binding_set_function(method, function);
-                return function;
-            }
+            if (!searches[i](t, method, symbol, function))
+                return false;
         }
+    }
+    return true;
+}
+
+void *binding_find_function(Thread *t, Method *method)
+{
+    void *function = NULL;
+    if (!search_all(t, method, &function))
+        return NULL;
+    const Method *wrapper = function ? NULL : prefixes_find_wrapper(method);
+    if (wrapper && !search_all(t, wrapper, &function))
+        return NULL;
+    if (function) {
+        binding_set_function(method, function);
+        return function;
     }
     AUTO_FREE char *name = method_external_name(method);
     throw_new(t, "java/lang/UnsatisfiedLinkError", "'%s'", name);

@@ -7,5 +7,6 @@ vm_sources += files(
   'location.c',
   'native_call.c',
   'native_frame.c',
+  'prefixes.c',
   'unimplemented.c',
 )

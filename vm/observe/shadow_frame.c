@@ -192,7 +192,7 @@ void shadow_frame_update_after(Thread *t, ShadowFrame *frame, uint32_t bci, uint
     } else if (*bytecode >= BC_DUP && *bytecode <= BC_SWAP) {
         shuffle(*bytecode, end);
     } else {
-        BasicType type = result_type(method->holder, bytecode);
+        BasicType type = result_type(method_version(method), bytecode);
         unsigned width = type_width(type);
         if (width)
             put(end - width, trace_value(t, type, frame->fp[top_slots[width - 1]]), width);

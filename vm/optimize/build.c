@@ -680,7 +680,8 @@ void builder_inline(Builder *b, Code *callee, Node *const *arguments)
     Frame *frame = graph_allocate(b->graph, 1, sizeof *frame);
     *frame = (Frame){.caller = caller,
                      .code = callee,
-                     .scope = new_scope(b->graph, (Scope){callee->method, caller->scope, site->bci}),
+                     .scope = new_scope(b->graph, (Scope){callee->method, caller->scope, site->bci,
+                                                          method_area_offset(callee)}),
                      .scale = path->frequency / (float)(entries > 0 ? entries : 1),
                      .depth = caller->depth + 1,
                      .total_slots = caller->total_slots + callee->frame_slots,
@@ -743,7 +744,7 @@ void build_graph(Graph *g, uint32_t attempts)
     Builder b = {.graph = g,
                  .prunes = passes.on[PASS_PRUNE] && attempts < ATTEMPTS_PRUNING,
                  .trusts_profiles = attempts < ATTEMPTS_TRUSTING_PROFILES};
-    g->root_scope = new_scope(g, (Scope){g->root->method});
+    g->root_scope = new_scope(g, (Scope){g->root->method, .code = method_area_offset(g->root)});
     Frame frame = {.code = g->root, .scope = g->root_scope, .scale = 1, .total_slots = g->root->frame_slots};
     g->entry = block_new(g, NULL, (float)plan_run_count(g->plan, g->root, g->entry_site));
     Path entry = {.frame = &frame,

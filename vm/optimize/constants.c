@@ -13,7 +13,7 @@
 static const Field *field_at_site(const Builder *b)
 {
     const Code *code = b->path->frame->code;
-    const Class *holder = code->method->holder;
+    const Class *holder = method_version(code->method);
     PoolMember member = pool_member(holder, site_pool_index(code, &code->sites[b->site]));
     const Class *class = resolve_class_if_done(holder, member.owner);
     return class ? lookup_field(class, member.name, member.descriptor) : NULL;
@@ -25,7 +25,7 @@ static void note_late_writes(const Class *class, const Method *method)
     for (uint32_t bci = 0; bci < body.length; bci += bytecode_length(body.bytecode, bci, body.length)) {
         if (body.bytecode[bci] != BC_PUTSTATIC)
             continue;
-        PoolMember member = pool_member(class, read_u16(body.bytecode + bci + 1));
+        PoolMember member = pool_member(method_version(method), read_u16(body.bytecode + bci + 1));
         Field *field = class_declared_field(class, member.name, member.descriptor);
         if (field)
             __atomic_fetch_or(&field->flags, FIELD_WRITTEN_LATE, __ATOMIC_RELAXED);
@@ -36,7 +36,8 @@ static void note_late_writes(const Class *class, const Method *method)
 static bool is_written_late(const Field *field)
 {
     const Class *class = field->holder;
-    if (class->major_version >= FIRST_VERSION_WITH_STRICT_FINALS || class->flags & CLASS_TRUSTED)
+    if (class_newest(class)->major_version >= FIRST_VERSION_WITH_STRICT_FINALS ||
+        class->flags & CLASS_TRUSTED)
         return false;
     /* Pairs with the release below, which follows the marks of late writes. */
     if (!(__atomic_load_n(&field->flags, __ATOMIC_ACQUIRE) & FIELD_WRITES_KNOWN)) {

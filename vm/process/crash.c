@@ -110,7 +110,7 @@ static void print_java_stack(void)
     print_line("\nJava stack:");
     unsigned count = 0;
     for (StackWalk walk = stack_walk_begin(report.thread); stack_walk_next(&walk) && admit_frame(&count);) {
-        const Symbol *file = class_source_file(walk.method->holder);
+        const Symbol *file = class_source_file(method_version(walk.method));
         int32_t line = method_line_number(walk.method, walk.bci);
         char place[MAX_LINE_BYTES] = "(Native Method)";
         if (!(walk.method->access & ACC_NATIVE))

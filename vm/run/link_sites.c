@@ -28,7 +28,7 @@
 typedef struct {
     Code *code;
     Site *site;
-    Class *holder;
+    Class *holder; /* The version that the code is of. */
     const uint8_t *pc;
     uint8_t bytecode;
     uint32_t index;
@@ -45,7 +45,7 @@ static Linking linking_at(const uint8_t *pc)
     Site *site = code_site_at(code, pc);
     return (Linking){.code = code,
                      .site = site,
-                     .holder = code->method->holder,
+                     .holder = method_version(code->method),
                      .pc = pc,
                      .bytecode = method_body(code->method).bytecode[site->bci],
                      .index = site_pool_index(code, site),
@@ -63,8 +63,8 @@ static bool need_initialized(Thread *t, Linking *l, Class *class)
 {
     if (!class_is_initialized(class) && (l->early || !class_initialize(t, class)))
         return false;
-    l->provisional =
-        !class_is_initialized(class) && !(class == l->holder && l->code->method->access & ACC_STATIC);
+    l->provisional = !class_is_initialized(class) &&
+                     !(class == l->code->method->holder && l->code->method->access & ACC_STATIC);
     return true;
 }
 

@@ -28,7 +28,7 @@ static bool enter_handler(Thread *t, const Code *code, const Site *site)
     const Catches *catches = code->catches;
     for (const Catch *handler = catches->items; handler < catches->items + catches->count; handler++)
         if (catch_covers(handler, site->link) &&
-            (!handler->type || catches_pending(t, code->method->holder, handler->type))) {
+            (!handler->type || catches_pending(t, method_version(code->method), handler->type))) {
             t->pc = code->instructions + handler->offset;
             thread_poll(t); /* Handlers alone can form a loop. */
             return true;

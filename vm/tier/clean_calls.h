@@ -6,3 +6,5 @@
 /* Empties the caches that name a class which is no longer strongly reachable, and points every call that goes
  * to one place at its method's present entry. With the world stopped, or before the code is published. */
 void clean_calls(Code *code);
+/* Only the second of those. */
+void repoint_calls(Code *code);

@@ -1,4 +1,4 @@
-/* Frees the code of a dead class, and all that hangs from it. */
+/* Frees the code of a dead class or version, and all that hangs from it. */
 #include "runtime/upcalls.h"
 #include "vm/code/assembler.h"
 #include "vm/code/call_tables.h"
@@ -20,7 +20,8 @@ void engine_free_class(Class *class)
     for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
         if (method->code)
             free_first_level(method->code);
-        binding_free(method);
+        if (!(method->flags & METHOD_REPLACED))
+            binding_free(method);
     }
     call_free_table(class);
     if (class->pool)

@@ -18,7 +18,7 @@
 #define BYTES_WORTH_A_MAJOR ((size_t)1 << 20)
 
 /* Under tier_lock. */
-static VECTOR(Code *) installed;
+static VECTOR(Code *) installed, displaced;
 static size_t superseded_bytes; /* Since the last pause. */
 
 static VECTOR(Code *) retired; /* The collector's thread owns it. */
@@ -170,6 +170,24 @@ void tier_drop_containing(CodeTest *test, void *context)
     pthread_mutex_unlock(&tier_lock);
 }
 
+void tier_keep_displaced(Code *code)
+{
+    assert(!code->owner);
+    pthread_mutex_lock(&tier_lock);
+    VECTOR_PUSH(&displaced, code);
+    pthread_mutex_unlock(&tier_lock);
+}
+
+void tier_visit_code(void (*visit)(Code *code))
+{
+    pthread_mutex_lock(&tier_lock);
+    VECTOR_EACH (code, &installed)
+        visit(*code);
+    VECTOR_EACH (code, &displaced)
+        visit(*code);
+    pthread_mutex_unlock(&tier_lock);
+}
+
 static bool is_any(const Code *code, void *context)
 {
     (void)context;
@@ -199,6 +217,8 @@ void engine_retire_code(void)
         dependents_forget_retired_locked();
     for (uint32_t i = 0; i < installed.count && retired.count; i++)
         clean_calls(installed.items[i]);
+    VECTOR_EACH (code, &displaced)
+        clean_calls(*code);
     pthread_mutex_unlock(&tier_lock);
 }
 

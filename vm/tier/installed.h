@@ -20,6 +20,10 @@ typedef bool CodeTest(const Code *first_level, void *context);
  * to its next `assume`, which comes before it runs another inlined call. To keep the code from being made
  * again, set Code.barred. */
 void tier_drop_containing(CodeTest *test, void *context);
+/* Keeps first-level code that is no longer its method's, since frames may be in it. It is never freed. */
+void tier_keep_displaced(Code *code);
+/* Visits that, and all optimised code. */
+void tier_visit_code(void (*visit)(Code *code));
 /* From now on, optimised code has the exits that this needs. All that lacks them is dropped. */
 void tier_expect_changes(void);
 /* How often code has been dropped in that way. Code that was begun under another count is not installed. */

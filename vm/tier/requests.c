@@ -146,7 +146,8 @@ static void optimize_next(Thread *t)
         queue_tail = &queue_head;
     pthread_mutex_unlock(&tier_lock);
     HANDLE_SCOPE(t);
-    if (*handle_new(t, mirror_if_alive(t, entrance->source->method->holder)))
+    Ref owner = entrance->source->owner;
+    if (!owner || *handle_new(t, pinned_if_alive(t, owner)))
         optimize_entrance(t, entrance);
 }
 

@@ -26,6 +26,16 @@ typedef enum {
 typedef jboolean (*InferenceVerifier)(JNIEnv *env, jclass class, char *message, jint message_bytes,
                                       jint major_version);
 
+/* libverify knows a class by its mirror, which all its versions share. It reads the methods in native state,
+ * while an agent may be changing them, so it gets a copy. */
+typedef struct Subject {
+    const Class *version;
+    Method *methods;
+    const struct Subject *outer;
+} Subject;
+
+static _Thread_local const Subject *subject;
+
 static InferenceVerifier open_verifier(void)
 {
     AUTO_FREE char *path = xasprintf("%s/lib/libverify.so", options.java_home);
@@ -47,12 +57,19 @@ static InferenceResult run_verifier(JNIEnv *env, const Class *class, jclass mirr
 
 bool verify_by_inference(Thread *t, Class *class)
 {
+    if (class_newest(class) != class)
+        return true; /* Another thread has linked it. */
     char message[1024] = "";
+    size_t methods_bytes = class->method_count * sizeof(Method);
+    AUTO_FREE Method *methods = memcpy(xmalloc(methods_bytes + 1), class->methods, methods_bytes);
+    Subject own = {class, methods, subject};
+    subject = &own;
     NativeFrame *frame = native_frame_push(t, FRAME_PUSHED, t->handles.top);
     jclass mirror = jni_local(t, class->mirror);
     thread_enter_native(t);
     InferenceResult result = run_verifier(jni_env(t), class, mirror, message, sizeof(message));
     thread_leave_native(t);
+    subject = own.outer;
     native_frames_unwind(t, frame->previous);
     if (t->exception)
         return false;
@@ -67,12 +84,14 @@ bool verify_by_inference(Thread *t, Class *class)
 static const Class *class_of(JNIEnv *env, jclass class)
 {
     JNI_ENTER(env);
-    return jni_class(t, class);
+    const Class *named = jni_class(t, class);
+    return subject && named == class_original(subject->version) ? subject->version : named;
 }
 
 static const Method *method_of(JNIEnv *env, jclass class, jint index)
 {
-    return &class_of(env, class)->methods[index];
+    const Class *holder = class_of(env, class);
+    return subject && holder == subject->version ? &subject->methods[index] : &holder->methods[index];
 }
 
 static MethodBody body_of(JNIEnv *env, jclass class, jint index)
@@ -212,7 +231,7 @@ EXPORT void JVM_GetMethodIxExceptionTableEntry(JNIEnv *env, jclass class, jint i
 static Span declared_exceptions(JNIEnv *env, jclass class, jint index)
 {
     const Method *method = method_of(env, class, index);
-    return class_find_attribute(method->holder, method->attributes, "Exceptions");
+    return class_find_attribute(class_of(env, class), method->attributes, "Exceptions");
 }
 
 EXPORT jint JVM_GetMethodIxExceptionsCount(JNIEnv *env, jclass class, jint index)

@@ -30,7 +30,8 @@ typedef enum {
 typedef struct {
     const Symbol *class_name;
     const IntrinsicClass *table;
-    _Atomic HelperState helpers; /* Settled once, when one of the table's methods is first decoded. */
+    _Atomic HelperState helpers; /* Settled when one of the table's methods is first decoded. */
+    const Class *_Atomic class;  /* Set before that. */
 } IndexEntry;
 
 /* A class has an entry for each of its tables. */
@@ -72,11 +73,12 @@ static bool is_platform_class(const Class *class)
 
 static bool is_stock(IndexEntry *entry, const Class *holder)
 {
-    if (!is_platform_class(holder) && !(holder->flags & CLASS_STOCK))
+    if (holder->flags & CLASS_VERSION || (!is_platform_class(holder) && !(holder->flags & CLASS_STOCK)))
         return false;
     HelperState unknown = HELPERS_UNKNOWN;
     if (entry->helpers == HELPERS_UNKNOWN) {
         Thread *t = thread_current();
+        entry->class = holder;
         const char *helpers = entry->table->helpers;
         bool stock =
             is_platform_class(holder) ? stock_covers_platform(t, holder, helpers) : stock_covers(t, helpers);
@@ -88,12 +90,41 @@ static bool is_stock(IndexEntry *entry, const Class *holder)
 /* A native method has no code that could have been changed. */
 static bool may_replace(IndexEntry *entry, const Intrinsic *intrinsic, const Method *method)
 {
-    return intrinsic->essential || method->access & ACC_NATIVE || is_stock(entry, method->holder);
+    return intrinsic->essential || method->access & ACC_NATIVE || is_stock(entry, method_version(method));
+}
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+static bool withdraw_table(const IndexEntry *entry, bool (*decode_again)(Method *method))
+{
+    const Class *class = entry->class;
+    if (class_newest(class) != class)
+        return true;
+    for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        const Intrinsic *found = method->code ? find_in_table(entry->table->intrinsics, method) : NULL;
+        if (found && !found->essential && !(method->access & ACC_NATIVE) && !decode_again(method))
+            return false;
+    }
+    return true;
+}
+
+bool intrinsics_give_way(const Class *changed, bool (*decode_again)(Method *method))
+{
+    pthread_once(&once, build_index);
+    VECTOR_EACH (entry, &entries) {
+        if (!stock_rests_on(entry->table->helpers, changed) ||
+            atomic_exchange(&entry->helpers, HELPERS_CHANGED) != HELPERS_STOCK)
+            continue;
+        if (!withdraw_table(entry, decode_again)) {
+            entry->helpers = HELPERS_STOCK;
+            return false;
+        }
+    }
+    return true;
 }
 
 const Intrinsic *intrinsic_find(const Method *method)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (method->holder->loader != loader_boot() && !is_platform_class(method->holder))
         return NULL;
     pthread_once(&once, build_index);

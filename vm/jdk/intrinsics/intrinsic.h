@@ -16,6 +16,11 @@ typedef struct {
  * implementation, as any instruction is that never declines. */
 bool intrinsic_is_indispensable(const Intrinsic *intrinsic, const Method *method);
 
+/* With the world stopped, before a class is redefined: ends the use of the intrinsics that stand in for
+ * methods of other classes which run its code. `decode_again` gets each method that has one in its code, and
+ * may fail. */
+MUST_USE bool intrinsics_give_way(const Class *changed, bool (*decode_again)(Method *method));
+
 extern const IntrinsicClass aes_intrinsics[];
 extern const IntrinsicClass archive_intrinsics[];
 extern const IntrinsicClass array_intrinsics[];

@@ -33,7 +33,7 @@ static inline const Symbol *entry_symbol(const Class *class, uint32_t index)
 
 /* A Dynamic or InvokeDynamic entry. */
 typedef struct {
-    Class *caller;
+    Class *caller; /* The version that has the entry. */
     const Symbol *name, *descriptor;
     uint16_t index;
     uint16_t method_index; /* Of the bootstrap method's MethodHandle entry. */

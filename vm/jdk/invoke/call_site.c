@@ -148,11 +148,13 @@ static void publish_outcome(void *_Atomic *list, const SiteOutcome *outcome)
 
 bool link_call_site(Thread *t, Method *caller, uint32_t bci, uint32_t index, CallLink *link)
 {
-    void *_Atomic *list = &caller->holder->pool->resolved[index];
+    Class *version = method_version(caller);
+    caller = method_current(caller); /* An outcome names it so, before and after a redefinition. */
+    void *_Atomic *list = &version->pool->resolved[index];
     SiteOutcome own = {.method = caller, .bci = bci};
     const SiteOutcome *outcome = find_outcome(atomic_load(list), caller, bci);
     if (!outcome) {
-        Bootstrap site = bootstrap_at(caller->holder, index);
+        Bootstrap site = bootstrap_at(version, index);
         if (!attempt_site(t, &site, &own))
             return false;
         publish_outcome(list, &own);

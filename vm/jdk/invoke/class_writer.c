@@ -6,6 +6,7 @@
 #include "loader/load/define.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/known.h"
+#include "runtime/objects/mirror.h"
 #include "runtime/objects/object.h"
 #include "runtime/objects/release.h"
 #include "runtime/stacks/handle.h"
@@ -303,14 +304,15 @@ Method *writer_define(Thread *t, ClassWriter *w)
         .length = file.length,
         .source = class_external_name(w->host),
         .protection_domain = handle_new(t, domain),
-        .nestmate_of = w->host,
+        .nestmate_of = class_original(w->host),
         .hidden = true,
-        .strong = true,
+        .strong = !(w->host->flags & CLASS_VERSION),
         .generated = true,
     };
     Class *class = w->too_large ? NULL : loader_define(t, &definition);
     free(file.bytes);
-    if (!class)
+    /* What a version of a redefined class needs is freed with that version. */
+    if (!class || (!definition.strong && !mirror_keep(t, w->host, handle_new(t, class->mirror))))
         return NULL;
     for (Method *method = class->methods; method < class->methods + class->method_count; method++)
         if ((method->access & HELPER_ACCESS) == HELPER_ACCESS)

@@ -73,7 +73,7 @@ static bool has_receiver(const Lambda *lambda)
 /* Whether a nestmate of the caller can make the same call with one instruction. */
 static bool is_directly_callable(const Lambda *lambda)
 {
-    const Class *caller = lambda->site->caller;
+    const Class *caller = class_original(lambda->site->caller);
     const Method *method = lambda->method;
     if (method->flags & METHOD_POLYMORPHIC)
         return false;

@@ -31,10 +31,11 @@ static const Field *resolve_getter(Thread *t, const Bootstrap *site, unsigned po
     if (!index)
         return NULL;
     HandleEntry getter = handle_entry_at(site->caller, index);
-    if (getter.use != USE_GET_FIELD || resolve_class(t, site->caller, getter.member.owner) != site->caller ||
+    const Class *class = class_original(site->caller);
+    if (getter.use != USE_GET_FIELD || resolve_class(t, site->caller, getter.member.owner) != class ||
         !signature_resolve_type(t, site->caller, getter.member.descriptor->text))
         return NULL;
-    const Field *field = class_declared_field(site->caller, getter.member.name, getter.member.descriptor);
+    const Field *field = class_declared_field(class, getter.member.name, getter.member.descriptor);
     return field && !(field->access & ACC_STATIC) ? field : NULL;
 }
 
@@ -42,7 +43,7 @@ static bool resolve_record(Thread *t, const Bootstrap *site, RecordSite *record)
 {
     uint16_t class_index = bootstrap_tagged_argument(site, ARGUMENT_CLASS, POOL_CLASS);
     if ((site->caller->flags & CLASS_HIDDEN) || !class_index ||
-        resolve_class(t, site->caller, class_index) != site->caller ||
+        resolve_class(t, site->caller, class_index) != class_original(site->caller) ||
         !bootstrap_string_argument(site, ARGUMENT_NAMES).bytes ||
         site->argument_count > ARGUMENT_GETTERS + MAX_COMPONENTS)
         return false;

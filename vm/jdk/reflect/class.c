@@ -129,19 +129,19 @@ BUILTIN(get_primitive_class)
 
 BUILTIN(get_generic_signature)
 {
-    const Class *class = mirror_class(args[0].ref);
+    const Class *class = reflect_newest(t, mirror_class(args[0].ref));
     return reflect_return(t, result, reflect_signature(t, class, class->attributes));
 }
 
 BUILTIN(get_raw_annotations)
 {
-    const Class *class = mirror_class(args[0].ref);
+    const Class *class = reflect_newest(t, mirror_class(args[0].ref));
     return reflect_return(t, result, reflect_annotations(t, class, class->attributes));
 }
 
 BUILTIN(get_raw_type_annotations)
 {
-    const Class *class = mirror_class(args[0].ref);
+    const Class *class = reflect_newest(t, mirror_class(args[0].ref));
     return reflect_return(t, result, reflect_type_annotations(t, class, class->attributes));
 }
 

@@ -63,7 +63,7 @@ BUILTIN(get_class_access_flags)
 /* The minor version is in the upper half. An array has its element's, and a primitive the newest. */
 BUILTIN(get_class_file_version)
 {
-    const Class *class = class_element(mirror_class(args[0].ref));
+    const Class *class = class_newest(class_element(mirror_class(args[0].ref)));
     result->i = (int32_t)(class->primitive ? release.class_version
                                            : (uint32_t) class->minor_version << 16 | class->major_version);
     return true;
@@ -71,7 +71,7 @@ BUILTIN(get_class_file_version)
 
 BUILTIN(get_simple_binary_name)
 {
-    const Class *class = mirror_class(args[0].ref);
+    const Class *class = reflect_newest(t, mirror_class(args[0].ref));
     InnerEntry entry;
     bool named = inner_entry_of(class, &entry) && entry.simple_name;
     return reflect_return(t, result,
@@ -102,7 +102,7 @@ static const uint8_t *enclosing_method_attribute(const Class *class)
 
 BUILTIN(get_declaring_class)
 {
-    Class *class = mirror_class(args[0].ref);
+    Class *class = reflect_newest(t, mirror_class(args[0].ref));
     InnerEntry entry;
     if (!inner_entry_of(class, &entry))
         return reflect_return(t, result, REF_NULL);
@@ -111,13 +111,13 @@ BUILTIN(get_declaring_class)
     if (!member && !enclosing)
         return reflect_return(t, result, REF_NULL);
     Class *outer = resolve_class(t, class, member ? entry.outer : read_u16(enclosing));
-    return outer && check_outer_agrees(t, outer, class, member) &&
+    return outer && check_outer_agrees(t, reflect_newest(t, outer), class_original(class), member) &&
            reflect_return(t, result, member ? outer->mirror : REF_NULL);
 }
 
 BUILTIN(get_declared_classes)
 {
-    Class *class = mirror_class(args[0].ref);
+    Class *class = reflect_newest(t, mirror_class(args[0].ref));
     ClassList members = {0};
     InnerEntry entry;
     for (InnerEntries entries = inner_entries(class); inner_entries_next(&entries, &entry);) {
@@ -134,7 +134,7 @@ BUILTIN(get_declared_classes)
 /* Returns {class, name, descriptor}; the last two are null for a class that an initialiser encloses. */
 BUILTIN(get_enclosing_method)
 {
-    Class *class = mirror_class(args[0].ref);
+    Class *class = reflect_newest(t, mirror_class(args[0].ref));
     const uint8_t *body = enclosing_method_attribute(class);
     if (!body)
         return reflect_return(t, result, REF_NULL);
@@ -192,7 +192,7 @@ BUILTIN(get_nest_members)
 
 BUILTIN(get_permitted_subclasses)
 {
-    Class *class = mirror_class(args[0].ref);
+    Class *class = reflect_newest(t, mirror_class(args[0].ref));
     const uint8_t *table = attribute_since(class, "PermittedSubclasses", SEALED_VERSION);
     if (!table)
         return reflect_return(t, result, REF_NULL);

@@ -4,6 +4,7 @@
 #include "loader/link/resolve.h"
 #include "loader/load/by_name.h"
 #include "loader/parse/resolved.h"
+#include "loader/redefine/annotation_pool.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
@@ -171,13 +172,22 @@ BUILTIN(get_name_and_type_info)
     return return_names(t, names, COUNT_OF(names), result);
 }
 
+/* A number or a text, from its tag on. Annotations use these, so a redefined class may have more of them. */
+static const uint8_t *read_plain_entry(Thread *t, const Value *args, PoolTag tag)
+{
+    const uint8_t *added = annotation_pool_added_entry(mirror_class(args[1].ref), (uint32_t)args[2].i).bytes;
+    if (added && *added == tag)
+        return added;
+    AskedEntry entry;
+    return read_entry(t, args, 1U << tag, &entry) ? pool_entry(entry.class, entry.index) - 1 : NULL;
+}
+
 static bool return_number(Thread *t, const Value *args, PoolTag tag, Value *result)
 {
-    AskedEntry entry;
-    if (!read_entry(t, args, 1U << tag, &entry))
-        return false;
-    *result = pool_number(entry.class, entry.index);
-    return true;
+    const uint8_t *entry = read_plain_entry(t, args, tag);
+    if (entry)
+        *result = pool_number_of(entry);
+    return entry != NULL;
 }
 
 BUILTIN(get_int)
@@ -211,9 +221,9 @@ BUILTIN(get_string)
 
 BUILTIN(get_utf8)
 {
-    AskedEntry entry;
-    return read_entry(t, args, 1U << POOL_UTF8, &entry) &&
-           reflect_return(t, result, reflect_pool_string(t, entry.class, entry.index));
+    const uint8_t *entry = read_plain_entry(t, args, POOL_UTF8);
+    return entry && reflect_return(t, result,
+                                   string_from_utf8_length(t, (const char *)entry + 3, read_u16(entry + 1)));
 }
 
 const BuiltinEntry constant_pool_builtins[] = {

@@ -80,13 +80,14 @@ static Ref return_type(Thread *t, const Method *method)
 static Ref exception_types(Thread *t, const Method *method)
 {
     HANDLE_SCOPE(t);
-    const uint8_t *table = class_find_attribute(method->holder, method->attributes, "Exceptions").bytes;
+    Class *version = reflect_newest(t, method->holder);
+    const uint8_t *table = class_find_attribute(version, method->attributes, "Exceptions").bytes;
     uint16_t count = table ? read_u16(table) : 0;
     Handle types = handle_new(t, reflect_new_class_array(t, count));
     if (!*types)
         return REF_NULL;
     for (size_t i = 0; i < count; i++) {
-        const Class *type = resolve_class(t, method->holder, read_u16(table + 2 + 2 * i));
+        const Class *type = resolve_class(t, version, read_u16(table + 2 + 2 * i));
         if (!reflect_store_element(t, types, (int32_t)i, reflect_mirror(type)))
             return REF_NULL;
     }
@@ -97,10 +98,10 @@ static Ref exception_types(Thread *t, const Method *method)
 static bool fill_executable(Thread *t, Handle object, const Method *method)
 {
     bool constructor = is_constructor(method);
-    const Class *holder = method->holder;
+    const Class *holder = reflect_newest(t, method->holder);
     const uint8_t *attributes = method->attributes;
     OBJECT_FIELD(int32_t, *object, EXECUTABLE_OFFSET(constructor, "slot")) =
-        (int32_t)(method - holder->methods);
+        (int32_t)(method - method->holder->methods);
     OBJECT_FIELD(int32_t, *object, EXECUTABLE_OFFSET(constructor, "modifiers")) =
         method->access & METHOD_MODIFIERS;
     return reflect_store(t, object, EXECUTABLE_OFFSET(constructor, "clazz"), holder->mirror) &&
@@ -122,12 +123,14 @@ static bool fill_method(Thread *t, Handle object, const Method *method)
     return reflect_store(t, object, KNOWN_OFFSET(METHOD, "name"), reflect_intern(t, method->name)) &&
            reflect_store(t, object, KNOWN_OFFSET(METHOD, "returnType"), return_type(t, method)) &&
            reflect_store(t, object, KNOWN_OFFSET(METHOD, "annotationDefault"),
-                         reflect_attribute_bytes(t, method->holder, method->attributes, "AnnotationDefault"));
+                         reflect_attribute_bytes(t, reflect_newest(t, method->holder), method->attributes,
+                                                 "AnnotationDefault"));
 }
 
 Ref reflect_new_executable(Thread *t, Method *method)
 {
     HANDLE_SCOPE(t);
+    method = method_current(method);
     bool constructor = is_constructor(method);
     Handle object = handle_new(
         t, reflect_new_object(t, constructor ? KNOWN_CLASS(t, CONSTRUCTOR) : KNOWN_CLASS(t, METHOD)));
@@ -139,11 +142,12 @@ Ref reflect_new_executable(Thread *t, Method *method)
 Ref reflect_new_field(Thread *t, Field *field)
 {
     HANDLE_SCOPE(t);
-    const Class *holder = field->holder;
+    const Class *holder = reflect_newest(t, field->holder);
+    const uint8_t *attributes = field_newest(field)->attributes;
     Handle object = handle_new(t, reflect_new_object(t, KNOWN_CLASS(t, FIELD)));
     if (!*object)
         return REF_NULL;
-    OBJECT_FIELD(int32_t, *object, KNOWN_OFFSET(FIELD, "slot")) = (int32_t)(field - holder->fields);
+    OBJECT_FIELD(int32_t, *object, KNOWN_OFFSET(FIELD, "slot")) = (int32_t)(field - field->holder->fields);
     OBJECT_FIELD(int32_t, *object, KNOWN_OFFSET(FIELD, "modifiers")) = field->access & FIELD_MODIFIERS;
     OBJECT_FIELD(bool, *object, KNOWN_OFFSET(FIELD, "trustedFinal")) = field_is_trusted_final(field);
     bool filled = reflect_store(t, object, KNOWN_OFFSET(FIELD, "clazz"), holder->mirror) &&
@@ -151,9 +155,9 @@ Ref reflect_new_field(Thread *t, Field *field)
                   reflect_store(t, object, KNOWN_OFFSET(FIELD, "type"),
                                 reflect_member_type(t, holder, field->descriptor->text)) &&
                   reflect_store(t, object, KNOWN_OFFSET(FIELD, "signature"),
-                                reflect_signature(t, holder, field->attributes)) &&
+                                reflect_signature(t, holder, attributes)) &&
                   reflect_store(t, object, KNOWN_OFFSET(FIELD, "annotations"),
-                                reflect_annotations(t, holder, field->attributes));
+                                reflect_annotations(t, holder, attributes));
     return filled ? *object : REF_NULL;
 }
 
@@ -226,10 +230,10 @@ BUILTIN(get_declared_constructors)
 }
 
 /* `entry` is one of the MethodParameters attribute, whose names the parser leaves unchecked. */
-static Ref parameter_new(Thread *t, Handle executable, int32_t index, const uint8_t *entry)
+static Ref parameter_new(Thread *t, Handle executable, const Class *holder, int32_t index,
+                         const uint8_t *entry)
 {
     HANDLE_SCOPE(t);
-    const Class *holder = reflect_method_of(*executable)->holder;
     uint16_t name_index = read_u16(entry);
     if (name_index && !reflect_check_pool_entry(t, holder, name_index, 1U << POOL_UTF8))
         return REF_NULL;
@@ -248,7 +252,8 @@ BUILTIN(get_parameters)
     const Method *method = reflect_method_of(args[0].ref);
     if (!method)
         return throw_null_pointer(t);
-    const uint8_t *table = class_find_attribute(method->holder, method->attributes, "MethodParameters").bytes;
+    const Class *version = reflect_newest(t, method->holder);
+    const uint8_t *table = class_find_attribute(version, method->attributes, "MethodParameters").bytes;
     if (!table)
         return reflect_return(t, result, REF_NULL);
     uint8_t count = table[0];
@@ -257,7 +262,7 @@ BUILTIN(get_parameters)
         return false;
     const uint8_t *entry = table + 1;
     for (int32_t i = 0; i < count; i++, entry += 4)
-        if (!reflect_store_element(t, array, i, parameter_new(t, &args[0].ref, i, entry)))
+        if (!reflect_store_element(t, array, i, parameter_new(t, &args[0].ref, version, i, entry)))
             return false;
     return reflect_return(t, result, *array);
 }
@@ -267,7 +272,8 @@ BUILTIN(get_executable_type_annotations)
     const Method *method = reflect_method_of(args[0].ref);
     if (!method)
         return throw_null_pointer(t);
-    return reflect_return(t, result, reflect_type_annotations(t, method->holder, method->attributes));
+    return reflect_return(t, result,
+                          reflect_type_annotations(t, reflect_newest(t, method->holder), method->attributes));
 }
 
 BUILTIN(get_field_type_annotations)
@@ -275,7 +281,9 @@ BUILTIN(get_field_type_annotations)
     const Field *field = reflect_field_of(args[0].ref);
     if (!field)
         return throw_null_pointer(t);
-    return reflect_return(t, result, reflect_type_annotations(t, field->holder, field->attributes));
+    return reflect_return(
+        t, result,
+        reflect_type_annotations(t, reflect_newest(t, field->holder), field_newest(field)->attributes));
 }
 
 const BuiltinEntry member_builtins[] = {

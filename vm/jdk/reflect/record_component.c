@@ -12,7 +12,7 @@ static Ref component_accessor(Thread *t, const Class *record, const Symbol *name
 {
     AUTO_FREE char *descriptor = xasprintf("()%s", type->text);
     const Symbol *known = symbol_find(descriptor, strlen(descriptor));
-    Method *accessor = known ? class_declared_method(record, name, known) : NULL;
+    Method *accessor = known ? class_declared_method(class_original(record), name, known) : NULL;
     return accessor ? reflect_new_executable(t, accessor) : REF_NULL;
 }
 
@@ -49,7 +49,7 @@ static const uint8_t *component_skip(const uint8_t *info)
 
 BUILTIN(get_record_components)
 {
-    const Class *record = mirror_class(args[0].ref);
+    const Class *record = reflect_newest(t, mirror_class(args[0].ref));
     if (!(record->flags & CLASS_RECORD))
         return reflect_return(t, result, REF_NULL);
     const uint8_t *table = class_find_attribute(record, record->attributes, "Record").bytes;

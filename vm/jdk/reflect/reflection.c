@@ -4,6 +4,8 @@
 
 #include "loader/load/by_name.h"
 #include "loader/load/class_access.h"
+#include "loader/redefine/annotation_pool.h"
+#include "loader/redefine/versions.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
@@ -64,7 +66,15 @@ Ref reflect_class_name(Thread *t, const Class *class)
 Ref reflect_attribute_bytes(Thread *t, const Class *class, const uint8_t *attributes, const char *name)
 {
     Span body = class_find_attribute(class, attributes, name);
-    return body.bytes ? array_from_bytes(t, body.bytes, (int32_t)body.length) : REF_NULL;
+    Ref array = body.bytes ? array_from_bytes(t, body.bytes, (int32_t)body.length) : REF_NULL;
+    if (array && class->flags & CLASS_VERSION)
+        annotation_pool_translate(class, name, array_data(array), body.length);
+    return array;
+}
+
+Class *reflect_newest(Thread *t, const Class *class)
+{
+    return version_hold(t, class_newest(class));
 }
 
 /* Generics and annotations came with this class-file version. Earlier files' attributes of those names mean

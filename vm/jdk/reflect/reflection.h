@@ -59,7 +59,11 @@ MUST_USE Ref reflect_pool_string(Thread *t, const Class *class, uint32_t index);
 /* Class.getName */
 MUST_USE Ref reflect_class_name(Thread *t, const Class *class);
 
-/* From a table of attributes of `class`: one's body as a byte[], and the Signature. Null if absent. */
+/* class_newest, held until the handle scope ends. Does not collect. */
+Class *reflect_newest(Thread *t, const Class *class);
+
+/* From a table of attributes of `class`: one that holds annotations as a byte[], and the Signature. Null if
+ * absent. */
 MUST_USE Ref reflect_attribute_bytes(Thread *t, const Class *class, const uint8_t *attributes,
                                      const char *name);
 MUST_USE Ref reflect_signature(Thread *t, const Class *class, const uint8_t *attributes);

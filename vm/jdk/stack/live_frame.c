@@ -85,7 +85,7 @@ static uint32_t passed_operands(const Method *method, uint32_t bci)
         return 0;
     uint32_t count = *bytecode != BC_INVOKESTATIC && *bytecode != BC_INVOKEDYNAMIC;
     const char *descriptor =
-        (const char *)pool_member_descriptor(method->holder, read_u16(bytecode + 1)).bytes;
+        (const char *)pool_member_descriptor(method_version(method), read_u16(bytecode + 1)).bytes;
     for (const char *p = descriptor + 1; *p != ')'; p = descriptor_skip(p))
         count += *p == 'J' || *p == 'D' ? 2 : 1;
     return count;

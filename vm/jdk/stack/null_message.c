@@ -58,12 +58,12 @@ static void append_parameter_type(Message *message, const char *descriptor)
 
 static PoolMember member_of(const Message *message, const uint8_t *instruction)
 {
-    return pool_member(message->method->holder, read_u16(instruction + 1));
+    return pool_member(method_version(message->method), read_u16(instruction + 1));
 }
 
 static void append_qualified_name(Message *message, PoolMember member)
 {
-    const Symbol *owner = pool_class_name(message->method->holder, member.owner);
+    const Symbol *owner = pool_class_name(method_version(message->method), member.owner);
     append_class_name(message, owner->text, owner->length, false);
     buffer_printf(&message->text, ".%s", member.name->text);
 }
@@ -84,7 +84,7 @@ static void append_method(Message *message, PoolMember member)
 /* From the LocalVariableTable, or null. A variable still counts at the index where its range ends. */
 static const char *declared_local_name(const Message *message, uint32_t bci, uint32_t local)
 {
-    const Class *class = message->method->holder;
+    const Class *class = method_version(message->method);
     const uint8_t *table =
         class_find_attribute(class, message->analysis.body.attributes, "LocalVariableTable").bytes;
     for (size_t i = 0; table && i < read_u16(table); i++) {
@@ -199,7 +199,7 @@ static bool append_operand(Message *message, uint32_t bci, uint32_t below, unsig
 static void append_cause(Message *message, uint32_t bci)
 {
     const uint8_t *code = message->analysis.body.bytecode;
-    uint32_t below = operand_pops(message->method->holder, code, bci) - 1;
+    uint32_t below = operand_pops(method_version(message->method), code, bci) - 1;
     uint16_t source = operand_source(&message->analysis, bci, below);
     if (source == NO_SOURCE)
         return;

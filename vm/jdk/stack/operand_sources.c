@@ -163,7 +163,7 @@ static bool sweep(OperandSources *analysis, uint32_t goal, OperandState *scratch
 
 OperandSources operand_sources_find(const Method *method, uint32_t goal)
 {
-    OperandSources analysis = {.class = method->holder, .body = method_body(method)};
+    OperandSources analysis = {.class = method_version(method), .body = method_body(method)};
     analysis.states = (OperandState **)xcalloc(analysis.body.length, sizeof(OperandState *));
     AUTO_FREE OperandState *scratch = xcalloc(1, state_bytes(analysis.body.max_stack + MAX_PUSHES));
     flow_to(&analysis, 0, scratch);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "loader/redefine/versions.h"
 #include "loader/registry/loaders.h"
 #include "loader/registry/module_graph.h"
 #include "runtime/frames/backtrace.h"
@@ -31,15 +32,20 @@ static Ref intern_optional(Thread *t, const char *text)
     return text ? string_intern_utf8(t, text, strlen(text)) : REF_NULL;
 }
 
-static bool fill_element(Thread *t, Handle element, const Method *method, uint32_t bci)
+/* `count` is what redefinition_count was when the frame was seen. If its body has been freed since, it has
+ * neither a line nor a file. */
+static bool fill_element(Thread *t, Handle element, const Method *method, uint32_t bci, uint32_t count)
 {
+    HANDLE_SCOPE(t);
     const Class *class = method->holder;
-    OBJECT_FIELD(int32_t, *element, KNOWN_OFFSET(ELEMENT, "lineNumber")) = method_line_number(method, bci);
+    const Method *body = version_method_then(t, method, count);
+    const Symbol *file = body ? class_source_file(method_version(body)) : NULL;
+    OBJECT_FIELD(int32_t, *element, KNOWN_OFFSET(ELEMENT, "lineNumber")) =
+        body ? method_line_number(body, bci) : -1;
     return reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "declaringClassObject"), class->mirror) &&
            reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "declaringClass"), reflect_class_name(t, class)) &&
            reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "methodName"), reflect_intern(t, method->name)) &&
-           reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "fileName"),
-                         reflect_intern(t, class_source_file(class))) &&
+           reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "fileName"), reflect_intern(t, file)) &&
            reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "classLoaderName"), loader_name(t, class)) &&
            reflect_store(t, element, KNOWN_OFFSET(ELEMENT, "moduleName"),
                          intern_optional(t, module_name_of(class))) &&
@@ -51,7 +57,7 @@ Ref stack_trace_element_new(Thread *t, Method *method, uint32_t bci)
 {
     HANDLE_SCOPE(t);
     Handle element = handle_new(t, reflect_new_object(t, KNOWN_CLASS(t, ELEMENT)));
-    return *element && fill_element(t, element, method, bci) ? *element : REF_NULL;
+    return *element && fill_element(t, element, method, bci, redefinition_count) ? *element : REF_NULL;
 }
 
 static Ref throwable_backtrace(Ref throwable)
@@ -81,7 +87,7 @@ static bool fill_elements(Thread *t, Handle elements, Handle backtrace, int32_t 
     for (int32_t i = 0; i < depth; i++) {
         BacktraceFrame frame = backtrace_frame(*backtrace, i);
         *element = array_get_ref(*elements, i);
-        if (!fill_element(t, element, frame.method, frame.bci))
+        if (!fill_element(t, element, frame.method, frame.bci, backtrace_redefinition_count(*backtrace)))
             return false;
     }
     return true;
@@ -105,7 +111,8 @@ BUILTIN(init_element)
 {
     Ref frame = args[1].ref;
     return fill_element(t, &args[0].ref, frame_info_method(frame),
-                        OBJECT_FIELD(uint32_t, frame, KNOWN_OFFSET(FRAME_INFO, "bci")));
+                        OBJECT_FIELD(uint32_t, frame, KNOWN_OFFSET(FRAME_INFO, "bci")),
+                        OBJECT_FIELD(uint32_t, frame, KNOWN_OFFSET(FRAME_INFO, "vmRedefinitionCount")));
 }
 
 BUILTIN(get_extended_npe_message)
@@ -115,7 +122,8 @@ BUILTIN(get_extended_npe_message)
         backtrace_top_is_hidden(backtrace))
         return reflect_return(t, result, REF_NULL);
     BacktraceFrame top = backtrace_frame(backtrace, 0);
-    AUTO_FREE char *message = null_message(top.method, top.bci);
+    const Method *body = version_method_then(t, top.method, backtrace_redefinition_count(backtrace));
+    AUTO_FREE char *message = body ? null_message(body, top.bci) : NULL;
     return reflect_return(t, result, message ? string_from_utf8(t, message) : REF_NULL);
 }
 

@@ -68,6 +68,16 @@ static bool fill_class_frame_info(Thread *t, Handle info, const Method *method, 
                          class_only ? method->holder->mirror : resolved_method_new(t, method));
 }
 
+/* The frame's line is looked up later, when the method may have another body. */
+static void note_place(Thread *t, Ref info, const Cursor *cursor)
+{
+    const Method *method = cursor->walk.method;
+    OBJECT_FIELD(uint32_t, info, KNOWN_OFFSET(FRAME_INFO, "bci")) = cursor->walk.bci;
+    OBJECT_FIELD(uint32_t, info, KNOWN_OFFSET(FRAME_INFO, "vmRedefinitionCount")) = redefinition_count;
+    if (method->flags & METHOD_REPLACED)
+        object_set_ref(t, info, KNOWN_OFFSET(FRAME_INFO, "vmOwner"), method->version->layout.owner);
+}
+
 static bool fill_frame(Thread *t, const Cursor *cursor, Handle frames, int32_t index)
 {
     HANDLE_SCOPE(t);
@@ -75,7 +85,7 @@ static bool fill_frame(Thread *t, const Cursor *cursor, Handle frames, int32_t i
     bool class_only = cursor->mode & MODE_CLASSES_ONLY;
     Handle info = handle_new(t, array_get_ref(*frames, index));
     if (!class_only)
-        OBJECT_FIELD(uint32_t, *info, KNOWN_OFFSET(FRAME_INFO, "bci")) = cursor->walk.bci;
+        note_place(t, *info, cursor);
     if (cursor->mode & MODE_LIVE_FRAMES &&
         !live_frame_fill(t, info, &cursor->walk, cursor->first_lock, cursor->lock_count))
         return false;

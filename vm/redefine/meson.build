@@ -1,0 +1,4 @@
+vm_sources += files(
+  'class_locks.c',
+  'redefine.c',
+)
