@@ -36,9 +36,9 @@ static const char ignored_flags[] =
     "-G1VerifyHeapRegionCodeRoots -G1VerifyRSetsDuringFullGC -HeapDumpAfterFullGC -HeapDumpBeforeFullGC "
     "-JVMCIPrintProperties -LogCompilation -LogTouchedMethods -LogVMOutput -ManagementServer -NUMAStats "
     "-PauseAtExit -PauseAtStartup -PerfDataSaveToFile -PrintAdapterHandlers -PrintAssembly "
-    "-PrintBiasedLockingStatistics -PrintClassHistogram -PrintCodeCache -PrintCodeCacheOnCompilation "
+    "-PrintBiasedLockingStatistics -PrintCodeCache -PrintCodeCacheOnCompilation "
     "-PrintCodeHeapAnalytics -PrintCompilation -PrintCompilation2 -PrintCompilerMemoryStatisticsAtExit "
-    "-PrintConcurrentLocks -PrintExtendedThreadInfo -PrintFlagsInitial -PrintFlagsRanges -PrintInlining "
+    "-PrintExtendedThreadInfo -PrintFlagsInitial -PrintFlagsRanges -PrintInlining "
     "-PrintInterpreter -PrintIntrinsics -PrintMemoryMapAtExit -PrintMetaspaceStatisticsAtExit "
     "-PrintMethodData -PrintMethodFlushingStatistics -PrintMethodHandleStubs -PrintNativeNMethods "
     "-PrintNMethods -PrintNMTStatistics -PrintOptoAssembly -PrintPreciseBiasedLockingStatistics "
@@ -277,7 +277,7 @@ static const char tuning_numbers[] =
 
 /* Written -XX:Name=text. */
 static const char tuning_texts[] =
-    "AOTCache AOTConfiguration AOTMode CompilationMode CompileCommand CompileCommandFile CompileOnly "
+    "AOTCache AOTConfiguration AOTMode CompilationMode CompileOnly "
     "CompilerDirectivesFile ControlIntrinsic DisableIntrinsic ExtraSharedClassListFile InlineDataFile "
     "JVMCILibDumpJNIConfig JVMCILibPath JVMCINativeLibraryErrorFile MetaspaceReclaimPolicy "
     "PrintAssemblyOptions ReplayDataFile SharedArchiveConfigFile SharedArchiveFile SharedClassListFile "

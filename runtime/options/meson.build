@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'compile_commands.c',
   'heap_size.c',
   'hotspot_flags.c',
   'log.c',

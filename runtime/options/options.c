@@ -11,6 +11,7 @@
 #include "gc/gc.h"
 #include "runtime/base/embedder.h"
 #include "runtime/base/machine.h"
+#include "runtime/options/compile_commands.h"
 #include "runtime/options/heap_size.h"
 #include "runtime/options/hotspot_flags.h"
 #include "runtime/options/log.h"
@@ -430,6 +431,8 @@ static const OptionRow rows[] = {
     {"-Xstats:*", parse_text, &options.stats},
     {"-Xtrace:*", parse_text, &options.trace},
     {"-Xopt:*", parse_text, &options.passes},
+    {"-XX:CompileCommand=*", compile_commands_add},
+    {"-XX:CompileCommandFile=*", compile_commands_add_file},
 
     {"-javaagent:*", tool_options_add_java_agent},
     {"-agentlib:*", tool_options_add_agent_library},
@@ -441,6 +444,9 @@ static const OptionRow rows[] = {
     SWITCH("PerfDisableSharedMem", &tool_options.perf_data_private),
     SWITCH("DisableAttachMechanism", &tool_options.attach_disabled),
     SWITCH("StartAttachListener", &tool_options.attach_at_start),
+    SWITCH("PrintClassHistogram", &tool_options.histogram_on_quit),
+    SWITCH("PrintConcurrentLocks", &tool_options.locks_on_quit),
+    {"-XX:NativeMemoryTracking=summary", turn_on, &tool_options.memory_summary},
     SWITCH("HeapDumpOnOutOfMemoryError", &tool_options.dump_on_out_of_memory),
     {"-XX:HeapDumpPath=*", parse_text, &tool_options.dump_path},
     {"-XX:HeapDumpGzipLevel=*", tool_options_parse_gzip_level, &tool_options.dump_gzip_level},
@@ -570,6 +576,7 @@ const char *options_parse(const OptionWords *words, bool lenient)
                         .unload_classes = true,
                         .raise_file_limit = true};
     log_reset();
+    compile_commands_reset();
     tool_options = TOOL_OPTIONS_DEFAULT;
     inputs = (__typeof__(inputs)){0};
 

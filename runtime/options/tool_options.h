@@ -16,6 +16,8 @@ typedef struct {
     bool dynamic_agents, dynamic_agents_chosen;
     bool perf_data, perf_data_private;
     bool attach_disabled, attach_at_start;
+    bool histogram_on_quit, locks_on_quit; /* What SIGQUIT prints besides the threads. */
+    bool memory_summary;                   /* Only shown as a flag: VM.native_memory works without it. */
     bool dump_on_out_of_memory;
     const char *dump_path; /* A file or a folder, or null. */
     unsigned dump_gzip_level;

@@ -15,6 +15,7 @@
 #include "vm/pack/pack_file.h"
 #include "vm/run/call.h"
 #include "vm/run/engine_choice.h"
+#include "vm/run/hints.h"
 #include "vm/run/packed.h"
 #include "vm/run/raw_access.h"
 #include "vm/run/run.h"
@@ -96,6 +97,8 @@ bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *res
 
 bool engine_class_linked(Thread *t, Class *class)
 {
+    if (!hints_apply(t, class))
+        return false;
     if (pack)
         keys_enrol_class(class);
     for (unsigned i = 0; options.decode_eager && i < class->method_count; i++) {

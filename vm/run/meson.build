@@ -3,6 +3,7 @@ vm_sources += files(
   'complete.c',
   'engine.c',
   'engine_choice.c',
+  'hints.c',
   'link_sites.c',
   'packed.c',
   'poll.c',

@@ -9,6 +9,7 @@
 #include "runtime/base/hash_index.h"
 #include "runtime/stacks/thread.h"
 #include "vm/code/passes.h"
+#include "vm/run/hints.h"
 
 #define EXPECTED_TABLES 128
 
@@ -123,8 +124,30 @@ bool intrinsics_give_way(const Class *changed, bool (*decode_again)(Method *meth
     return true;
 }
 
+static const Intrinsic *blackhole_for(const Method *method)
+{
+    static const Intrinsic of_int = {.op = OP_consume_i32}, of_long = {.op = OP_consume_i64},
+                           of_float = {.op = OP_consume_f32}, of_double = {.op = OP_consume_f64},
+                           of_reference = {.op = OP_consume_ref};
+    switch (method->descriptor->text[1]) {
+    case 'L':
+    case '[':
+        return &of_reference;
+    case 'J':
+        return &of_long;
+    case 'F':
+        return &of_float;
+    case 'D':
+        return &of_double;
+    default:
+        return &of_int;
+    }
+}
+
 const Intrinsic *intrinsic_find(const Method *method)
 {
+    if (hints_is_blackhole(method))
+        return blackhole_for(method);
     if (method->holder->loader != loader_boot() && !is_platform_class(method->holder))
         return NULL;
     pthread_once(&once, build_index);
