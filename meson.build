@@ -25,7 +25,9 @@ add_project_arguments(
   language: ['c', 'cpp'])
 
 root = include_directories('.')
-system_libraries = [dependency('threads'), dependency('dl'), cc.find_library('m'), dependency('libffi')]
+# libffi is linked in, so that an image from jlink needs no library that the JDK's does not.
+system_libraries = [dependency('threads'), dependency('dl'), cc.find_library('m'),
+                    dependency('libffi').partial_dependency(compile_args: true), cc.find_library('ffi_pic')]
 # libzip is opened at its first use, so only its header and the name of its version are needed here.
 libzip = dependency('libzip', method: 'pkg-config')
 system_libraries += libzip.partial_dependency(compile_args: true)

@@ -21,3 +21,5 @@ LAUNCHER_SYMBOL void *weft_malloc(size_t size_bytes);
 LAUNCHER_SYMBOL void *weft_calloc(size_t count, size_t size_bytes);
 LAUNCHER_SYMBOL void *weft_realloc(void *block, size_t size_bytes);
 LAUNCHER_SYMBOL void weft_free(void *block);
+/* What it has taken from the system and not given back. The launchers of some older homes lack this one. */
+LAUNCHER_SYMBOL size_t weft_heap_bytes(void);

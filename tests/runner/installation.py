@@ -53,7 +53,7 @@ def package(context: Context, folder: Path) -> None:
     made = context.run([ROOT / "packaging/make-deb", context.build, folder], {"LD_DEBUG": ""}).require_success()
     deb = made.stdout.strip()
     result = context.run(["dpkg-deb", "--field", deb, "Depends"])
-    for name in ("libc6", "libffi", "libzip", "python3", "openjdk-17-jre-headless"):
+    for name in ("libc6", "libzip", "python3", "openjdk-17-jre-headless"):
         result.require(name in result.stdout, f"does not depend on {name}: {result.stdout}")
     result = context.run(["dpkg-deb", "--contents", deb])
     result.require(all(re.match(r"(l.{9}|.{4}r-.r-.) root/root ", line) for line in result.stdout.splitlines()),

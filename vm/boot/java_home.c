@@ -69,7 +69,14 @@ char *java_home_find(const char *given)
     return given && *given ? normalize(given) : NULL;
 }
 
-/* The first number of JAVA_VERSION in the JDK's `release` file, or 0. */
+/* An image that was made with a pack runs from it, unless an option asks for another or cannot have one. */
+static void adopt_pack(const char *home, const char *quoted_path)
+{
+    if (!options.pack_path && !options.record_path && !options.stats && !options.trace && !options.passes)
+        options.pack_path = xasprintf("%s/%.*s", home, (int)strcspn(quoted_path, "\""), quoted_path);
+}
+
+/* Returns the first number of JAVA_VERSION in the JDK's `release` file, or 0. */
 static long read_release(const char *home)
 {
     AUTO_FREE char *path = xasprintf("%s/release", home);
@@ -77,11 +84,16 @@ static long read_release(const char *home)
     if (!file)
         return 0;
     AUTO_FREE char *line = NULL;
-    const char *version = NULL;
-    for (size_t capacity = 0; !version && getline(&line, &capacity, file) > 0;)
-        version = text_after(line, "JAVA_VERSION=\"");
+    long number = 0;
+    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {
+        const char *value;
+        if ((value = text_after(line, "JAVA_VERSION=\"")))
+            number = strtol(value, NULL, 10);
+        else if ((value = text_after(line, "WEFT_PACK=\"")))
+            adopt_pack(home, value);
+    }
     fclose(file);
-    return version ? strtol(version, NULL, 10) : 0;
+    return number;
 }
 
 /* For a JDK that was packaged without that file: the release that its classes were compiled for, or 0. */

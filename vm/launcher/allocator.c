@@ -8,6 +8,7 @@
 #define FIRST_BYTES (2 * HUGE_PAGE_BYTES)
 
 void *weft_aligned_alloc(size_t alignment, size_t size_bytes);
+int mallctl(const char *name, void *value, size_t *value_bytes, void *new_value, size_t new_bytes);
 
 /* An arena costs some thirty page faults, and threads allocate mostly from caches of their own. The second
  * setting lets a small request be cut from a free block of any size. */
@@ -20,4 +21,14 @@ __attribute__((constructor)) static void prime_allocator(void)
     void *block = weft_aligned_alloc(HUGE_PAGE_BYTES, FIRST_BYTES);
     madvise(block, FIRST_BYTES, MADV_HUGEPAGE);
     weft_free(block);
+}
+
+size_t weft_heap_bytes(void)
+{
+    /* Writing the epoch brings the figures up to date. */
+    uint64_t epoch = 1;
+    size_t size_bytes = 0;
+    mallctl("epoch", NULL, NULL, &epoch, sizeof epoch);
+    mallctl("stats.resident", &size_bytes, &(size_t){sizeof size_bytes}, NULL, 0);
+    return size_bytes;
 }

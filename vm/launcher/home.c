@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "vm/launcher/files.h"
 #include "vm/launcher/jdk_commands.h"
 #include "vm/launcher/launcher_util.h"
 
@@ -25,47 +25,14 @@ typedef struct {
     const char *previous_jdk; /* Null in a new home. */
 } Home;
 
-typedef struct {
-    char *bytes;
-    size_t length;
-} Contents;
-
-static void require(bool succeeded, const char *path)
-{
-    if (!succeeded)
-        launcher_fail("cannot create the home: %s: %s", path, strerror(errno));
-}
-
-static bool exists(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
-
-static const char *next_name(DIR *directory)
-{
-    for (struct dirent *entry; (entry = readdir(directory));) {
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            return entry->d_name;
-    }
-    return NULL;
-}
-
-static DIR *open_folder(const char *path)
-{
-    DIR *directory = opendir(path);
-    require(directory != NULL, path);
-    return directory;
-}
-
 /* A link in its place is refused: writing through one could change the JDK. */
 static void make_folder(const char *home, const char *name)
 {
     LAUNCHER_FREE char *path = launcher_format("%s/%s", home, name);
     struct stat status;
-    require(mkdir(path, 0777) == 0 ||
-                (errno == EEXIST && lstat(path, &status) == 0 && S_ISDIR(status.st_mode)),
-            path);
+    files_require(mkdir(path, 0777) == 0 ||
+                      (errno == EEXIST && lstat(path, &status) == 0 && S_ISDIR(status.st_mode)),
+                  path);
 }
 
 static void make_folder_and_parents(const char *folder)
@@ -73,48 +40,15 @@ static void make_folder_and_parents(const char *folder)
     LAUNCHER_FREE char *path = launcher_format("%s/", folder);
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        require(mkdir(path, 0777) == 0 || errno == EEXIST, path);
+        files_require(mkdir(path, 0777) == 0 || errno == EEXIST, path);
         *slash = '/';
     }
 }
 
-/* Files are replaced by renaming, so that programs may start from the home while it is brought up to date. */
-static char *temporary_name(const char *path)
-{
-    return launcher_format("%s.weft-%d", path, getpid());
-}
-
 static void replace_with_link(const char *path, const char *target)
 {
-    LAUNCHER_FREE char *temporary = temporary_name(path);
-    require(symlink(target, temporary) == 0 && rename(temporary, path) == 0, path);
-}
-
-static void write_new_file(const char *path, Contents contents, mode_t mode)
-{
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    require(descriptor >= 0, path);
-    FILE *file = fdopen(descriptor, "w");
-    if (file && fwrite(contents.bytes, 1, contents.length, file) == contents.length && fclose(file) == 0)
-        return;
-    int cause = errno;
-    unlink(path);
-    errno = cause;
-    require(false, path);
-}
-
-/* Empty unless it is a regular file that can be read. */
-static Contents read_file(const char *path)
-{
-    struct stat status;
-    FILE *file = lstat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-    if (!file)
-        return (Contents){0};
-    Contents contents = {.bytes = malloc((size_t)status.st_size + 1)};
-    require(contents.bytes != NULL, path);
-    contents.length = fread(contents.bytes, 1, (size_t)status.st_size, file);
-    require(fclose(file) == 0 && contents.length == (size_t)status.st_size, path);
-    return contents;
+    LAUNCHER_FREE char *temporary = files_temporary_name(path);
+    files_require(symlink(target, temporary) == 0 && rename(temporary, path) == 0, path);
 }
 
 static void report_kept(const char *path)
@@ -148,9 +82,9 @@ static void link_entry(const Home *home, const char *part, const char *name)
     LAUNCHER_FREE char *target = launcher_format("%s%s/%s", home->jdk, part, name);
     bool ours = links_into(path, home->jdk, part, name) ||
                 (home->previous_jdk && links_into(path, home->previous_jdk, part, name));
-    if (!exists(target))
-        require(!ours || unlink(path) == 0, path);
-    else if (ours || !exists(path))
+    if (!files_exist(target))
+        files_require(!ours || unlink(path) == 0, path);
+    else if (ours || !files_exist(path))
         replace_with_link(path, target);
     else
         report_kept(path);
@@ -159,18 +93,18 @@ static void link_entry(const Home *home, const char *part, const char *name)
 static void link_entries(const Home *home, const char *part)
 {
     LAUNCHER_FREE char *source = launcher_format("%s%s", home->jdk, part);
-    DIR *directory = open_folder(source);
-    for (const char *name; (name = next_name(directory));) {
+    DIR *directory = files_open_folder(source);
+    for (const char *name; (name = files_next_name(directory));) {
         if (is_linked(part, name))
             link_entry(home, part, name);
     }
     closedir(directory);
     /* Drop the links to what the JDK no longer has. */
     LAUNCHER_FREE char *own = launcher_format("%s%s", home->folder, part);
-    directory = open_folder(own);
-    for (const char *name; (name = next_name(directory));) {
+    directory = files_open_folder(own);
+    for (const char *name; (name = files_next_name(directory));) {
         LAUNCHER_FREE char *target = launcher_format("%s/%s", source, name);
-        if (!exists(target))
+        if (!files_exist(target))
             link_entry(home, part, name);
     }
     closedir(directory);
@@ -178,7 +112,7 @@ static void link_entries(const Home *home, const char *part)
 
 static bool is_launcher(const char *path)
 {
-    Contents contents = read_file(path);
+    Contents contents = files_read(path);
     bool found = contents.bytes && memmem(contents.bytes, contents.length, signature, sizeof signature);
     free(contents.bytes);
     return found;
@@ -188,42 +122,42 @@ static bool is_launcher(const char *path)
 static void add_command(const Home *home, const char *name, const char *copy)
 {
     LAUNCHER_FREE char *path = launcher_format("%s/bin/%s", home->folder, name);
-    LAUNCHER_FREE char *temporary = temporary_name(path);
+    LAUNCHER_FREE char *temporary = files_temporary_name(path);
     if (!tool_find(name))
         launcher_warn("left out the JDK's bin/%s, which Weft does not know how to start", name);
-    else if (exists(path) && !is_launcher(path))
+    else if (files_exist(path) && !is_launcher(path))
         report_kept(path);
     else
-        require(link(copy, temporary) == 0 && rename(temporary, path) == 0, path);
+        files_require(link(copy, temporary) == 0 && rename(temporary, path) == 0, path);
 }
 
 static void add_commands(const Home *home, const char *launcher)
 {
-    Contents contents = read_file(launcher);
-    require(contents.bytes != NULL, launcher);
+    Contents contents = files_read(launcher);
+    files_require(contents.bytes != NULL, launcher);
     LAUNCHER_FREE char *copy = launcher_format("%s/bin/.weft-%d", home->folder, getpid());
-    write_new_file(copy, contents, 0777);
+    files_write_new(copy, contents, 0777);
     free(contents.bytes);
     LAUNCHER_FREE char *commands = launcher_format("%s/bin", home->jdk);
-    DIR *directory = open_folder(commands);
-    for (const char *name; (name = next_name(directory));)
+    DIR *directory = files_open_folder(commands);
+    for (const char *name; (name = files_next_name(directory));)
         add_command(home, name, copy);
     closedir(directory);
-    require(unlink(copy) == 0, copy);
+    files_require(unlink(copy) == 0, copy);
 }
 
 static void add_vm(const Home *home, const char *launcher)
 {
     static char known_vms[] = "-server KNOWN\n-client IGNORE\n";
     LAUNCHER_FREE char *list = launcher_format("%s/lib/jvm.cfg", home->folder);
-    if (!exists(list))
-        write_new_file(list, (Contents){known_vms, strlen(known_vms)}, 0666);
+    if (!files_exist(list))
+        files_write_new(list, (Contents){known_vms, strlen(known_vms)}, 0666);
     LAUNCHER_FREE char *path = launcher_format("%s/" VM_LINK, home->folder);
     LAUNCHER_FREE char *previous = launcher_read_link(path);
     LAUNCHER_FREE char *folder = launcher_parent(launcher);
     LAUNCHER_FREE char *vm = launcher_format("%s/libjvm.so", folder);
-    require(access(vm, R_OK) == 0, vm);
-    if (previous || !exists(path))
+    files_require(access(vm, R_OK) == 0, vm);
+    if (previous || !files_exist(path))
         replace_with_link(path, vm);
     else
         report_kept(path);
@@ -241,8 +175,8 @@ void home_create(const char *folder, const char *jdk, const char *launcher)
     LAUNCHER_FREE char *source_link = launcher_format("%s/" SOURCE_LINK, folder);
     if (!previous_jdk) {
         make_folder_and_parents(folder);
-        DIR *directory = open_folder(folder);
-        if (next_name(directory))
+        DIR *directory = files_open_folder(folder);
+        if (files_next_name(directory))
             launcher_fail("%s is not empty, and is not a home that Weft made; name a new folder", folder);
         closedir(directory);
         /* First, so that a run that is cut short can be repeated. */
@@ -266,9 +200,9 @@ static void check_new_files(const char *folder, const char *jdk)
     DIR *directory = opendir(source);
     if (!directory)
         return;
-    for (const char *name; (name = next_name(directory));) {
+    for (const char *name; (name = files_next_name(directory));) {
         LAUNCHER_FREE char *path = launcher_format("%s/lib/%s", folder, name);
-        if (is_linked("/lib", name) && !exists(path)) {
+        if (is_linked("/lib", name) && !files_exist(path)) {
             launcher_warn("%s/%s is newer than this home; run: weft --create-home '%s'", source, name,
                           folder);
             break;

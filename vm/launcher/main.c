@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "vm/launcher/home.h"
+#include "vm/launcher/image_tools.h"
 #include "vm/launcher/jdk.h"
 #include "vm/launcher/jdk_commands.h"
 #include "vm/launcher/launcher_util.h"
@@ -74,6 +75,15 @@ static Jli jli_open(const char *home)
     };
 }
 
+static void add_expanded(const Jli *jli, JliList *arguments, char *argument, jboolean expand_source_option)
+{
+    JliList *expansion = jli->expand_argument(argument, expand_source_option);
+    if (!expansion)
+        jli->list_add(arguments, argument);
+    for (size_t i = 0; expansion && i < expansion->count; i++)
+        jli->list_add(arguments, expansion->items[i]);
+}
+
 /* The command line with JDK_JAVA_OPTIONS in front and every @file replaced by its contents. */
 static JliList *expand_arguments(const Jli *jli, int argc, char **argv)
 {
@@ -81,13 +91,8 @@ static JliList *expand_arguments(const Jli *jli, int argc, char **argv)
     JliList *arguments = jli->list_new((size_t)argc + 1);
     jli->list_add(arguments, argv[0]);
     jli->add_arguments_from_variable(arguments, "JDK_JAVA_OPTIONS");
-    for (int i = 1; i < argc; i++) {
-        JliList *expansion = jli->expand_argument(argv[i], JNI_TRUE);
-        if (!expansion)
-            jli->list_add(arguments, argv[i]);
-        for (size_t j = 0; expansion && j < expansion->count; j++)
-            jli->list_add(arguments, expansion->items[j]);
-    }
+    for (int i = 1; i < argc; i++)
+        add_expanded(jli, arguments, argv[i], JNI_TRUE);
     return arguments;
 }
 
@@ -138,13 +143,41 @@ static int launch_tool(const Jli *jli, const Tool *tool, const char *version, in
                        JNI_TRUE, tool->takes_class_path, JNI_FALSE, 0);
 }
 
-/* The home names Weft as its only VM, so libjli needs no steering. */
-static int run_in_home(const char *home, const Tool *tool, int argc, char **argv)
+typedef struct {
+    const Jli *jli;
+    const Tool *tool;
+    const char *version;
+} ToolLaunch;
+
+static int launch_tool_later(int argc, char **argv, const void *context)
 {
-    home_check(home);
+    const ToolLaunch *launch = context;
+    return launch_tool(launch->jli, launch->tool, launch->version, argc, argv);
+}
+
+/* The tool's options are read here too, so its @files are expanded first. */
+static int make_image(ToolLaunch launch, const char *home, const char *jdk, int argc, char **argv)
+{
+    const Jli *jli = launch.jli;
+    JliList *arguments = jli->list_new((size_t)argc + 1);
+    jli->init_argument_processing(JNI_TRUE, JNI_FALSE);
+    for (int i = 0; i < argc; i++)
+        add_expanded(jli, arguments, argv[i], JNI_FALSE);
+    int count = (int)arguments->count;
+    jli->list_add(arguments, NULL);
+    LAUNCHER_FREE char *vm = launcher_format("%s/lib/server/libjvm.so", home);
+    ImageTool tool = {launch.tool, jdk, {"/proc/self/exe", vm}, launch_tool_later, &launch};
+    return image_tool_run(tool, count, arguments->items);
+}
+
+/* For a home, or an image, which is its own `jdk`. Weft is its VM, so libjli needs no steering. */
+static int run_in_home(const char *home, const char *jdk, const Tool *tool, int argc, char **argv)
+{
     Jli jli = jli_open(home);
     LAUNCHER_FREE char *version =
         jdk_release_value(home, "JAVA_RUNTIME_VERSION") ?: jdk_release_value(home, "JAVA_VERSION") ?: launcher_format("unknown");
+    if (image_tool_is(tool))
+        return make_image((ToolLaunch){&jli, tool, version}, home, jdk, argc, argv);
     if (tool->program)
         return launch_tool(&jli, tool, version, argc, argv);
     return launch_java(&jli, expand_arguments(&jli, argc, argv), version, "java", "openjdk");
@@ -158,6 +191,21 @@ static int create_home(const char *executable, int argc, char **argv)
     LAUNCHER_FREE char *source = home_source(found);
     home_create(argv[2], source ?: found, executable);
     printf("%s is a JAVA_HOME that runs %s on Weft.\n", argv[2], source ?: found);
+    return 0;
+}
+
+static int convert_image(const char *executable, int argc, char **argv)
+{
+    if ((argc != 3 && (argc != 5 || strcmp(argv[3], "--pack") != 0)) || *argv[2] == '-')
+        launcher_fail("usage: weft --convert-image FOLDER [--pack FILE]");
+    /* A JDK has a release file like an image's, and must not lose its VM. */
+    LAUNCHER_FREE char *vendor = jdk_release_value(argv[2], "IMPLEMENTOR");
+    if (vendor)
+        launcher_fail("%s is a JDK, and not an image that jlink made; use --create-home", argv[2]);
+    LAUNCHER_FREE char *folder = launcher_parent(executable);
+    LAUNCHER_FREE char *vm = launcher_format("%s/libjvm.so", folder);
+    image_convert(argv[2], (ImageParts){executable, vm, argc == 5 ? argv[4] : NULL});
+    printf("%s runs on Weft.\n", argv[2]);
     return 0;
 }
 
@@ -181,6 +229,8 @@ static int run_weft(const char *executable, int argc, char **argv)
         return print_help();
     if (argc > 1 && strcmp(argv[1], "--create-home") == 0)
         return create_home(executable, argc, argv);
+    if (argc > 1 && strcmp(argv[1], "--convert-image") == 0)
+        return convert_image(executable, argc, argv);
     LAUNCHER_FREE char *home = jdk_find();
     Jli jli = jli_open(home);
     JliList *arguments = select_weft(&jli, expand_arguments(&jli, argc, argv), executable);
@@ -198,5 +248,9 @@ int main(int argc, char **argv)
     LAUNCHER_FREE char *commands = launcher_parent(executable);
     LAUNCHER_FREE char *home = launcher_parent(commands);
     LAUNCHER_FREE char *source = home_source(home);
-    return source ? run_in_home(home, tool, argc, argv) : run_weft(executable, argc, argv);
+    if (source)
+        home_check(home);
+    else if (!image_runs_weft(home))
+        return run_weft(executable, argc, argv);
+    return run_in_home(home, source ?: home, tool, argc, argv);
 }

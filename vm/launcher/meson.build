@@ -1,4 +1,5 @@
-launcher_sources = files('home.c', 'jdk.c', 'main.c', 'launcher_util.c', 'jdk_commands.c')
+launcher_sources = files('files.c', 'home.c', 'image.c', 'image_tools.c',
+                         'jdk.c', 'main.c', 'launcher_util.c', 'jdk_commands.c')
 launcher_libraries = [dependency('dl')]
 
 # jemalloc cannot be opened later, so the executable brings it for libjvm.so: see runtime/base/c_heap.h. It is linked
