@@ -17,6 +17,7 @@
 #include "runtime/options/log_output.h"
 #include "runtime/options/options.h"
 
+#define FIRST_FILE_NUMBER 2
 #define DEFAULT_FILE_COUNT 5
 #define DEFAULT_FILE_BYTES ((size_t)20 << 20)
 
@@ -25,12 +26,13 @@ const LogKind log_kinds[LOG_KIND_COUNT] = {
     {"class,load", &options.log_class_load},
     {"class,init", &options.log_class_init},
     {"class,unload", &options.log_class_unload},
-    {"pack", &options.log_pack},
+    {"pack", &options.log_pack, true},
 };
 
 static VECTOR(Output) outputs;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int64_t start_nanos;
+static bool changed_by_tool;
 
 void log_publish(void)
 {
@@ -38,13 +40,22 @@ void log_publish(void)
     for (uint32_t i = 0; i < outputs.count; i++)
         wanted |= outputs.items[i].logs;
     for (size_t i = 0; i < LOG_KIND_COUNT; i++)
-        *log_kinds[i].enabled = wanted >> i & 1;
+        if (!changed_by_tool || !log_kinds[i].needs_start)
+            *log_kinds[i].enabled = wanted >> i & 1;
+}
+
+static void forget(Output *output)
+{
+    if (output->is_file && output->file)
+        fclose(output->file);
+    free(output->name);
+    free(output->path);
 }
 
 void log_reset(void)
 {
     while (outputs.count)
-        free(outputs.items[--outputs.count].name);
+        forget(&outputs.items[--outputs.count]);
     log_publish();
 }
 
@@ -146,16 +157,20 @@ static const char *open_file(Output *output)
     return output->file ? NULL : xasprintf("Cannot open the log file %s: %s", output->path, strerror(errno));
 }
 
+static const char *open_output(Output *output)
+{
+    if (output->is_file)
+        return open_file(output);
+    output->file = strcmp(output->name, "stdout") == 0 ? stdout : stderr;
+    return NULL;
+}
+
 const char *log_init(void)
 {
     start_nanos = monotonic_nanos();
     const char *problem = NULL;
-    for (Output *output = outputs.items; !problem && output < outputs.items + outputs.count; output++) {
-        if (output->is_file)
-            problem = open_file(output);
-        else
-            output->file = strcmp(output->name, "stdout") == 0 ? stdout : stderr;
-    }
+    for (Output *output = outputs.items; !problem && output < outputs.items + outputs.count; output++)
+        problem = open_output(output);
     return problem;
 }
 
@@ -272,6 +287,84 @@ void log_set_verbose(const char *tags, bool on)
     Output *output = standard_output_locked();
     output->logs = on ? output->logs | bit : output->logs & ~bit;
     log_publish();
+    pthread_mutex_unlock(&lock);
+}
+
+/* Files count from 2, in the order in which they were named. Null if there is no such file. */
+static Output *file_numbered_locked(unsigned long number)
+{
+    unsigned long next = FIRST_FILE_NUMBER;
+    VECTOR_EACH (output, &outputs)
+        if (output->is_file && next++ == number)
+            return output;
+    return NULL;
+}
+
+/* Works on a copy, so that a mistake changes nothing. */
+static bool change_locked(LogChange change, Buffer *report)
+{
+    const char *name = change.output ?: "";
+    unsigned long number = *name == '#' ? strtoul(name + 1, NULL, 10) : 0;
+    uint32_t old_count = outputs.count;
+    Output *output = number >= FIRST_FILE_NUMBER ? file_numbered_locked(number) : log_output_named(name);
+    if (!output) {
+        buffer_printf(report, "There is no log output %s\n", name);
+        return false;
+    }
+    Output changed = *output;
+    const char *problem = log_apply(&changed, change, report);
+    if (output->file && !change.decorators)
+        changed.decorators = output->decorators;
+    if (!problem && !changed.file)
+        problem = open_output(&changed);
+    if (problem) {
+        buffer_printf(report, "%s\n", problem);
+        if (outputs.count > old_count) {
+            forget(&changed);
+            outputs.count--;
+        }
+        return false;
+    }
+    if (changed.file_count)
+        changed.next_archive %= changed.file_count;
+    *output = changed;
+    log_publish();
+    return true;
+}
+
+bool log_change(LogChange change, Buffer *report)
+{
+    pthread_mutex_lock(&lock);
+    changed_by_tool = true;
+    bool done = change_locked(change, report);
+    pthread_mutex_unlock(&lock);
+    return done;
+}
+
+void log_disable(void)
+{
+    pthread_mutex_lock(&lock);
+    changed_by_tool = true;
+    log_reset();
+    pthread_mutex_unlock(&lock);
+}
+
+void log_rotate(void)
+{
+    pthread_mutex_lock(&lock);
+    VECTOR_EACH (output, &outputs)
+        if (output->is_file && output->file_count)
+            rotate_locked(output);
+    pthread_mutex_unlock(&lock);
+}
+
+void log_describe(Buffer *text)
+{
+    unsigned next = FIRST_FILE_NUMBER;
+    buffer_printf(text, "Log output configuration:\n");
+    pthread_mutex_lock(&lock);
+    VECTOR_EACH (output, &outputs)
+        log_describe_output(output, output->is_file ? next++ : output->file == stderr, text);
     pthread_mutex_unlock(&lock);
 }
 

@@ -4,9 +4,12 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "runtime/options/log.h"
+
 typedef struct {
     const char *tags;
-    bool *enabled; /* For any output. */
+    bool *enabled;    /* For any output. */
+    bool needs_start; /* What it reports is gathered from the start, or not at all. */
 } LogKind;
 
 #define LOG_KIND_COUNT 5
@@ -44,3 +47,9 @@ typedef struct {
 Output *log_output_named(const char *text);
 /* Updates the log_ members of `options` from the outputs. */
 void log_publish(void);
+
+/* Changes `output` as all but `change.output` say, and appends a line to `remarks` if that names logs which
+ * Weft lacks. Returns null, or what is wrong. */
+const char *log_apply(Output *output, LogChange change, Buffer *remarks);
+/* A line of VM.log's list. */
+void log_describe_output(const Output *output, unsigned number, Buffer *text);

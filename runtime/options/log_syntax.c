@@ -149,6 +149,25 @@ static char *to_lower_case(char *text)
     return text;
 }
 
+const char *log_apply(Output *output, LogChange change, Buffer *remarks)
+{
+    AUTO_FREE char *selections = xstrdup(change.selections && *change.selections ? change.selections : "all");
+    AUTO_FREE char *decorators = xstrdup(change.decorators ?: "");
+    AUTO_FREE char *output_options = xstrdup(change.output_options ?: "");
+    const char *problem = select_decorators(output, to_lower_case(decorators));
+    Buffer absent = {0};
+    /* An output that is open keeps its logs, unless others are named. */
+    if (change.selections || !output->file)
+        for (char *rest = to_lower_case(selections); !problem && rest;)
+            problem = select_logs(output, strsep(&rest, ","), &absent);
+    for (char *rest = output_options; !problem && rest && *rest;)
+        problem = set_output_option(output, strsep(&rest, ","));
+    if (!problem && absent.length)
+        buffer_printf(remarks, "Ignoring -Xlog:%s: Weft's logs are " LOG_NAMES "\n", absent.bytes);
+    free(absent.bytes);
+    return problem;
+}
+
 /* selections:output:decorators:output-options */
 const char *log_configure(const char *text)
 {
@@ -159,20 +178,42 @@ const char *log_configure(const char *text)
     if (hotspot_list_has("async async:drop async:stall ", text))
         return NULL;
     AUTO_FREE char *copy = xstrdup(text);
-    char *rest = copy, all[] = "all";
-    char *selections = to_lower_case(next_field(&rest));
-    Output *output = log_output_named(next_field(&rest));
-    const char *problem = select_decorators(output, to_lower_case(next_field(&rest)));
-    Buffer absent = {0};
-    for (selections = *selections ? selections : all; !problem && selections;)
-        problem = select_logs(output, strsep(&selections, ","), &absent);
-    while (!problem && rest && *rest)
-        problem = set_output_option(output, strsep(&rest, ","));
-    if (!problem && absent.length)
-        embedder_print(stderr, "Ignoring -Xlog:%s: Weft's logs are " LOG_NAMES "\n", absent.bytes);
-    free(absent.bytes);
+    char *rest = copy;
+    LogChange change = {.selections = next_field(&rest)};
+    change.output = next_field(&rest);
+    change.decorators = next_field(&rest);
+    change.output_options = rest;
+    Buffer remarks = {0};
+    const char *problem = log_apply(log_output_named(change.output), change, &remarks);
+    if (remarks.length)
+        embedder_print(stderr, "%s", remarks.bytes);
+    free(remarks.bytes);
     log_publish();
     return problem;
+}
+
+void log_describe_output(const Output *output, unsigned number, Buffer *text)
+{
+    buffer_printf(text, " #%u: %s%s all=off", number, output->is_file ? "file=" : "", output->name);
+    for (size_t i = 0; i < LOG_KIND_COUNT; i++) {
+        AUTO_FREE char *tags = xstrdup(log_kinds[i].tags);
+        for (char *comma; (comma = strchr(tags, ','));)
+            *comma = '+';
+        if (output->logs >> i & 1)
+            buffer_printf(text, ",%s=info", tags);
+    }
+    const char *separator = " ";
+    for (Decorator decorator = 0; decorator < DECORATOR_COUNT; decorator++) {
+        const char *names = decorator_names[decorator];
+        if (output->decorators >> decorator & 1) {
+            buffer_printf(text, "%s%.*s", separator, (int)strcspn(names, " "), names);
+            separator = ",";
+        }
+    }
+    buffer_printf(text, "%s", output->decorators ? "" : " none");
+    if (output->is_file)
+        buffer_printf(text, " filecount=%zu,filesize=%zu", output->file_count, output->file_bytes);
+    buffer_printf(text, "\n");
 }
 
 void log_print_help(void)

@@ -85,6 +85,10 @@ class Server:
         print(file=self.process.stdin, flush=True)
         return "".join(iter(self.read_line, "full\n"))
 
+    def chore(self, letter: str) -> str:
+        print(letter, end="", file=self.process.stdin, flush=True)
+        return self.read_line().strip()
+
     def tool(self, name: str, *arguments: Union[str, int, Path]) -> Result:
         return self.context.run([self.context.jdk / "bin" / name, *(f"-J{flag}" for flag in QUICK),
                                  *map(str, arguments)])
@@ -217,7 +221,7 @@ def bad_requests(context: Context, folder: Path) -> None:
         ]:
             answer = server.ask("jcmd", line)
             require(answer.startswith("-1\n") and cause in answer, f"{line} gave {answer!r}")
-        require("does not support the operation 'setflag'" in server.ask("setflag"), "an unknown operation passed")
+        require("does not support the operation 'datadump'" in server.ask("datadump"), "an unknown operation passed")
         require("debugger" in server.ask("load", "jdwp"), "the debugger was not refused")
         require(server.ask("jcmd", version="7") == "101\n", "an unknown version passed")
         names = {path.name for path in folder.iterdir()} - {f"{server.name}.class"}
@@ -318,7 +322,8 @@ def beans(context: Context, folder: Path) -> None:
     result = context.run_vm([*context.vm, "-cp", classes(context), "Beans", dump, dump]).require_success()
     result.require_text(result.stdout, "dumped\njava.io.IOException: File exists\n"
                         "[gcClassHistogram, gcHeapInfo, gcRun, gcRunFinalization, help, threadPrint, vmCommandLine, "
-                        "vmFlags, vmSystemProperties, vmUptime, vmVersion]\ntrue\njava.lang.IllegalArgumentException: "
+                        "vmFlags, vmNativeMemory, vmSetFlag, vmSystemProperties, vmUptime, vmVersion]\ntrue\n"
+                        "java.lang.IllegalArgumentException: "
                         "Unknown argument '-x' in diagnostic command Thread.print\n")
     require_dumps(context, dump)
 

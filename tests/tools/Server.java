@@ -14,7 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /**
  * Prints its port, and answers each number with the sum of the numbers up to it, making garbage on the way. It has
  * objects for a heap dump to find, and two threads in a deadlock. It ends with its standard input, on which a line
- * makes it fill its heap.
+ * makes it fill its heap, and a letter names one of the Chores.
  */
 public class Server {
     static class Base {
@@ -150,7 +150,11 @@ public class Server {
         byte[] full = "full\n".getBytes();
         System.out.println(listener.getLocalPort());
         System.out.write(full, 0, 0);
-        while (System.in.read() == '\n') {
+        for (int order; (order = System.in.read()) >= 0;) {
+            if (order != '\n') {
+                System.out.println(Chores.perform((char) order));
+                continue;
+            }
             fillHeap();
             System.out.write(full, 0, full.length);
         }

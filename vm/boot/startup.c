@@ -29,6 +29,7 @@
 #include "vm/native/binding.h"
 #include "vm/run/engine.h"
 #include "vm/tools/attach.h"
+#include "vm/tools/counters.h"
 #include "vm/tools/management_agent.h"
 #include "vm/tools/profiler.h"
 
@@ -136,6 +137,13 @@ static void on_quit(Thread *t)
         thread_dump_print(t);
 }
 
+static bool start_dispatcher(Thread *t)
+{
+    return signals_start_dispatcher(
+        t,
+        (DispatcherDuties){on_quit, counters_are_wanted() ? counters_update : NULL, COUNTERS_PERIOD_NANOS});
+}
+
 Thread *boot_vm(void)
 {
     const char *problem = create_vm();
@@ -145,7 +153,7 @@ Thread *boot_vm(void)
     }
     Thread *t = thread_current();
     if (initialize_core_classes(t) && initialize_linkage_errors(t) && keep_native_reflection() &&
-        version_publish(t) && run_phase(t, "initPhase1") && signals_start_dispatcher(t, on_quit) &&
+        version_publish(t) && run_phase(t, "initPhase1") && start_dispatcher(t) &&
         initialize_method_handles(t) && create_boot_layer(t) && run_phase(t, "initPhase3") &&
         management_agent_start(t))
         return t;

@@ -11,12 +11,11 @@
 #include "runtime/options/options.h"
 #include "runtime/options/tool_options.h"
 
-#define FLAG_COUNT 62
+#define FLAG_COUNT 64
 #define SMALLEST_BOX_CACHE 128
 
-/* The flags that flag_set has changed, as bits by index. */
-static _Atomic uint64_t managed;
-static_assert(FLAG_COUNT <= 64, "each flag has a bit");
+/* The flags that flag_set has changed, by index. */
+static _Atomic bool managed[FLAG_COUNT];
 
 static int64_t number_in_property(const char *key, int64_t otherwise)
 {
@@ -99,12 +98,15 @@ static Flag read_flag(unsigned index)
         REAL("MaxRAMPercentage", options.max_heap_percent),
         SIZE("MinHeapSize", options.min_heap_bytes, .origin = FLAG_ERGONOMIC, .synonym = "-Xms"),
         REAL("MinRAMPercentage", options.small_heap_percent),
-        TEXT("NativeMemoryTracking", (const char *){"off"}, FIXED),
+        TEXT("NativeMemoryTracking", tool_options.memory_summary ? "summary" : (const char *){"off"}),
         INTEGER("ObjectAlignmentInBytes", 8, FIXED),
         BOOLEAN("OmitStackTraceInFastThrow", false, FIXED),
         TEXT("OnError", options.on_error.given),
         TEXT("OnOutOfMemoryError", options.on_out_of_memory.given),
         BOOLEAN("PerfDisableSharedMem", tool_options.perf_data_private),
+        BOOLEAN("PrintClassHistogram", tool_options.histogram_on_quit,
+                .setting = &tool_options.histogram_on_quit),
+        BOOLEAN("PrintConcurrentLocks", tool_options.locks_on_quit, .setting = &tool_options.locks_on_quit),
         BOOLEAN("ReduceSignalUsage", options.reduce_signals, .synonym = "-Xrs"),
         BOOLEAN("ShowCodeDetailsInExceptionMessages", options.helpful_npe_messages,
                 .setting = &options.helpful_npe_messages),
@@ -142,7 +144,7 @@ unsigned flag_count(void)
 Flag flag_at(unsigned index)
 {
     Flag flag = read_flag(index);
-    if (managed >> index & 1)
+    if (managed[index])
         flag.origin = FLAG_MANAGED;
     else if (!flag.is_fixed && is_given(flag.name, flag.synonym))
         flag.origin = FLAG_GIVEN;
@@ -181,8 +183,23 @@ const char *flag_set(const Flag *flag, FlagValue value)
             return "expected a compression level from 0 to 9";
         __atomic_store_n((unsigned *)flag->setting, (unsigned)value.number, __ATOMIC_RELAXED);
     }
-    atomic_fetch_or(&managed, (uint64_t)1 << index_of(flag->name));
+    managed[index_of(flag->name)] = true;
     return NULL;
+}
+
+const char *flag_set_from_text(const Flag *flag, const char *text)
+{
+    if (flag->type == FLAG_TEXT)
+        return flag_set(flag, (FlagValue){.text = text});
+    if (flag->type == FLAG_BOOLEAN) {
+        bool on = strcmp(text, "1") == 0 || strcasecmp(text, "true") == 0;
+        return on || strcmp(text, "0") == 0 || strcasecmp(text, "false") == 0
+                   ? flag_set(flag, (FlagValue){.number = on})
+                   : "expected true, false, 1 or 0";
+    }
+    char *end;
+    FlagValue value = {.number = strtoll(text, &end, 10)};
+    return end != text && !*end ? flag_set(flag, value) : "expected a whole number";
 }
 
 static char *value_text(const Flag *flag)

@@ -45,6 +45,7 @@ MUST_USE bool flag_named(const char *name, Flag *flag);
 
 /* For a flag that has a `setting`. Returns null, or what is wrong with the value. */
 MUST_USE const char *flag_set(const Flag *flag, FlagValue value);
+MUST_USE const char *flag_set_from_text(const Flag *flag, const char *text);
 
 /* "-XX:+Name" or "-XX:Name=value" */
 void flag_describe(const Flag *flag, Buffer *text);

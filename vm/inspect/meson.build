@@ -3,6 +3,8 @@ vm_sources += files(
   'dump_snapshot.c',
   'flags.c',
   'histogram.c',
+  'native_memory.c',
   'thread_dump.c',
   'thread_snapshot.c',
+  'virtual_threads.c',
 )

@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
+#include "gc/gc.h"
 #include "loader/registry/module_graph.h"
 #include "runtime/base/embedder.h"
 #include "runtime/objects/jstring.h"
@@ -15,6 +16,8 @@
 #include "runtime/objects/mirror.h"
 #include "runtime/objects/release.h"
 #include "runtime/options/options.h"
+#include "runtime/options/tool_options.h"
+#include "vm/inspect/histogram.h"
 #include "vm/inspect/thread_snapshot.h"
 #include "vm/process/clock.h"
 
@@ -39,7 +42,11 @@ static uintptr_t address_of(Ref object)
 static void describe_name(Buffer *text, const ThreadSample *sample)
 {
     AUTO_FREE char *name = string_to_utf8(object_get_ref(*sample->object, KNOWN_OFFSET(THREAD, "name")));
-    buffer_printf(text, "\"%s\"", name);
+    /* Most virtual threads have no name. */
+    if (sample->is_virtual)
+        buffer_printf(text, "\"VirtualThread[#%" PRId64 "%s%s]\"", sample->id, *name ? "," : "", name);
+    else
+        buffer_printf(text, "\"%s\"", name);
 }
 
 static void describe_lock(Buffer *text, const char *relation, Ref object)
@@ -180,9 +187,14 @@ void thread_dump_describe(Thread *t, Buffer *text, bool synchronizers)
     strftime(date, sizeof date, "%F %T", localtime_r(&(time_t){time(NULL)}, &now));
     buffer_printf(text, "%s\nFull thread dump Weft (%s):\n\n", date, WEFT_VERSION);
     HANDLE_SCOPE(t);
-    AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot = thread_snapshot_take(
-        t, (SnapshotRequest){.max_depth = ALL_FRAMES, .lock_depths = true, .synchronizers = synchronizers});
+    AUTO_FREE_SNAPSHOT ThreadSnapshot snapshot =
+        thread_snapshot_take(t, (SnapshotRequest){.max_depth = ALL_FRAMES,
+                                                  .lock_depths = true,
+                                                  .synchronizers = synchronizers,
+                                                  .virtual_waiters = true});
     for (uint32_t i = 0; i < snapshot.count; i++) {
+        if (snapshot.items[i].is_virtual)
+            continue;
         describe_thread(text, &snapshot.items[i]);
         if (synchronizers)
             describe_synchronizers(text, &snapshot.items[i]);
@@ -198,7 +210,11 @@ void thread_dump_describe(Thread *t, Buffer *text, bool synchronizers)
 void thread_dump_print(Thread *t)
 {
     Buffer text = {0};
-    thread_dump_describe(t, &text, false);
+    thread_dump_describe(t, &text, tool_options.locks_on_quit);
+    if (tool_options.histogram_on_quit) {
+        gc_collect_for(&t->mutator, GC_CAUSE_TOOL);
+        histogram_describe(t, &text);
+    }
     thread_enter_native(t);
     embedder_print(options_report_file(), "%s", text.bytes);
     thread_leave_native(t);

@@ -5,6 +5,7 @@
 
 #include "gc/reachable.h"
 #include "loader/registry/loaders.h"
+#include "runtime/base/hash_index.h"
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/object.h"
@@ -12,6 +13,7 @@
 #include "runtime/threads/thread_control.h"
 #include "runtime/threads/thread_list.h"
 #include "runtime/threads/virtual_monitor.h"
+#include "vm/inspect/virtual_threads.h"
 #include "vm/jdk/continuation/continuation.h"
 #include "vm/jdk/stack/frame_locks.h"
 #include "vm/jdk/stack/stack_trace.h"
@@ -29,6 +31,7 @@ typedef struct {
     Thread *reader;
     SnapshotRequest request; /* With its ids sorted. */
     ThreadSnapshot samples;
+    HashIndex virtual_index; /* The samples of virtual threads, by id. */
     ReachableWalk *search;
     VECTOR(OwnedSynchronizer) synchronizers;
 } Sampling;
@@ -135,6 +138,7 @@ static ThreadSample sample_running(Thread *reader, const Thread *other, bool vir
         sample.suspended = thread_is_suspended(other);
         sample_awaited(&sample, thread_awaited_monitor(other));
     }
+    sample.is_virtual = virtual;
     if (virtual)
         sample.carrier = handle_new(reader, other->object);
     const Ref *end = virtual ? other->locks.top : boundary;
@@ -148,6 +152,7 @@ static ThreadSample sample_running(Thread *reader, const Thread *other, bool vir
 static ThreadSample sample_suspended(Thread *reader, Ref virtual_thread)
 {
     ThreadSample sample = sample_begin(reader, virtual_thread, virtual_thread_view(virtual_thread));
+    sample.is_virtual = true;
     Handle continuation =
         handle_new(reader, object_get_ref(virtual_thread, KNOWN_OFFSET(VIRTUAL_THREAD_CLASS, "cont")));
     sample_awaited(&sample, continuation_awaited_monitor(*continuation));
@@ -179,6 +184,21 @@ static uint32_t depth_to_sample(const SnapshotRequest *request)
     return request->lock_depths ? ALL_FRAMES : request->max_depth;
 }
 
+static void add_virtual(Sampling *sampling, ThreadSample sample)
+{
+    hash_index_add(&sampling->virtual_index, hash_two((uint64_t)sample.id, 0), sampling->samples.count);
+    VECTOR_PUSH(&sampling->samples, sample);
+}
+
+static bool has_virtual(const Sampling *sampling, int64_t id)
+{
+    for (HashProbe probe = hash_index_probe(&sampling->virtual_index, hash_two((uint64_t)id, 0));
+         hash_probe_next(&probe);)
+        if (sampling->samples.items[probe.position].id == id)
+            return true;
+    return false;
+}
+
 static void sample_thread(Thread *other, void *context)
 {
     Sampling *sampling = context;
@@ -187,8 +207,34 @@ static void sample_thread(Thread *other, void *context)
     bool wanted = !request->ids || bsearch(&id, request->ids, request->id_count, sizeof id, compare_keys);
     VECTOR_PUSH(&sampling->samples,
                 sample_platform_thread(sampling->reader, other, wanted ? depth_to_sample(request) : 0));
+    if (request->virtual_waiters && carries_frames(other))
+        add_virtual(sampling, sample_running(sampling->reader, other, true, ALL_FRAMES));
     if (request->synchronizers && KNOWN_LOADED_CLASS(OWNABLE))
         search_synchronizers(sampling, other);
+}
+
+/* Adds a virtual thread that has no carrier, if it waits for a lock. */
+static void sample_if_waiting(Ref thread, void *context)
+{
+    Sampling *sampling = context;
+    if (!virtual_thread_is_alive(thread))
+        return;
+    Activity activity = virtual_thread_view(thread).activity;
+    bool waits = activity == ACTIVITY_BLOCKED ||
+                 (activity == ACTIVITY_PARKED &&
+                  synchronizer_owner(object_get_ref(thread, KNOWN_OFFSET(THREAD, "parkBlocker"))));
+    if (waits && !has_virtual(sampling, thread_id_of(thread)))
+        add_virtual(sampling, sample_suspended(sampling->reader, thread));
+}
+
+/* The owners of locks are followed too, since not every virtual thread is listed. */
+static void sample_virtual_waiters(Sampling *sampling)
+{
+    virtual_threads_visit(sample_if_waiting, sampling);
+    for (uint32_t i = 0; i < sampling->samples.count; i++)
+        if (*sampling->samples.items[i].owner_object)
+            sample_if_waiting(*sampling->samples.items[i].owner_object, sampling);
+    hash_index_free(&sampling->virtual_index);
 }
 
 /* Deals the lock stack out to the frames, outermost first. The top frame may not have its method's lock yet.
@@ -240,13 +286,13 @@ typedef struct {
     ThreadSample *holder;
 } Holding;
 
-/* A carrier counts as the holder of its virtual thread's monitors. */
-static void find_owners(const ThreadSnapshot *snapshot)
+/* A carrier counts as the holder of its virtual thread's monitors, unless that has a sample of its own. */
+static void find_owners(const ThreadSnapshot *snapshot, bool has_virtual_threads)
 {
     VECTOR(Holding) holdings = {0};
     for (uint32_t i = 0; i < snapshot->count; i++) {
         ThreadSample *sample = &snapshot->items[i];
-        for (const ThreadSample *part = sample; part; part = part->carried)
+        for (const ThreadSample *part = sample; part; part = has_virtual_threads ? NULL : part->carried)
             for (uint32_t j = 0; j < part->monitors.count; j++)
                 VECTOR_PUSH(&holdings, (Holding){*part->monitors.items[j].object, sample});
     }
@@ -313,14 +359,18 @@ ThreadSnapshot thread_snapshot_take(Thread *t, SnapshotRequest request)
     if (asks_for_few(&request))
         return snapshot_of_few(t, &request);
     Sampling sampling = {.reader = t, .request = request};
-    thread_visit_all(t, sample_thread, &sampling);
+    threads_stop(t);
+    threads_visit_stopped(sample_thread, &sampling);
+    if (request.virtual_waiters)
+        sample_virtual_waiters(&sampling);
+    gc_world_resume(&t->mutator);
 
     ThreadSnapshot snapshot = sampling.samples;
     if (snapshot.count)
         qsort(snapshot.items, snapshot.count, sizeof(ThreadSample), compare_keys);
     for (uint32_t i = 0; i < snapshot.count; i++)
         finish_sample(&snapshot.items[i], request.lock_depths, request.max_depth);
-    find_owners(&snapshot);
+    find_owners(&snapshot, request.virtual_waiters);
     deal_synchronizers(&snapshot, &sampling);
     reachable_end(sampling.search);
     free(sampling.synchronizers.items);

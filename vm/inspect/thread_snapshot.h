@@ -19,6 +19,8 @@ typedef struct {
     bool lock_depths;
     /* A thread keeps no list of the java.util.concurrent locks that it owns, so this searches the heap. */
     bool synchronizers;
+    /* Adds samples of the virtual threads that could be in a deadlock. Only if `ids` is null. */
+    bool virtual_waiters;
 } SnapshotRequest;
 
 typedef struct {
@@ -32,7 +34,7 @@ typedef struct ThreadSample {
     Handle object;
     const void *address; /* Only a name: the thread may have ended. */
     ThreadView view;
-    bool in_native, suspended;
+    bool in_native, suspended, is_virtual;
 
     /* The monitor or the blocker of LockSupport.park that it waits for, and the owner of that. Either handle
      * may hold null. `owner` is null too if the owner is not in the snapshot. */

@@ -5,6 +5,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/threads/life_cycle.h"
+#include "vm/inspect/collections.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/management/management.h"
 #include "vm/management/memory_beans.h"
@@ -142,17 +143,12 @@ BUILTIN(last_info)
 
 static bool notify(Thread *t, const Collection *collection)
 {
-    static const char *const causes[] = {
-        [GC_CAUSE_PACER] = "Allocation Rate",      [GC_CAUSE_IDLE] = "Proactive",
-        [GC_CAUSE_HOST] = "Metadata GC Threshold", [GC_CAUSE_NO_ROOM] = "Allocation Stall",
-        [GC_CAUSE_TOOL] = "Diagnostic Command",    [GC_CAUSE_PROGRAM] = "System.gc()",
-    };
     Method *send = KNOWN_METHOD(t, EXTENDED_COLLECTOR, "createGCNotification",
                                 "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;L" INFO ";)V");
     bool is_pause = collection->bean == COLLECTOR_PAUSES;
     const char *words[] = {is_pause ? PAUSES_NAME : CYCLES_NAME,
                            is_pause ? "end of GC pause" : "end of GC cycle",
-                           causes[collection->cycle->cause]};
+                           collection_cause_name(collection->cycle->cause)};
     HANDLE_SCOPE(t);
     Handle info = handle_new(t, send ? new_info(t, collection) : REF_NULL);
     Handle collector = handle_new(t, *info ? management_collector(t, collection->bean) : REF_NULL);

@@ -45,6 +45,7 @@ typedef enum {
     THREADS_PEAK = 5,
     THREADS_DAEMON = 6,
     START_MILLIS = 7,
+    COMPILE_MILLIS = 8,
     GC_MILLIS = 9,
     GC_COUNT = 10,
     UPTIME_MILLIS = 11,
@@ -53,13 +54,28 @@ typedef enum {
     CONTENTION_MONITORING = 23,
     THREAD_CPU_TIME = 24,
     THREAD_ALLOCATED_MEMORY = 25,
+    LOADED_BYTES = 101,
+    UNLOADED_BYTES = 102,
+    LOADING_MILLIS = 103,
     FLAG_COUNT = 104,
+    PAUSE_COUNT = 105,
+    GATHERING_MILLIS = 106,
+    PAUSE_MILLIS = 107,
+    RUNNING_MILLIS = 108,
+    INTERNAL_THREADS = 109,
+    CLASSES_INITIALIZED = 110,
+    INITIALIZING_MILLIS = 111,
+    METHOD_BYTES = 112,
+    VERIFYING_MILLIS = 113,
     PROCESS_ID = 201,
     GC_ATTRIBUTE_COUNT = 401,
     RESET_THREADS_PEAK = 801,
     RESET_WAIT_TIMES = 803,
     RESET_POOL_PEAK = 805,
 } BeanAttribute;
+
+/* As HotSpot answers when its counters are off. */
+#define NOT_MEASURED (-1)
 
 static _Atomic bool cpu_time_enabled = true, allocation_enabled = true;
 
@@ -113,6 +129,27 @@ static jlong get_long_attribute(JNIEnv *env, jobject bean, BeanAttribute attribu
         return getpid();
     case GC_ATTRIBUTE_COUNT:
         return COLLECTION_ATTRIBUTE_COUNT;
+    case LOADED_BYTES:
+        return (jlong)loader_class_counts().loaded_bytes;
+    case UNLOADED_BYTES:
+        return (jlong)loader_class_counts().unloaded_bytes;
+    case METHOD_BYTES:
+        return (jlong)method_area_usage(true).used_bytes;
+    case PAUSE_COUNT:
+        return (jlong)gc_stats().pauses;
+    case PAUSE_MILLIS:
+        return (jlong)gc_stats().pause_nanos / NANOS_PER_MILLI;
+    case RUNNING_MILLIS:
+        return (clock_uptime_nanos() - (jlong)gc_stats().pause_nanos) / NANOS_PER_MILLI;
+    case INTERNAL_THREADS:
+        return management_internal_thread_count();
+    case COMPILE_MILLIS:
+    case LOADING_MILLIS:
+    case GATHERING_MILLIS:
+    case CLASSES_INITIALIZED:
+    case INITIALIZING_MILLIS:
+    case VERIFYING_MILLIS:
+        return NOT_MEASURED;
     default:
         return report_attribute("reading", attribute);
     }
@@ -176,11 +213,10 @@ static jboolean reset_statistic(JNIEnv *env, jvalue subject, BeanAttribute attri
 }
 
 /* X(slot, name) */
-#define UNIMPLEMENTED_SLOTS(X)    \
-    X(15, GetLongAttributes)      \
-    X(17, GetThreadCpuTime)       \
-    X(20, GetInternalThreadTimes) \
-    X(26, GetLastGCStat)          \
+#define UNIMPLEMENTED_SLOTS(X) \
+    X(15, GetLongAttributes)   \
+    X(17, GetThreadCpuTime)    \
+    X(26, GetLastGCStat)       \
     X(34, SetGCNotificationEnabled)
 
 #define DEFINE_UNIMPLEMENTED(slot, name)                               \
@@ -209,6 +245,7 @@ static void *const functions[] = {[2] = get_version,
                                   [16] = management_monitor_deadlocked_threads,
                                   [18] = management_flag_names,
                                   [19] = management_flags,
+                                  [20] = management_internal_thread_times,
                                   [21] = reset_statistic,
                                   [22] = management_set_pool_sensor,
                                   [23] = management_set_pool_threshold,

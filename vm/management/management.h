@@ -48,6 +48,11 @@ void management_thread_allocations(JNIEnv *env, jlongArray ids, jlongArray sizes
 /* Switches the timing of blocked and waiting threads. Each time that it goes on, it starts from zero. */
 void management_time_waits(JNIEnv *env, bool on);
 
+/* The VM's own threads, which have no java.lang.Thread. The second fills both arrays as far as they go, with
+ * times in nanoseconds, and returns how many it filled. */
+jint management_internal_thread_count(void);
+jint management_internal_thread_times(JNIEnv *env, jobjectArray names, jlongArray times);
+
 /* An option of the VM, in the layout that libmanagement_ext reads. */
 typedef struct {
     jstring name; /* Null for a name that is not an option. */

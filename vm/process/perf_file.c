@@ -1,5 +1,4 @@
-/* The format is version 2 of the JDK's sun.jvmstat.perfdata. Weft publishes only constants, so the file is
- * written once.
+/* The format is version 2 of the JDK's sun.jvmstat.perfdata. The counters that change come first.
  *
  * Anyone can make a name in /tmp. So the folder is opened once, without following a link, and is used only if
  * nobody else can write to it. Containers may share it while their process ids overlap, so a VM holds a lock
@@ -12,6 +11,7 @@
 #include <glob.h>
 #include <pwd.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,9 +20,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runtime/options/options.h"
-#include "runtime/options/tool_options.h"
-#include "vm/process/clock.h"
+#include "runtime/base/util.h"
 
 #define FOLDER_PREFIX TOOLS_FOLDER "/hsperfdata_"
 #define OPEN_TO_READ (O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
@@ -41,80 +39,87 @@ typedef struct {
     int32_t data_offset;
 } CounterEntry;
 
-enum {
-    UNITS_TICKS = 3,
-    UNITS_STRING = 5,
-    UNITS_HERTZ = 6,
-    VARIABILITY_CONSTANT = 1,
-    FLAG_SUPPORTED = 1,
+#define FLAG_SUPPORTED 1
+/* With its NUL. */
+#define CHANGING_TEXT_BYTES 32
+
+struct PerfWriter {
+    Buffer file;        /* While the file is first described. */
+    CounterEntry *next; /* During an update: in the mapping. */
 };
 
 static char *published_path;
+static Prologue *_Atomic mapping; /* Set after its size. */
+static size_t mapping_bytes;
 
-static void pad_to(Buffer *file, size_t alignment)
+static size_t value_offset(const char *name)
 {
-    size_t count = ALIGN_UP(file->length, alignment) - file->length;
-    AUTO_FREE void *zeros = xcalloc(count + 1, 1);
-    buffer_append(file, zeros, count);
+    return ALIGN_UP(sizeof(CounterEntry) + strlen(name) + 1, 8);
 }
 
-static void add_entry(Buffer *file, const char *name, uint8_t units, const void *value, size_t value_bytes)
+/* Returns the place of the value, which is zeroed. */
+static void *add_entry(Buffer *file, const char *name, PerfUnits units, PerfChange change, size_t value_bytes)
 {
-    size_t data_offset = ALIGN_UP(sizeof(CounterEntry) + strlen(name) + 1, 8);
+    static const char zeros[64];
+    size_t data_offset = value_offset(name), start = file->length;
     CounterEntry entry = {.size_bytes = (int32_t)(data_offset + ALIGN_UP(value_bytes, 8)),
                           .name_offset = sizeof(CounterEntry),
-                          .vector_length = units == UNITS_STRING ? (int32_t)value_bytes : 0,
-                          .type = units == UNITS_STRING ? 'B' : 'J',
+                          .vector_length = units == PERF_TEXT ? (int32_t)value_bytes : 0,
+                          .type = units == PERF_TEXT ? 'B' : 'J',
                           .flags = text_after(name, "java.") ? FLAG_SUPPORTED : 0,
                           .units = units,
-                          .variability = VARIABILITY_CONSTANT,
+                          .variability = change,
                           .data_offset = (int32_t)data_offset};
     buffer_append(file, &entry, sizeof entry);
-    buffer_append(file, name, strlen(name) + 1);
-    pad_to(file, 8);
-    buffer_append(file, value, value_bytes);
-    pad_to(file, 8);
+    buffer_append(file, name, strlen(name));
+    for (size_t rest; (rest = start + (size_t)entry.size_bytes - file->length);)
+        buffer_append(file, zeros, rest < sizeof zeros ? rest : sizeof zeros);
     ((Prologue *)file->bytes)->entry_count++;
+    return file->bytes + start + data_offset;
 }
 
-static void add_text(Buffer *file, const char *name, const char *text)
+static void *place_of(PerfWriter *writer, const char *name, PerfUnits units, PerfChange change,
+                      size_t value_bytes)
 {
-    add_entry(file, name, UNITS_STRING, text ?: "", strlen(text ?: "") + 1);
+    if (!writer->next)
+        return add_entry(&writer->file, name, units, change, value_bytes);
+    /* Worked out again, and not read from the entry: the file's contents must not steer a store. */
+    char *place = (char *)writer->next + value_offset(name);
+    writer->next = (CounterEntry *)(place + ALIGN_UP(value_bytes, 8));
+    return place;
 }
 
-static void add_properties(Buffer *file)
+void perf_write_number(PerfWriter *writer, const char *name, PerfUnits units, PerfChange change,
+                       uint64_t value)
 {
-    static const char *const names[] = {
-        "java.property.java.home",      "java.property.java.vm.info",
-        "java.property.java.vm.name",   "java.property.java.vm.specification.version",
-        "java.property.java.vm.vendor", "java.property.java.vm.version",
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        add_text(file, names[i], options_property(text_after(names[i], "java.property.")));
+    __atomic_store_n((uint64_t *)place_of(writer, name, units, change, sizeof value), value,
+                     __ATOMIC_RELAXED);
 }
 
-static Buffer describe_vm(void)
+void perf_write_text(PerfWriter *writer, const char *name, PerfChange change, const char *text)
 {
-    Buffer file = {0};
+    size_t size_bytes = change == PERF_CONSTANT ? strlen(text) + 1 : CHANGING_TEXT_BYTES;
+    strncpy(place_of(writer, name, PERF_TEXT, change, size_bytes), text, size_bytes - 1);
+}
+
+static Buffer describe_file(PerfSource *changing, PerfSource *constant)
+{
+    PerfWriter writer = {0};
     Prologue prologue = {.magic = {0xca, 0xfe, 0xc0, 0xc0},
                          .little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                          .major_version = 2,
                          .accessible = true,
                          .entry_offset = sizeof(Prologue)};
-    buffer_append(&file, &prologue, sizeof prologue);
-    AUTO_FREE char *arguments = tool_options_join_arguments();
-    add_text(&file, "sun.rt.javaCommand", options_property("sun.java.command"));
-    add_text(&file, "java.rt.vmArgs", arguments);
-    add_text(&file, "java.rt.vmFlags", "");
-    /* The first digit says whether a tool can attach. */
-    add_text(&file, "sun.rt.jvmCapabilities", tool_options.attach_disabled ? "00" : "10");
-    add_entry(&file, "sun.rt.createVmBeginTime", UNITS_TICKS, &(int64_t){clock_start_millis()}, 8);
-    add_entry(&file, "sun.os.hrt.frequency", UNITS_HERTZ, &(int64_t){NANOS_PER_SECOND}, 8);
-    add_properties(&file);
-    ((Prologue *)file.bytes)->used_bytes = (int32_t)file.length;
+    Buffer *file = &writer.file;
+    buffer_append(file, &prologue, sizeof prologue);
+    changing(&writer);
+    constant(&writer);
+    ((Prologue *)file->bytes)->used_bytes = (int32_t)file->length;
     /* HotSpot maps only whole pages. */
-    pad_to(&file, (size_t)getpagesize());
-    return file;
+    size_t rest = ALIGN_UP(file->length, (size_t)getpagesize()) - file->length;
+    AUTO_FREE void *zeros = xcalloc(rest + 1, 1);
+    buffer_append(file, zeros, rest);
+    return *file;
 }
 
 /* Null for a user without a name. */
@@ -166,18 +171,30 @@ static void remove_stale_files(DIR *folder)
     }
 }
 
-/* A mapping keeps the lock for the life of the process, and takes no descriptor. */
-static bool fill_and_lock(int file)
+/* A mapping keeps the lock for the life of the process, and takes no descriptor. Frees `contents`. */
+static bool fill_and_lock(int file, Buffer contents)
 {
-    Buffer contents = describe_vm();
-    bool done = flock(file, LOCK_EX | LOCK_NB) == 0 &&
-                write(file, contents.bytes, contents.length) == (ssize_t)contents.length &&
-                mmap(NULL, contents.length, PROT_NONE, MAP_SHARED, file, 0) != MAP_FAILED;
+    void *memory = MAP_FAILED;
+    if (flock(file, LOCK_EX | LOCK_NB) == 0 &&
+        write(file, contents.bytes, contents.length) == (ssize_t)contents.length)
+        memory = mmap(NULL, contents.length, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     free(contents.bytes);
-    return done;
+    if (memory == MAP_FAILED)
+        return false;
+    mapping_bytes = contents.length;
+    mapping = memory;
+    return true;
 }
 
-void perf_file_publish(void)
+void perf_file_update(PerfSource *changing)
+{
+    /* A store would raise SIGBUS if the file was cut short, or if a disk that copies on write is full. */
+    if (!mapping || (madvise(mapping, mapping_bytes, MADV_POPULATE_WRITE) != 0 && errno == EFAULT))
+        return;
+    changing(&(PerfWriter){.next = (CounterEntry *)(mapping + 1)});
+}
+
+void perf_file_publish(PerfSource *changing, PerfSource *constant)
 {
     AUTO_FREE char *folder_path = own_folder_path();
     DIR *folder = folder_path ? open_own_folder(folder_path) : NULL;
@@ -187,7 +204,7 @@ void perf_file_publish(void)
     AUTO_FREE char *name = xasprintf("%d", getpid());
     int file = openat(dirfd(folder), name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file >= 0) {
-        if (fill_and_lock(file))
+        if (fill_and_lock(file, describe_file(changing, constant)))
             published_path = xasprintf("%s/%s", folder_path, name);
         else
             unlinkat(dirfd(folder), name, 0);

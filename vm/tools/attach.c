@@ -72,11 +72,12 @@ static bool read_request(int connection, char *bytes, const char **strings)
     return true;
 }
 
-static bool is_from_own_user(int connection)
+static bool is_from_own_user_or_root(int connection)
 {
     struct ucred peer;
     socklen_t size_bytes = sizeof peer;
-    return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size_bytes) == 0 && peer.uid == geteuid();
+    return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size_bytes) == 0 &&
+           (peer.uid == geteuid() || peer.uid == 0);
 }
 
 /* In native state. */
@@ -88,8 +89,8 @@ static void serve(Thread *t, int connection)
      * reset connection. */
     if (!read_request(connection, bytes, strings)) {
         reply(connection, STATUS_FAILED, "The request is incomplete or too long\n");
-    } else if (!is_from_own_user(connection)) {
-        reply(connection, STATUS_FAILED, "Only the user who runs this process can attach to it\n");
+    } else if (!is_from_own_user_or_root(connection)) {
+        reply(connection, STATUS_FAILED, "Only the user who runs this process, and root, can attach to it\n");
     } else if (strcmp(strings[0], "1") != 0) {
         reply(connection, STATUS_BAD_VERSION, NULL);
     } else {
@@ -202,7 +203,6 @@ void attach_init(Thread *t)
         start_listening(t);
 }
 
-/* Root's request counts, so that its tool is told why it is refused. */
 static bool is_asked_in(const char *folder)
 {
     AUTO_FREE char *path = xasprintf("%s/.attach_pid%d", folder, getpid());

@@ -87,6 +87,13 @@ OPERATION(print_flag)
     return true;
 }
 
+/* name, value */
+OPERATION(set_flag)
+{
+    AUTO_FREE char *value = xasprintf("value=%s", arguments[1]);
+    return RUN(t, text, "VM.set_flag", arguments[0], value);
+}
+
 /* library, whether that is a path, the agent's arguments */
 OPERATION(load_agent)
 {
@@ -115,6 +122,7 @@ bool attach_perform(Thread *t, const char *operation, const char *const *argumen
         {"load", load_agent},
         {"printflag", print_flag},
         {"properties", system_properties},
+        {"setflag", set_flag},
         {"threaddump", dump_threads},
     };
     for (size_t i = 0; i < COUNT_OF(operations); i++) {

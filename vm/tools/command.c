@@ -128,11 +128,13 @@ bool command_run_line(Thread *t, const char *line, CommandSource source, Buffer 
 
 static void describe_command(Buffer *text, const Command *command)
 {
+    static const char *const value_shapes[] = {
+        [PARAMETER_BOOLEAN] = "", [PARAMETER_INT] = "=N", [PARAMETER_STRING] = "=TEXT"};
     buffer_printf(text, "%s\n%s\n\nImpact: %s\n\nSyntax : %s", command->name, command->description,
                   command->impact, command->name);
     for (const CommandParameter *parameter = command->parameters; parameter->name; parameter++) {
         if (parameter_is_option(parameter))
-            buffer_printf(text, " [%s%s]", parameter->name, parameter->type == PARAMETER_BOOLEAN ? "" : "=N");
+            buffer_printf(text, " [%s%s]", parameter->name, value_shapes[parameter->type]);
         else
             buffer_printf(text, parameter->mandatory ? " <%s>" : " [<%s>]", parameter->name);
     }

@@ -4,7 +4,7 @@
 #include "runtime/options/tool_options.h"
 #include "runtime/stacks/thread.h"
 
-#define MAX_COMMAND_PARAMETERS 5
+#define MAX_COMMAND_PARAMETERS 12
 
 typedef enum {
     PARAMETER_BOOLEAN,
@@ -12,12 +12,13 @@ typedef enum {
     PARAMETER_STRING,
 } ParameterType;
 
-/* A name that starts with a dash is an option's. Any other parameter is given by its position. */
+/* An option is given by its name. Any other parameter may also be given by its position. */
 typedef struct {
     const char *name;
     ParameterType type;
     const char *description;
     bool mandatory;
+    bool is_keyword; /* An option, though its name does not start with a dash. */
 } CommandParameter;
 
 typedef struct {
@@ -32,6 +33,10 @@ typedef struct {
 /* Gets an argument for each parameter. Appends its answer, or returns false with the reason in `text` or an
  * exception pending. May collect. */
 typedef bool CommandFunction(Thread *t, const CommandArgument *arguments, Buffer *text);
+
+#define COMMAND_FUNCTION(name)                                                                             \
+    bool name(__attribute__((unused)) Thread *t, __attribute__((unused)) const CommandArgument *arguments, \
+              __attribute__((unused)) Buffer *text)
 
 typedef struct {
     const char *name, *description, *impact;
@@ -56,7 +61,7 @@ static inline bool command_is_offered(const Command *command, CommandSource sour
 
 static inline bool parameter_is_option(const CommandParameter *parameter)
 {
-    return parameter->name[0] == '-';
+    return parameter->name[0] == '-' || parameter->is_keyword;
 }
 
 /* "BOOLEAN", "INT" or "STRING". */

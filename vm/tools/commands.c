@@ -6,14 +6,17 @@
 #include <time.h>
 
 #include "gc/gc.h"
+#include "gc/monitoring.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/release.h"
+#include "runtime/options/log.h"
 #include "runtime/options/options.h"
 #include "runtime/options/tool_options.h"
 #include "runtime/threads/life_cycle.h"
 #include "vm/inspect/flags.h"
 #include "vm/inspect/histogram.h"
+#include "vm/inspect/native_memory.h"
 #include "vm/inspect/thread_dump.h"
 #include "vm/jdk/lang/version.h"
 #include "vm/jvmti/agents.h"
@@ -25,10 +28,7 @@
 #include "vm/tools/heap_dump.h"
 #include "vm/tools/management_agent.h"
 
-#define COMMAND(name)                                                          \
-    static bool name(__attribute__((unused)) Thread *t,                        \
-                     __attribute__((unused)) const CommandArgument *arguments, \
-                     __attribute__((unused)) Buffer *text)
+#define COMMAND(name) static COMMAND_FUNCTION(name)
 
 /* Gives `t` a java.lang.Thread if it has none, as when it was started with the heap full. Can throw. */
 static bool prepare_java(Thread *t)
@@ -198,6 +198,52 @@ COMMAND(flags)
     return true;
 }
 
+/* flag, value */
+COMMAND(set_flag)
+{
+    Flag flag;
+    if (!flag_named(arguments[0].text, &flag))
+        return command_fail(text, "flag '%s' does not exist", arguments[0].text);
+    if (!flag.setting)
+        return command_fail(text, "flag '%s' cannot be changed", flag.name);
+    const char *problem = flag_set_from_text(&flag, arguments[1].text ?: "");
+    return !problem || command_fail(text, "%s error: %s", flag.name, problem);
+}
+
+/* output, output_options, what, decorators, disable, list, rotate */
+COMMAND(configure_log)
+{
+    LogChange change = {arguments[0].text, arguments[1].text, arguments[2].text, arguments[3].text};
+    bool changes = change.output || change.output_options || change.selections || change.decorators;
+    bool disable = arguments[4].number, list = arguments[5].number, rotate = arguments[6].number;
+    if (!changes && !disable && !list && !rotate)
+        return command_fail(text, "Give what, output, disable, list or rotate; see 'help VM.log'");
+    thread_enter_native(t);
+    if (disable)
+        log_disable();
+    bool done = !changes || log_change(change, text);
+    if (rotate)
+        log_rotate();
+    if (list)
+        log_describe(text);
+    gc_set_logging(options.log_gc);
+    thread_leave_native(t);
+    return done;
+}
+
+/* summary, scale */
+COMMAND(native_memory)
+{
+    static const char *const scales[] = {"1", "KB", "MB", "GB"};
+    for (unsigned i = 0; i < COUNT_OF(scales); i++) {
+        if (strcasecmp(arguments[1].text ?: "KB", scales[i]) == 0) {
+            native_memory_describe(t, text, 10 * i, i ? scales[i] : "");
+            return true;
+        }
+    }
+    return command_fail(text, "scale must be 1, KB, MB or GB, not '%s'", arguments[1].text);
+}
+
 COMMAND(system_properties)
 {
     return command_describe_properties(t, "serializePropertiesToByteArray", text);
@@ -228,6 +274,7 @@ COMMAND(version)
 }
 
 static const CommandPermission monitor = {"java.lang.management.ManagementPermission", "monitor"};
+static const CommandPermission control = {"java.lang.management.ManagementPermission", "control"};
 static const CommandPermission read_properties = {"java.util.PropertyPermission", "*", "read"};
 static const CommandPermission read_version = {"java.util.PropertyPermission", "java.vm.version", "read"};
 
@@ -239,6 +286,11 @@ static const CommandPermission read_version = {"java.util.PropertyPermission", "
 #define OPTION_PARALLEL                                                       \
     {                                                                         \
         "-parallel", PARAMETER_INT, "Has no effect: one thread does the work" \
+    }
+
+#define KEYWORD(name, type, description)                        \
+    {                                                           \
+        name, PARAMETER_##type, description, .is_keyword = true \
     }
 
 /* clang-format off */
@@ -277,6 +329,21 @@ const Command commands[] = {
     {"VM.command_line", "Print the command line that started the VM.", "Low", command_line, &monitor},
     {"VM.flags", "Print the flags that do not have their defaults.", "Low", flags, &monitor,
      .parameters = {{"-all", PARAMETER_BOOLEAN, "The whole table, with the flags that have their defaults"}}},
+    {"VM.log", "Change or list what is logged, as -Xlog would.", "Low", configure_log, .attach_only = true,
+     .parameters = {
+         KEYWORD("output", STRING, "stdout, stderr, a file, or #N from the list"),
+         KEYWORD("output_options", STRING, "filecount=N,filesize=SIZE"),
+         KEYWORD("what", STRING, "Tags and levels, such as gc or class+load=off"),
+         KEYWORD("decorators", STRING, "What starts each line, such as time,tags"),
+         KEYWORD("disable", BOOLEAN, "Turn all logs off, and close their files"),
+         KEYWORD("list", BOOLEAN, "Print the outputs and what each takes"),
+         KEYWORD("rotate", BOOLEAN, "Start new files")}},
+    {"VM.native_memory", "Print the process's memory by use.", "Low", native_memory, &monitor, .parameters = {
+         KEYWORD("summary", BOOLEAN, "The only report, and the default"),
+         KEYWORD("scale", STRING, "1, KB, MB or GB")}},
+    {"VM.set_flag", "Change a manageable flag.", "Low", set_flag, &control, .parameters = {
+         {"flag", PARAMETER_STRING, "Its name", true},
+         {"value", PARAMETER_STRING, "Its new value"}}},
     {"VM.system_properties", "Print the system properties.", "Low", system_properties, &read_properties},
     {"VM.uptime", "Print how long the VM has run.", "Low", uptime,
      .parameters = {{"-date", PARAMETER_BOOLEAN, "Start with the date and time"}}},

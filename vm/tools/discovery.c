@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "runtime/options/tool_options.h"
 #include "vm/process/perf_file.h"
 #include "vm/tools/attach.h"
+#include "vm/tools/counters.h"
 
 /* A forked child inherits the exit handler, and must leave its parent's files alone. */
 static _Atomic pid_t owner;
@@ -13,8 +13,7 @@ static _Atomic pid_t owner;
 void discovery_announce(Thread *t)
 {
     attach_init(t);
-    if (tool_options.perf_data && !tool_options.perf_data_private)
-        perf_file_publish();
+    counters_publish();
     owner = getpid();
     (void)atexit(discovery_withdraw);
 }

@@ -3,6 +3,7 @@ vm_sources += files(
   'attach_operations.c',
   'command.c',
   'commands.c',
+  'counters.c',
   'discovery.c',
   'dump_file.c',
   'flame_graph.c',

@@ -6,12 +6,14 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <string.h>
+#include <time.h>
 
 #include "runtime/frames/backtrace.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
 #include "runtime/options/options.h"
 #include "runtime/threads/life_cycle.h"
+#include "vm/process/clock.h"
 #include "vm/process/crash.h"
 #include "vm/process/host_signals.h"
 
@@ -23,7 +25,7 @@ typedef void SignalHandler(int);
 static _Atomic unsigned pending[NSIG];
 static sem_t arrivals; /* Posted after each increment of `pending`. */
 
-static void (*quit_handler)(Thread *t); /* Set before the dispatcher starts. */
+static DispatcherDuties duties; /* Set before the dispatcher starts. */
 
 static void count_signal(int number)
 {
@@ -67,12 +69,26 @@ void signals_init(void)
 static void dispatch(Thread *t, int number)
 {
     if (number == SIGQUIT) {
-        quit_handler(t);
+        duties.on_quit(t);
         return;
     }
     Method *method = KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V");
     if (!method || !engine_invoke(t, method, &(Value){.i = number}, NULL))
         exception_print(exception_take(t));
+}
+
+/* In native state. */
+static void await_signal(void)
+{
+    if (!duties.on_idle) {
+        sem_wait(&arrivals);
+        return;
+    }
+    for (bool arrived = false; !arrived; duties.on_idle()) {
+        int64_t nanos = monotonic_nanos() + duties.idle_nanos;
+        struct timespec deadline = {nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND};
+        arrived = sem_clockwait(&arrivals, CLOCK_MONOTONIC, &deadline) == 0;
+    }
 }
 
 static void run_dispatcher(Thread *t)
@@ -86,7 +102,7 @@ static void run_dispatcher(Thread *t)
 
     for (;;) {
         thread_enter_native(t);
-        sem_wait(&arrivals);
+        await_signal();
         thread_leave_native(t);
         for (int number = 1; number < NSIG; number++)
             for (unsigned count = atomic_exchange(&pending[number], 0); count > 0; count--)
@@ -94,9 +110,9 @@ static void run_dispatcher(Thread *t)
     }
 }
 
-bool signals_start_dispatcher(Thread *t, void (*on_quit)(Thread *t))
+bool signals_start_dispatcher(Thread *t, DispatcherDuties given)
 {
-    quit_handler = on_quit;
+    duties = given;
     return thread_start_service(t, "Signal Dispatcher", true, run_dispatcher);
 }
 

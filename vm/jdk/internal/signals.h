@@ -5,6 +5,13 @@
 
 /* Before any other thread exists: sets the dispositions that the JDK expects. */
 void signals_init(void);
-/* After the first phase of the JDK's start-up: starts the thread that runs Java's handlers, and `on_quit` for
- * SIGQUIT. */
-MUST_USE bool signals_start_dispatcher(Thread *t, void (*on_quit)(Thread *t));
+
+typedef struct {
+    void (*on_quit)(Thread *t); /* For each SIGQUIT. */
+    /* Null, or what to do in native state at least this often. It saves starting a thread for that. */
+    void (*on_idle)(void);
+    int64_t idle_nanos;
+} DispatcherDuties;
+
+/* After the first phase of the JDK's start-up: starts the thread that runs Java's handlers. */
+MUST_USE bool signals_start_dispatcher(Thread *t, DispatcherDuties given);
