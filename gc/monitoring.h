@@ -7,6 +7,14 @@
 /* The size of all the objects that `m` has allocated. From any thread, while `m` stays attached. */
 uint64_t gc_allocated_bytes(const Mutator *m);
 
+/* By the owner: makes gc_try_allocate fail for the object that would end beyond `size_bytes` from here, so
+ * that it can be sampled. The limit holds until the next gc_allocate. */
+void gc_limit_buffer(Mutator *m, uint64_t size_bytes);
+
+/* Only the last few finished cycles are remembered: for any other number, the result's is 0. From any thread.
+ */
+GcCycle gc_cycle_numbered(uint64_t number);
+
 /* A time for which a cycle stopped the world. The times are those of the monotonic clock. */
 typedef struct {
     uint64_t number; /* From 1; the last of a finished cycle is GcStats.pauses. */

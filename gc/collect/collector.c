@@ -88,6 +88,14 @@ GcPause gc_pause_numbered(uint64_t number)
     return pause.number == number ? pause : (GcPause){0};
 }
 
+GcCycle gc_cycle_numbered(uint64_t number)
+{
+    heap_lock();
+    GcCycle cycle = collector.history[number % REMEMBERED_CYCLES];
+    heap_unlock();
+    return cycle.number == number ? cycle : (GcCycle){0};
+}
+
 static void log_cycle(CycleKind kind, size_t before_bytes, size_t live_bytes, uint64_t nanos)
 {
     static const char *const names[CYCLE_KINDS] = {NULL, "Minor", "Major", "Major (Last Resort)"};

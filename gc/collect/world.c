@@ -68,6 +68,7 @@ void world_replace_buffer(Mutator *m, Extent buffer, uint32_t used_words)
     atomic_store_explicit(&state->buffer_changes, changes + 1, memory_order_relaxed);
     atomic_thread_fence(memory_order_release);
     state->allocated_words += (uint64_t)buffer.words - (m->buffer_end - m->cursor);
+    state->hidden_words = 0;
     m->cursor = buffer.start + used_words;
     m->buffer_end = buffer.start + buffer.words;
     atomic_store_explicit(&state->buffer_changes, changes + 2, memory_order_release);

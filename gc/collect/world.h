@@ -28,6 +28,7 @@ typedef struct MutatorState {
     bool attention_wanted;    /* Under the world's lock. */
     bool held;                /* Waiting for a stop to end. Under the same lock. */
     uint32_t buffer_words;    /* Of the last refill. */
+    uint32_t hidden_words;    /* Of its buffer, beyond the end that gc_limit_buffer has set. */
     Packet *log;              /* What this mutator has marked. Flushed when it leaves the active set. */
     uint64_t allocated_words; /* What is left of its buffer counts too. */
     _Atomic uint32_t buffer_changes; /* Lets other threads read that sum while the mutator runs. */

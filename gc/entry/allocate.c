@@ -9,6 +9,7 @@
 #include "gc/memory/pages.h"
 #include "gc/memory/pinned.h"
 #include "gc/memory/region.h"
+#include "gc/monitoring.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -139,6 +140,14 @@ static uint32_t next_buffer_words(Mutator *m)
     return *words;
 }
 
+void gc_limit_buffer(Mutator *m, uint64_t size_bytes)
+{
+    uint32_t all_words = (uint32_t)(m->buffer_end - m->cursor) + m->state->hidden_words;
+    uint32_t words = (uint32_t)gc_min(all_words, size_bytes / WORD_BYTES);
+    world_replace_buffer(m, (Extent){m->cursor, words}, 0);
+    m->state->hidden_words = all_words - words;
+}
+
 static Ref allocate_young(Mutator *m, size_t size_bytes)
 {
     uint32_t words = (uint32_t)(size_bytes / WORD_BYTES);
@@ -188,6 +197,8 @@ static Ref allocate_large(Mutator *m, uint32_t class_id, size_t size_bytes, uint
 Ref gc_allocate(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_t length)
 {
     assert(gc_is_running(m) && size_bytes >= sizeof(ObjectHeader) && size_bytes % WORD_BYTES == 0);
+    if (unlikely(m->state->hidden_words))
+        gc_limit_buffer(m, UINT64_MAX);
     if (size_bytes > SMALL_LIMIT_BYTES)
         return allocate_large(m, class_id, size_bytes, length);
     Ref ref = allocate_young(m, size_bytes);

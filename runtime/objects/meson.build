@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'allocation_samples.c',
   'array_copy.c',
   'box.c',
   'exception.c',

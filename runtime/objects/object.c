@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gc/gc.h"
+#include "runtime/objects/allocation_samples.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/trace_log.h"
@@ -79,6 +80,8 @@ static ALWAYS_INLINE Ref allocate(Thread *t, Class *class, size_t size_bytes, ui
     object = gc_allocate(&t->mutator, class_id(class), size_bytes, length);
     if (!object)
         throw_out_of_memory(t, "Java heap space");
+    else
+        object = allocation_sample(t, object, size_bytes);
     return traced(t, object);
 }
 

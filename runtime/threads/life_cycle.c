@@ -13,12 +13,15 @@
 #include "runtime/threads/monitor.h"
 #include "runtime/threads/parking_steps.h"
 #include "runtime/threads/thread_control.h"
+#include "runtime/threads/thread_events.h"
 #include "runtime/threads/thread_index.h"
 #include "runtime/threads/thread_list.h"
 
 #define THREAD_CLASS "java/lang/Thread"
 #define GROUP_CLASS "java/lang/ThreadGroup"
 #define NORMAL_PRIORITY 5
+
+ThreadListener *_Atomic thread_listener;
 
 static RefSlot *system_group, *main_group;
 
@@ -181,7 +184,9 @@ static void *thread_main(void *argument)
         thread_index_note_begun(t);
         thread_list_note_started();
     }
+    thread_event_end(t, (ThreadEvent){THREAD_STARTED, thread_event_begin()});
     t->life->body(t);
+    thread_event_end(t, (ThreadEvent){THREAD_ENDING, thread_event_begin()});
     thread_detach(t);
     return NULL;
 }

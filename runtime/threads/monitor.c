@@ -22,6 +22,7 @@
 #include "runtime/threads/monitor_steps.h"
 #include "runtime/threads/parking_steps.h"
 #include "runtime/threads/thread_control.h"
+#include "runtime/threads/thread_events.h"
 
 /* In rounds of an empty loop. Together they cost less than sleeping and being woken. */
 #define FIRST_SPIN_DELAY 512
@@ -112,6 +113,8 @@ static Ref release(Thread *t, Ref object);
  * meanwhile does not keep others out. */
 static Ref acquire_queueing(Thread *t, Waiter *waiter, LockState state)
 {
+    /* Taking the lock back after a wait is no contention of its own. */
+    int64_t start_nanos = state == LOCK_THIN ? thread_event_begin() : 0;
     for (;;) {
         while (!monitor_acquire_or_queue(waiter, state, await_turn(t, waiter)))
             thread_set_status(t, STATUS_BLOCKED);
@@ -124,6 +127,7 @@ static Ref acquire_queueing(Thread *t, Waiter *waiter, LockState state)
     thread_set_status(t, STATUS_RUNNABLE);
     Ref object = gc_load(waiter->object);
     gc_root_set(&t->mutator, waiter->object, REF_NULL);
+    thread_event_end(t, (ThreadEvent){THREAD_ENTERED, start_nanos, object});
     return object;
 }
 
@@ -275,7 +279,11 @@ bool monitor_wait(Thread *t, Ref object, int64_t millis)
     Waiter *waiter = own_waiter(t, object);
     thread_set_status(t, millis ? STATUS_WAITING_TIMED : STATUS_WAITING);
     virtual_thread_unblock(t, monitor_begin_wait(t, waiter));
+    int64_t start_nanos = thread_event_begin();
     bool notified = await_notification(t, waiter, millis ? deadline_after_millis(millis) : NO_DEADLINE);
+    thread_event_end(t, (ThreadEvent){THREAD_WAITED, start_nanos, gc_load(waiter->object),
+                                      nanos_from_millis(millis),
+                                      .timed_out = !notified && !thread_is_interrupted(t)});
     acquire_queueing(t, waiter, LOCK_SCATTERED);
     /* A notification must not be lost, so then an interrupt stays pending. */
     return notified || !thread_take_interrupt(t) || throw_new(t, "java/lang/InterruptedException", NULL);

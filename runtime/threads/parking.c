@@ -15,6 +15,7 @@
 #include "runtime/stacks/thread_record.h"
 #include "runtime/threads/parking.h"
 #include "runtime/threads/parking_steps.h"
+#include "runtime/threads/thread_events.h"
 #include "runtime/threads/thread_view.h"
 
 #define NANOS_PER_MILLI 1000000
@@ -64,7 +65,7 @@ static void futex_wake(_Atomic uint32_t *word)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1);
 }
 
-static int64_t nanos_from_millis(int64_t millis)
+int64_t nanos_from_millis(int64_t millis)
 {
     return millis < INT64_MAX / NANOS_PER_MILLI ? millis * NANOS_PER_MILLI : INT64_MAX;
 }
@@ -133,6 +134,7 @@ bool thread_sleep_nanos(Thread *t, int64_t nanos)
         return throw_new(t, "java/lang/IllegalArgumentException", "timeout value is negative");
     int64_t deadline = deadline_after_nanos(nanos);
     bool interrupted = false;
+    int64_t start_nanos = thread_event_begin();
     thread_set_status(t, STATUS_SLEEPING);
     for (bool in_time = true; in_time;) {
         uint32_t wakeups = thread_wakeups(t);
@@ -140,6 +142,7 @@ bool thread_sleep_nanos(Thread *t, int64_t nanos)
         in_time = !interrupted && nanos > 0 && thread_block(t, wakeups, deadline);
     }
     thread_set_status(t, STATUS_RUNNABLE);
+    thread_event_end(t, (ThreadEvent){THREAD_SLEPT, start_nanos, .limit_nanos = nanos});
     if (interrupted)
         return throw_new(t, "java/lang/InterruptedException", "sleep interrupted");
     if (nanos == 0) {
@@ -164,12 +167,15 @@ void thread_park(Thread *t, bool absolute, int64_t time)
         return;
     uint32_t expected = PERMIT_ABSENT;
     if (atomic_compare_exchange_strong(permit, &expected, PERMIT_AWAITED)) {
+        int64_t start_nanos = thread_event_begin();
         thread_set_status(t, time ? STATUS_PARKED_TIMED : STATUS_PARKED);
         if (absolute)
             futex_wait(t, permit, PERMIT_AWAITED, nanos_from_millis(time), FUTEX_CLOCK_REALTIME);
         else
             futex_wait(t, permit, PERMIT_AWAITED, time ? deadline_after_nanos(time) : NO_DEADLINE, 0);
         thread_set_status(t, STATUS_RUNNABLE);
+        thread_event_end(t, (ThreadEvent){THREAD_PARKED, start_nanos, .limit_nanos = absolute ? 0 : time,
+                                          .until_millis = absolute ? time : 0});
     }
     /* An exchange, so that what the giver of a permit wrote before is seen. */
     atomic_exchange(permit, PERMIT_ABSENT);

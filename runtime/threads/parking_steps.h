@@ -19,3 +19,6 @@ uint32_t thread_wakeups(Thread *t);
 /* May return early. False once the deadline has passed. May collect. */
 bool thread_block(Thread *t, uint32_t wakeups, int64_t deadline);
 void thread_wake(Thread *thread);
+
+/* INT64_MAX for a time that is too long. */
+int64_t nanos_from_millis(int64_t millis);

@@ -1,5 +1,6 @@
 #include "vm/launcher/image_tools.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <ftw.h>
 #include <signal.h>
@@ -74,6 +75,7 @@ static int run_child(const ImageTool *tool, Words words)
 static const char *value_at(Words words, int index, const char *name)
 {
     const char *word = words.items[index];
+    assert(word);
     size_t length = strlen(name);
     if (strncmp(word, name, length) != 0)
         return NULL;
