@@ -28,11 +28,8 @@ typedef enum {
 
 typedef struct {
     bool on[PASS_COUNT];
-    bool hot;    /* Treat every method as hot almost at once, and optimise in the calling thread. */
-    bool verify; /* Check the graph after each pass. */
-    /* An agent may change methods, so a frame must be able to leave the code that inlined one. Set by
-     * tier_expect_changes. */
-    _Atomic bool expects_changes;
+    bool hot;           /* Treat every method as hot almost at once, and optimise in the calling thread. */
+    bool verify;        /* Check the graph after each pass. */
     const char *census; /* The file that a census goes to, or null. */
 } Passes;
 

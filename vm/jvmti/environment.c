@@ -8,7 +8,6 @@
 
 #include "runtime/upcalls.h"
 #include "vm/jvmti/agents.h"
-#include "vm/jvmti/jvmti_redefine.h"
 
 Environment *_Atomic jvmti_environments;
 _Atomic jvmtiPhase jvmti_phase = JVMTI_PHASE_ONLOAD;
@@ -202,8 +201,6 @@ JVMTI_FUNCTION(AddCapabilities, const jvmtiCapabilities *capabilities)
     JVMTI_REQUIRE(capabilities, NULL_POINTER);
     for (size_t i = 0; i < sizeof offered; i++)
         JVMTI_REQUIRE(!(((const uint8_t *)capabilities)[i] & ~((const uint8_t *)&offered)[i]), NOT_AVAILABLE);
-    if (capabilities->can_redefine_classes || capabilities->can_retransform_classes)
-        jvmti_expect_redefinitions();
     change_capabilities(env, capabilities, true);
     return JVMTI_ERROR_NONE;
 }

@@ -1,19 +1,15 @@
 /* JVMTI: changing loaded classes, and reading the class files that they have now. */
-#include "vm/jvmti/jvmti_redefine.h"
-
 #include <stdlib.h>
 
 #include "loader/redefine/versions.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
-#include "vm/code/passes.h"
 #include "vm/jvmti/class_file_hook.h"
 #include "vm/jvmti/environment.h"
 #include "vm/native/prefixes.h"
 #include "vm/redefine/class_locks.h"
 #include "vm/redefine/redefine.h"
-#include "vm/tier/installed.h"
 
 #define POOL_START 10 /* In a class file. */
 
@@ -44,18 +40,6 @@ typedef struct {
     const jvmtiClassDefinition *definitions; /* Null for a retransformation. */
     VECTOR(Class *) versions;                /* Of the classes whose files are not what they were. */
 } Batch;
-
-void jvmti_expect_redefinitions(void)
-{
-    if (passes.expects_changes || jvmti_phase == JVMTI_PHASE_ONLOAD || !thread_current()) {
-        passes.expects_changes = true;
-        return;
-    }
-    JNI_ENTER(jni_env(thread_current()));
-    gc_world_stop(&t->mutator);
-    tier_expect_changes();
-    gc_world_resume(&t->mutator);
-}
 
 /* Null if it is no class. */
 static Class *class_named_by(Thread *t, jclass class)

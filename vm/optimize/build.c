@@ -614,7 +614,8 @@ static void run_block(Builder *b, const OutlineBlock *block)
     builder_flow(b, block->end_site);
 }
 
-/* Thread.stop can reach a handler only from first-level code, so every loop needs a way back to that. */
+/* Thread.stop can reach a handler only from first-level code, so every loop needs a way back to that.
+ * So does a loop that may go on calling an inlined method after an agent has changed that. */
 static void add_loop_exit(Builder *b, const OutlineBlock *header)
 {
     b->site = header->first_site;
@@ -758,7 +759,7 @@ void build_graph(Graph *g, uint32_t attempts)
     builder_select(&b, path);
     add_parameters(&b);
     run_frame(&b, &frame, g->entry_site);
-    if (!g->has_handlers && !g->is_stopgap && !(b.inlined && passes.expects_changes))
+    if (!g->has_handlers && !g->is_stopgap && !b.inlined)
         remove_loop_exits(&b);
     free((void *)b.loop_exits.items);
     free((void *)b.dominators.items);

@@ -137,11 +137,12 @@ static void append_assume(Builder *b)
     builder_append(b, assume);
 }
 
-/* If an agent changes the method, the code is dropped, and its frames exit before they call that again. */
+/* If an agent changes the method, the code is dropped, and its frames exit before they call that again. An
+ * agent may attach while a frame is in the code, so the exits are always there. They take no instruction. */
 static void depend_on_inlined(Builder *b, const Code *callee)
 {
     Graph *g = b->graph;
-    if (b->path->may_be_dropped && passes.expects_changes)
+    if (b->path->may_be_dropped)
         append_assume(b);
     VECTOR_EACH (inlined, &g->inlined)
         if (*inlined == method_area_offset(callee))

@@ -180,6 +180,14 @@ static void emit_block(Emitter *e, Block *block, const Block *next)
         memset(from, 0, sizeof *(from)); \
     } while (0)
 
+/* For a vector of pointers that will grow no more. */
+#define VECTOR_TRIM(vector)                                                                        \
+    do {                                                                                           \
+        if ((vector)->count)                                                                       \
+            (vector)->items = xrealloc((void *)(vector)->items, (vector)->count * sizeof(void *)); \
+        (vector)->capacity = (vector)->count;                                                      \
+    } while (0)
+
 static Code *finish(Emitter *e)
 {
     Graph *g = e->graph;
@@ -202,6 +210,8 @@ static Code *finish(Emitter *e)
     optimized->entry_site = g->entry_site;
     optimized->has_handlers = g->has_handlers;
     VECTOR_MOVE(&optimized->assumptions, &g->assumptions);
+    VECTOR_TRIM(&optimized->assumptions);
+    VECTOR_TRIM(&optimized->states);
     uint32_t *inlined = graph_allocate_lasting(g, (g->inlined.count + 1) * sizeof *inlined);
     for (uint32_t i = 0; i < g->inlined.count; i++)
         inlined[i] = g->inlined.items[i];
@@ -211,8 +221,22 @@ static Code *finish(Emitter *e)
     return code;
 }
 
+static void reserve_records(Graph *g)
+{
+    size_t size_bytes = ALIGN_UP((g->inlined.count + 1) * sizeof(uint32_t), sizeof(uint64_t));
+    FOR_EACH_BLOCK (block, g)
+        FOR_EACH_NODE (node, block->first)
+            for (State *state = node->state; state && !state->measured; state = state->caller) {
+                state->measured = true;
+                size_bytes +=
+                    ALIGN_UP(sizeof(ExitState) + state->count * sizeof(StateValue), sizeof(uint64_t));
+            }
+    graph_reserve_lasting(g, size_bytes);
+}
+
 Code *emit_code(Graph *g)
 {
+    reserve_records(g);
     Emitter e = {.graph = g, .optimized = xcalloc(1, sizeof(Optimized)), .scope = g->root_scope};
     VECTOR_PUSH(&e.optimized->states, NULL);
     FOR_EACH_BLOCK (block, g)

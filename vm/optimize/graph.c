@@ -7,7 +7,7 @@
 #include "runtime/objects/mirror.h"
 
 #define CHUNK_BYTES ((size_t)32 << 10)
-#define LASTING_CHUNK_BYTES 512
+#define LASTING_CHUNK_BYTES 256
 
 struct Chunk {
     Chunk *next;
@@ -43,6 +43,12 @@ void *graph_allocate(Graph *g, size_t count, size_t size_bytes)
 void *graph_allocate_lasting(Graph *g, size_t size_bytes)
 {
     return chunks_allocate(&g->lasting, size_bytes, LASTING_CHUNK_BYTES);
+}
+
+void graph_reserve_lasting(Graph *g, size_t size_bytes)
+{
+    chunks_allocate(&g->lasting, size_bytes, 0);
+    g->lasting->used -= size_bytes;
 }
 
 void *graph_grow(Graph *g, void *array, uint32_t count)

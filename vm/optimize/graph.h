@@ -45,6 +45,7 @@ typedef struct State {
     Node *object;
     uint32_t site, count;
     bool guarded; /* One of the frames is inside the range of an exception handler. */
+    bool measured;
     const struct ExitState *emitted;
     StateEntry entries[];
 } State;
@@ -141,6 +142,8 @@ typedef struct {
 void *graph_allocate(Graph *g, size_t count, size_t size_bytes) __attribute__((returns_nonnull));
 /* Zeroed memory that passes to the finished code. */
 void *graph_allocate_lasting(Graph *g, size_t size_bytes) __attribute__((returns_nonnull));
+/* Says how much of that is still to come, a multiple of 8, so that none is wasted. */
+void graph_reserve_lasting(Graph *g, size_t size_bytes);
 /* Makes room for one more pointer in an array from graph_allocate that holds `count`. */
 void *graph_grow(Graph *g, void *array, uint32_t count) __attribute__((returns_nonnull));
 void graph_release(Graph *g);

@@ -188,18 +188,6 @@ void tier_visit_code(void (*visit)(Code *code))
     pthread_mutex_unlock(&tier_lock);
 }
 
-static bool is_any(const Code *code, void *context)
-{
-    (void)context;
-    return code != NULL;
-}
-
-void tier_expect_changes(void)
-{
-    if (!atomic_exchange(&passes.expects_changes, true))
-        tier_drop_containing(is_any, NULL);
-}
-
 uint32_t tier_change_count(void)
 {
     return change_count;

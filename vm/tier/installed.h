@@ -24,8 +24,6 @@ void tier_drop_containing(CodeTest *test, void *context);
 void tier_keep_displaced(Code *code);
 /* Visits that, and all optimised code. */
 void tier_visit_code(void (*visit)(Code *code));
-/* From now on, optimised code has the exits that this needs. All that lacks them is dropped. */
-void tier_expect_changes(void);
 /* How often code has been dropped in that way. Code that was begun under another count is not installed. */
 uint32_t tier_change_count(void);
 
