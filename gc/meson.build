@@ -9,6 +9,7 @@ gc_sources = files(
   'collect/pacer.c',
   'collect/references.c',
   'collect/roots.c',
+  'collect/slide.c',
   'collect/stress.c',
   'collect/verify.c',
   'collect/work.c',

@@ -6,6 +6,7 @@
 #include "gc/collect/pacer.h"
 #include "gc/collect/references.h"
 #include "gc/collect/roots.h"
+#include "gc/collect/slide.h"
 #include "gc/collect/verify.h"
 #include "gc/collect/world.h"
 #include "gc/host.h"
@@ -237,6 +238,11 @@ void cycle_copy(void)
 
 size_t cycle_end(void)
 {
+    heap_lock();
+    bool slides = cycle.kind == CYCLE_LAST_RESORT && gc_heap.lacks_addresses;
+    heap_unlock();
+    if (slides || (gc_heap.config.stress && is_major()))
+        slide_large_objects(&cycle.old_runs, &cycle.old_regions);
     verify_heap(VERIFY_BETWEEN_CYCLES);
     return cycle.live_bytes;
 }

@@ -171,7 +171,7 @@ static Ref allocate_young(Mutator *m, size_t size_bytes)
     return extent.start;
 }
 
-static Ref allocate_large(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_t length)
+static Ref allocate_large(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_t length, bool pinned)
 {
     Request request = {SPACE_LARGE, .size_bytes = size_bytes};
     if (!obtain(m, &request))
@@ -189,7 +189,7 @@ static Ref allocate_large(Mutator *m, uint32_t class_id, size_t size_bytes, uint
         pages_populate(run);
     world_leave_native(m);
     layout_write_header(run.start, class_id, size_bytes, length);
-    large_publish(run);
+    large_publish(run, pinned);
     m->state->allocated_words += size_bytes / WORD_BYTES;
     return run.start;
 }
@@ -200,7 +200,7 @@ Ref gc_allocate(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_t lengt
     if (unlikely(m->state->hidden_words))
         gc_limit_buffer(m, UINT64_MAX);
     if (size_bytes > SMALL_LIMIT_BYTES)
-        return allocate_large(m, class_id, size_bytes, length);
+        return allocate_large(m, class_id, size_bytes, length, false);
     Ref ref = allocate_young(m, size_bytes);
     if (ref)
         layout_write_header(ref, class_id, size_bytes, length);
@@ -211,7 +211,7 @@ Ref gc_allocate_pinned(Mutator *m, uint32_t class_id, size_t size_bytes, uint32_
 {
     assert(gc_is_running(m) && size_bytes >= sizeof(ObjectHeader) && size_bytes % WORD_BYTES == 0);
     if (size_bytes > SMALL_LIMIT_BYTES)
-        return allocate_large(m, class_id, size_bytes, length);
+        return allocate_large(m, class_id, size_bytes, length, true);
     Request request = {SPACE_PINNED, class_id, length, size_bytes};
     if (!obtain(m, &request))
         return REF_NULL;

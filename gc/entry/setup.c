@@ -16,7 +16,7 @@ const char *gc_init(const GcConfig *config)
         return "the maximum heap size is under 2 MB";
     if (config->min_bytes > config->max_bytes)
         return "the initial heap size is larger than the maximum heap size";
-    /* Large objects never move, so spare addresses are what keeps long runs available to them. */
+    /* Spare addresses keep long runs available to large objects, which are costly to move. */
     size_t usable_bytes = ALIGN_UP(config->range_bytes ?: 4 * config->max_bytes, HEAP_COMMIT_ALIGNMENT);
     if (!heap_reserve(gc_min(HEAP_START_BYTES + usable_bytes, ADDRESSABLE_BYTES)))
         return "the system refused the address space for the heap";

@@ -1,8 +1,23 @@
 #include "gc/memory/large.h"
 
+#include "gc/memory/card.h"
 #include "gc/memory/pages.h"
 
-static ExtentList young_runs; /* Guarded by the heap's lock. */
+#include <stdlib.h>
+#include <string.h>
+
+/* Guarded by the heap's lock. */
+static ExtentList young_runs;
+static RefList pinned_objects; /* They are few. */
+
+static Ref *find_pinned_locked(Ref object)
+{
+    VECTOR_EACH (pinned, &pinned_objects) {
+        if (*pinned == object)
+            return pinned;
+    }
+    return NULL;
+}
 
 bool large_take_locked(size_t size_bytes, Extent *run, ExtentList *dirty)
 {
@@ -21,11 +36,13 @@ bool large_take_locked(size_t size_bytes, Extent *run, ExtentList *dirty)
     return true;
 }
 
-void large_publish(Extent run)
+void large_publish(Extent run, bool pinned)
 {
     heap_lock();
     *age_of(run.start) = gc_heap.fresh_age;
     VECTOR_PUSH(&young_runs, run);
+    if (pinned)
+        VECTOR_PUSH(&pinned_objects, run.start);
     heap_unlock();
 }
 
@@ -40,6 +57,9 @@ static void free_run(Extent run)
 {
     heap_poison(run);
     heap_lock();
+    Ref *pinned = find_pinned_locked(run.start);
+    if (pinned)
+        *pinned = VECTOR_POP(&pinned_objects);
     *age_of(run.start) = AGE_FREE;
     pages_free_run_locked(run);
     heap_refund_locked(run.words * WORD_BYTES);
@@ -60,4 +80,30 @@ void large_sweep(ExtentList *runs, ExtentList *survivors)
             free_run(run);
         }
     }
+}
+
+void large_move_up(Extent *run)
+{
+    Ref from = run->start, to = from;
+    ExtentList dirty = {0};
+    heap_lock();
+    if (!region_of(from)->pins && !find_pinned_locked(from)) {
+        /* Its own pages fit if no higher ones do. */
+        pages_free_run_locked(*run);
+        to = pages_take_run_locked(run->words * WORD_BYTES, &dirty);
+        assert(to >= from);
+    }
+    if (to != from) {
+        /* With the lock held, since whoever trims the heap could release the pages that it has left. */
+        memmove(gc_address(to), gc_address(from), run->words * WORD_BYTES);
+        *age_of(from) = AGE_FREE;
+        *age_of(to) = AGE_OLD;
+        bits_clear_block(gc_heap.marks, from);
+        bit_claim(gc_heap.marks, to);
+        card_dirty_between(to, to + run->words - 1);
+        run->start = to;
+    }
+    heap_unlock();
+    free(dirty.items);
+    heap_trim(gc_heap.config.max_bytes);
 }

@@ -185,7 +185,8 @@ Test(heap, only_a_major_frees_a_large_extended_object)
 /* In the proportion of the largest heap to all addresses. */
 static void start_with_few_addresses(void)
 {
-    toy_init((GcConfig){.max_bytes = 48 * MB, .range_bytes = 64 * MB, .processors = 2, .verify = true});
+    toy_init((GcConfig){
+        .max_bytes = 48 * MB, .range_bytes = 64 * MB, .processors = 2, .verify = true, .log = true});
     toy_attach(t);
 }
 
@@ -234,6 +235,40 @@ Test(heap, sparse_regions_make_way_for_one_large_object)
 Test(heap, full_regions_make_way_for_one_large_object)
 {
     expect_room_among_survivors(400, 2000);
+}
+
+Test(heap, large_survivors_make_way_for_one_larger_object)
+{
+    enum {
+        COUNT = 1000,
+        PERIOD = 10,
+        SLOTS = 40000 / sizeof(RefSlot)
+    };
+    start_with_few_addresses();
+    Ref pinned = roots[2] = toy_new_pinned(t, TOY_ARRAY, SLOTS);
+    roots[0] = toy_new(t, TOY_ARRAY, COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        Ref array = toy_new(t, TOY_ARRAY, SLOTS);
+        gc_store(m, toy_slot(roots[0], i), array);
+        Ref node = toy_new_node(t, i);
+        gc_store(m, toy_slot(gc_load(toy_slot(roots[0], i)), SLOTS - 1), node);
+    }
+    for (uint32_t i = 0; i < COUNT; i++)
+        if (i % PERIOD)
+            gc_store(m, toy_slot(roots[0], i), REF_NULL);
+    Ref critical = gc_pin(m, gc_load(toy_slot(roots[0], PERIOD)));
+    Ref last = roots[3] = gc_load(toy_slot(roots[0], COUNT - PERIOD));
+    RefSlot *weak = gc_weak_root_new(m, last);
+    gc_store(m, toy_slot(pinned, 0), last);
+
+    cr_assert(toy_new(t, TOY_BYTES, 40 * MB));
+    cr_assert(strstr(toy_log(), "Pause Move Large"));
+    cr_assert_neq(roots[3], last);
+    cr_assert(gc_weak_refers_to(m, weak, roots[3]) && gc_load(toy_slot(pinned, 0)) == roots[3]);
+    cr_assert(roots[2] == pinned && gc_load(toy_slot(roots[0], PERIOD)) == critical);
+    gc_collect(m);
+    for (uint32_t i = 0; i < COUNT; i += PERIOD)
+        cr_assert_eq(toy_node(gc_load(toy_slot(gc_load(toy_slot(roots[0], i)), SLOTS - 1)))->value, i);
 }
 
 Test(heap, an_idle_program_gives_its_memory_back)

@@ -443,6 +443,21 @@ Test(race, roots_frozen_into_an_old_array_survive_and_thaw)
     cr_assert_eq(child_value(0), 7);
 }
 
+Test(race, young_holder_follows_a_large_object_that_moves)
+{
+    toy_new(t, TOY_BYTES, MB); /* It leaves a gap. */
+    Ref before = roots[0] = toy_new(t, TOY_BYTES, MB);
+    toy_bytes(before)[0] = 7;
+    AS_COLLECTOR(cycle_start_marking(CYCLE_LAST_RESORT));
+    roots[1] = toy_new_node(t, 0); /* Never marked in this cycle. */
+    gc_store(m, toy_slot(roots[1], 0), roots[0]);
+    gc_heap.lacks_addresses = true;
+    finish_cycle();
+    cr_assert_neq(roots[0], before);
+    cr_assert_eq(gc_load(toy_slot(roots[1], 0)), roots[0]);
+    cr_assert_eq(toy_bytes(roots[0])[0], 7);
+}
+
 static void *release_brake(void *unused)
 {
     while (gc_is_running(m))

@@ -41,7 +41,7 @@ REMOVALS = [
             "references_trace_finalizable(); mark_merge_finalizable();"),
     Removal("pin_between_plan_and_flip_cancels_the_move", "memory/forward.c", "forwarding->cancelled = true;", ""),
     Removal("large_array_zeroed_across_mark_start_survives", "entry/allocate.c", "Extent run = request.memory.extent;",
-            "Extent run = request.memory.extent; large_publish(run);\n#define large_publish(run)\n"),
+            "Extent run = request.memory.extent; large_publish(run, 0);\n#define large_publish(...)\n"),
     Removal("deleted_global_root_is_marked", "collect/roots.c", "if (m->marking)", "if (0)"),
     Removal("instance_keeps_its_class_owner", "collect/mark.c", "unlikely(layout->owner)", "0"),
     Removal("parked_threads_have_their_roots_marked_and_healed", "collect/world.c",
@@ -52,6 +52,7 @@ REMOVALS = [
             "card_note_crossing(index);", ";"),
     Removal("roots_frozen_into_an_old_array_survive_and_thaw", "barrier.h",
             "__atomic_store_n(&base[GC_CARD_OFFSET", "if (0) __atomic_store_n(&base[GC_CARD_OFFSET"),
+    Removal("young_holder_follows_a_large_object_that_moves", "collect/slide.c", "*age_of(ref) != AGE_OLD", "0"),
     Removal("slowed_thread_goes_on_when_the_cycle_ends", "collect/brake.c", "brake.releases++;", ""),
     Removal("held_threads_that_miss_a_stop_catch_up", "collect/world.c", "for_each_mutator(catch_up_for, &log);", ""),
 ]
