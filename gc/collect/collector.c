@@ -180,7 +180,8 @@ static void return_idle_memory_locked(size_t needed_bytes)
     collector.trimmed_nanos = gc_nanos();
     gc_heap.peak_used_bytes = gc_heap.used_bytes;
     heap_unlock();
-    heap_trim(gc_max(needed_bytes, gc_heap.config.min_bytes));
+    while (heap_trim_some(gc_max(needed_bytes, gc_heap.config.min_bytes)))
+        pacer_rest();
     heap_lock();
 }
 

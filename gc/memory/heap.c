@@ -86,15 +86,19 @@ void heap_announce_change_locked(void)
     pthread_cond_broadcast(&gc_heap.changed);
 }
 
+bool heap_trim_some(size_t target_bytes)
+{
+    heap_lock();
+    bool trimmed = gc_heap.committed_bytes > gc_max(target_bytes, gc_heap.used_bytes) &&
+                   (region_release_idle_locked() || pages_release_idle_locked());
+    heap_unlock();
+    return trimmed;
+}
+
 void heap_trim(size_t target_bytes)
 {
-    /* A region's worth for each hold of the lock, so that no allocation waits long. */
-    for (bool more = true; more;) {
-        heap_lock();
-        more = gc_heap.committed_bytes > gc_max(target_bytes, gc_heap.used_bytes) &&
-               (region_release_idle_locked() || pages_release_idle_locked());
-        heap_unlock();
-    }
+    while (heap_trim_some(target_bytes))
+        continue;
 }
 
 void heap_poison(Extent extent)

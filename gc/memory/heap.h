@@ -98,6 +98,9 @@ void heap_refund_locked(size_t size_bytes);
 void heap_announce_change_locked(void);
 /* Gives free memory back to the system until at most `target_bytes` are committed, or none is left. */
 void heap_trim(size_t target_bytes);
+/* One step of that, of a region's worth, so that no allocation waits long. False if there was nothing to do.
+ */
+bool heap_trim_some(size_t target_bytes);
 /* Fills freed memory with POISON_BYTE if the heap is being checked. */
 void heap_poison(Extent extent);
 

@@ -81,8 +81,10 @@ static bool take_idle(size_t *from, size_t end, Extent *stretch)
 
 static void release_idle(size_t from, size_t end)
 {
-    for (Extent stretch; take_idle(&from, end, &stretch);)
-        pages_release_locked(stretch);
+    for (Extent stretch; take_idle(&from, end, &stretch);) {
+        pages_release(stretch);
+        gc_heap.committed_bytes -= stretch.words * WORD_BYTES;
+    }
 }
 
 Ref pages_next_region_locked(void)
@@ -158,12 +160,11 @@ bool pages_release_idle_locked(void)
     return false;
 }
 
-void pages_release_locked(Extent extent)
+void pages_release(Extent extent)
 {
     size_t size_bytes = extent.words * WORD_BYTES;
     if (madvise(gc_address(extent.start), size_bytes, MADV_DONTNEED) != 0)
         memset(gc_address(extent.start), 0, size_bytes); /* The process has locked its memory. */
-    gc_heap.committed_bytes -= size_bytes;
 }
 
 void pages_populate(Extent extent)

@@ -23,6 +23,6 @@ void pages_free_run_locked(Extent run);
 /* Gives some resident free pages back to the system. Returns false if there are none. */
 bool pages_release_idle_locked(void);
 /* Gives `extent` back to the system. It reads as zeros afterwards. */
-void pages_release_locked(Extent extent);
+void pages_release(Extent extent);
 /* Faults in the pages that `extent` touches with one call, which is cheaper than a trap for each. */
 void pages_populate(Extent extent);

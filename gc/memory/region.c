@@ -99,7 +99,10 @@ bool region_release_idle_locked(void)
     size_t warmer = gc_min(--regions.idle.count, WARM_REGIONS);
     Ref *cold = &regions.idle.items[regions.idle.count - warmer], region = *cold;
     memmove(cold, cold + 1, warmer * sizeof(Ref));
-    pages_release_locked(region_extent(region));
+    gc_heap.committed_bytes -= REGION_BYTES;
+    heap_unlock();
+    pages_release(region_extent(region));
+    heap_lock();
     VECTOR_PUSH(&regions.released, region);
     return true;
 }

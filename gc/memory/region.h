@@ -20,7 +20,8 @@ void region_clear_marks(Ref region);
  * add. */
 bool region_prefault_locked(void);
 bool region_has_idle_locked(void);
-/* Gives a long-idle region back to the system. Returns false if there is none. */
+/* Gives a long-idle region back to the system, dropping the lock meanwhile. Returns false if there is none.
+ */
 bool region_release_idle_locked(void);
 
 /* These make long runs of addresses free for large objects. */

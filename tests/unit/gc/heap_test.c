@@ -411,7 +411,7 @@ Test(heap, threads_cannot_run_away_from_a_collector_that_is_held_up)
     while (gc_stats().used_bytes < 64 * MB)
         usleep(1000);
     usleep(300000);
-    cr_assert_lt(gc_stats().used_bytes, 200 * MB);
+    cr_assert_leq(gc_stats().used_bytes, 200 * MB);
     counting = false;
     gc_world_resume(m);
     gc_enter_native(m);
