@@ -189,6 +189,8 @@ bool class_initialize(Thread *t, Class *class)
 
 bool class_prepare_instantiation(Thread *t, Class *class, const char *error_class)
 {
+    if (class->primitive)
+        return throw_new(t, error_class, NULL);
     if (class->access & (ACC_ABSTRACT | ACC_INTERFACE))
         return throw_new(t, error_class, "%s", class_external_name(class));
     /* Only the VM makes mirrors. */

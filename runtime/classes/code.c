@@ -1,5 +1,7 @@
 #include "runtime/classes/code.h"
 
+#define GUESS_COUNT 2048
+
 uint32_t code_first_site(const Code *code, uint32_t offset)
 {
     /* A binary search without branches: stack walks visit sites in no order that can be predicted. */
@@ -11,5 +13,16 @@ uint32_t code_first_site(const Code *code, uint32_t offset)
 
 Site *code_site_at(const Code *code, const uint8_t *pc)
 {
-    return &code->sites[code_first_site(code, (uint32_t)(pc - code->instructions) + 1) - 1];
+    /* Exceptions walk the same stacks over and over. A guess is checked, so it may be stale or another's. */
+    static _Atomic uint16_t guesses[GUESS_COUNT];
+    _Atomic uint16_t *guess = &guesses[(uintptr_t)pc / 4 % GUESS_COUNT];
+    uint32_t offset = (uint32_t)(pc - code->instructions);
+    uint32_t index = atomic_load_explicit(guess, memory_order_relaxed);
+    if (index + 1 < code->site_count && code->sites[index].offset <= offset &&
+        offset < code->sites[index + 1].offset)
+        return &code->sites[index];
+    index = code_first_site(code, offset + 1) - 1;
+    if (index + 1 < code->site_count)
+        atomic_store_explicit(guess, (uint16_t)index, memory_order_relaxed);
+    return &code->sites[index];
 }

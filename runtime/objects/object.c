@@ -67,7 +67,7 @@ static ALWAYS_INLINE Ref traced(Thread *t, Ref object)
     return object;
 }
 
-static ALWAYS_INLINE Ref allocate(Thread *t, Class *class, size_t size_bytes, uint32_t length)
+static ALWAYS_INLINE Ref allocate_quickly(Thread *t, const Class *class, size_t size_bytes, uint32_t length)
 {
     Ref object = size_bytes <= MAX_BUFFERED_BYTES ? gc_try_allocate(&t->mutator, (uint32_t)(size_bytes / 8))
                                                   : REF_NULL;
@@ -75,8 +75,32 @@ static ALWAYS_INLINE Ref allocate(Thread *t, Class *class, size_t size_bytes, ui
         object_header(object)->class_id = class_id(class);
         if (length)
             ((ArrayHeader *)gc_address(object))->length = length;
-        return traced(t, object);
     }
+    return object;
+}
+
+static size_t array_size_bytes(const Class *array_class, int32_t length)
+{
+    return ALIGN_UP(ARRAY_DATA_OFFSET + ((size_t)length << array_class->layout.element_shift), 8);
+}
+
+Ref object_new_quickly(Thread *t, const Class *class)
+{
+    return options.trace ? REF_NULL : allocate_quickly(t, class, class->layout.size_bytes, 0);
+}
+
+Ref array_new_quickly(Thread *t, const Class *array_class, int32_t length)
+{
+    if (length < 0 || options.trace)
+        return REF_NULL;
+    return allocate_quickly(t, array_class, array_size_bytes(array_class, length), (uint32_t)length);
+}
+
+static ALWAYS_INLINE Ref allocate(Thread *t, Class *class, size_t size_bytes, uint32_t length)
+{
+    Ref object = allocate_quickly(t, class, size_bytes, length);
+    if (likely(object))
+        return traced(t, object);
     object = gc_allocate(&t->mutator, class_id(class), size_bytes, length);
     if (!object)
         throw_out_of_memory(t, "Java heap space");
@@ -103,8 +127,7 @@ Ref array_new(Thread *t, Class *array_class, int32_t length)
         throw_out_of_memory(t, "Requested array size exceeds VM limit");
         return REF_NULL;
     }
-    size_t size_bytes = ARRAY_DATA_OFFSET + ((size_t)length << array_class->layout.element_shift);
-    return allocate(t, array_class, ALIGN_UP(size_bytes, 8), (uint32_t)length);
+    return allocate(t, array_class, array_size_bytes(array_class, length), (uint32_t)length);
 }
 
 static Class *primitive_array_class(BasicType element)

@@ -80,6 +80,9 @@ MUST_USE Ref object_new(Thread *t, Class *class);
 /* Throws NegativeArraySizeException and OutOfMemoryError. */
 MUST_USE Ref array_new(Thread *t, Class *array_class, int32_t length);
 MUST_USE Ref array_new_primitive(Thread *t, BasicType element, int32_t length);
+/* These two take from the thread's buffer or return null, and neither collect nor throw. */
+MUST_USE Ref object_new_quickly(Thread *t, const Class *class);
+MUST_USE Ref array_new_quickly(Thread *t, const Class *array_class, int32_t length);
 /* A byte[] holding a copy of `bytes`, which lie outside the heap. */
 MUST_USE Ref array_from_bytes(Thread *t, const void *bytes, int32_t length);
 /* As multianewarray. */

@@ -32,7 +32,6 @@
     X(reflect_array_builtins) \
     X(member_builtins) \
     X(accessor_builtins) \
-    X(accessor_factory_builtins) \
     X(class_nesting_builtins) \
     X(stack_trace_builtins) \
     X(stack_walker_builtins) \

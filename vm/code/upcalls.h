@@ -9,7 +9,7 @@
 /* Intrinsics: methods whose body is replaced with one instruction, or with a call of C. */
 
 /* Takes the method's first six arguments and returns its result. It runs in running state and never polls,
- * allocates or throws, so it does a bounded amount of work, or stops when a poll is due. For anything else (a
+ * collects or throws, so it does a bounded amount of work, or stops when a poll is due. For anything else (a
  * null, a bad index, too long an input) it returns LEAF_DECLINED, having changed nothing that the method's
  * own body, which then runs, will not write again. It returns a 32-bit result with the upper half clear. */
 typedef Value (*Leaf)(Value, Value, Value, Value, Value, Value);
@@ -90,12 +90,11 @@ MUST_USE bool library_prepare_offsets(Thread *t);
 void library_prepare_linkers(void);
 /* Whether a call of that Methodref is given an appendix after its arguments. */
 bool library_takes_appendix(const Class *holder, uint32_t index);
-/* What a call of a static method is linked to: itself, or a native method that does its work sooner. Throws
- * OutOfMemoryError. */
-MUST_USE Method *library_stand_in(Thread *t, Method *method);
 /* Whether it is Reflection.getCallerClass; and whether that looks through a frame of the method. */
 bool library_asks_for_caller(const Method *method);
 bool library_passes_calls_on(const Method *method);
+/* Whether all that it does is to make its argument, a method handle, a constant in its own code. */
+bool library_customizes_handle(const Method *method);
 /* Whether it is Reference.referent, which the collector must see being read. */
 bool library_is_referent(const Field *field);
 /* Whether the library writes the class's final fields after all; and whether it keeps even reflection from

@@ -415,7 +415,9 @@ void build_call(Builder *b, const Instruction *instruction, Node **arguments)
     switch (op_base(instruction->op)) {
     case OP_call_static_0:
     case OP_call_direct_0:
-        if (!fold_caller(b, &call))
+        if (library_customizes_handle(call.resolved) && arguments[0]->object)
+            builder_flow(b, call.site + 1);
+        else if (!fold_caller(b, &call))
             call_known(b, &call, call.resolved, op_base(instruction->op) == OP_call_direct_0);
         break;
     case OP_call_handle_0:

@@ -255,8 +255,7 @@ static bool link_call(Thread *t, Linking *l)
 
     link.target = resolved;
     if (l->bytecode == BC_INVOKESTATIC)
-        return need_initialized(t, l, resolved->holder) && (link.target = library_stand_in(t, resolved)) &&
-               use_call_link(t, l, OP_call_static_0, link);
+        return need_initialized(t, l, resolved->holder) && use_call_link(t, l, OP_call_static_0, link);
     if (l->bytecode == BC_INVOKESPECIAL ||
         (l->bytecode == BC_INVOKEVIRTUAL && !method_can_be_overridden(resolved) &&
          !(resolved->access & ACC_ABSTRACT)))

@@ -22,6 +22,7 @@ bool intrinsic_is_indispensable(const Intrinsic *intrinsic, const Method *method
 MUST_USE bool intrinsics_give_way(const Class *changed, bool (*decode_again)(Method *method));
 
 extern const IntrinsicClass aes_intrinsics[];
+extern const IntrinsicClass accessor_intrinsics[]; /* In vm/jdk/invoke. */
 extern const IntrinsicClass archive_intrinsics[];
 extern const IntrinsicClass array_intrinsics[];
 extern const IntrinsicClass base64_intrinsics[];
@@ -34,6 +35,7 @@ extern const IntrinsicClass decimal_intrinsics[];
 extern const IntrinsicClass digest_intrinsics[];
 extern const IntrinsicClass element_intrinsics[];
 extern const IntrinsicClass ghash_intrinsics[];
+extern const IntrinsicClass handle_intrinsics[];
 extern const IntrinsicClass instruction_intrinsics[];
 extern const IntrinsicClass math_intrinsics[];
 extern const IntrinsicClass modular_power_intrinsics[];
@@ -41,6 +43,7 @@ extern const IntrinsicClass native_intrinsics[];
 extern const IntrinsicClass parse_intrinsics[];
 extern const IntrinsicClass poly1305_intrinsics[];
 extern const IntrinsicClass sort_intrinsics[];
+extern const IntrinsicClass string_case_intrinsics[];
 extern const IntrinsicClass string_coding_intrinsics[];
 extern const IntrinsicClass string_compare_intrinsics[];
 extern const IntrinsicClass string_search_intrinsics[];

@@ -44,6 +44,29 @@ LEAF(get_length, array)
                                                                 : DECLINED;
 }
 
+static Value new_result(Ref object)
+{
+    return object ? ref_result(object) : DECLINED;
+}
+
+LEAF(new_array, component, length)
+{
+    /* Pairs with the store that publishes an array class. */
+    const Class *class =
+        component.ref ? atomic_load_explicit(&mirror_class(component.ref)->array_class, memory_order_acquire)
+                      : NULL;
+    return class ? new_result(array_new_quickly(thread_current(), class, length.i)) : DECLINED;
+}
+
+LEAF(allocate_instance, mirror)
+{
+    const Class *class = mirror.ref ? mirror_class(mirror.ref) : NULL;
+    if (!class || class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class->layout.kind != GC_PLAIN ||
+        !class_is_initialized(class))
+        return DECLINED;
+    return new_result(object_new_quickly(thread_current(), class));
+}
+
 LEAF(refers_to, reference, object)
 {
     RefSlot *referent = object_at(reference.ref, KNOWN_OFFSET("java/lang/ref/Reference", "referent"));
@@ -95,7 +118,11 @@ static const Intrinsic class_class[] = {
     {0},
 };
 
-static const Intrinsic array[] = {{"getLength", "(" OBJECT ")I", READING(get_length)}, {0}};
+static const Intrinsic array[] = {
+    {"getLength", "(" OBJECT ")I", READING(get_length)},
+    {"newArray", "(Ljava/lang/Class;I)" OBJECT, WRITING(new_array)},
+    {0},
+};
 
 /* The answers of this table and the next change by themselves, so two calls must never be merged. */
 static const Intrinsic reference[] = {{"refersTo0", "(" OBJECT ")Z", WRITING(refers_to)}, {0}};
@@ -107,6 +134,7 @@ static const Intrinsic system_class[] = {
 };
 
 static const Intrinsic unsafe[] = {
+    {"allocateInstance", "(Ljava/lang/Class;)" OBJECT, WRITING(allocate_instance), .ignores_receiver = true},
     {"copyMemory", "(" OBJECT "J" OBJECT "JJ)V", RAW_LEAF(copy_memory), .ignores_receiver = true},
     {"setMemory", "(" OBJECT "JJB)V", RAW_LEAF(set_memory), .ignores_receiver = true},
     {0},

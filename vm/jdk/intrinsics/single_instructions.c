@@ -47,9 +47,6 @@ static const Intrinsic virtual_thread[] = {
     {0},
 };
 
-/* Customising a handle only helps a JIT. */
-static const Intrinsic invokers[] = {{"checkCustomized", NULL, OP_NONE, .essential = true}, {0}};
-
 static const Intrinsic string[] = {
     {"length", "()I", OP_string_length, .fields = {"value", "coder"}},
     {"charAt", "(I)C", OP_string_char_at, .fields = {"value", "coder"}},
@@ -149,7 +146,6 @@ const IntrinsicClass instruction_intrinsics[] = {
     {"java/lang/VirtualThread", virtual_thread},
     {"jdk/internal/vm/Continuation", continuation},
     {"java/lang/ref/Reference", reference},
-    {"java/lang/invoke/Invokers", invokers},
     {"java/lang/String", string},
     {"java/lang/StringUTF16", string_utf16},
     {"java/lang/Float", float_class},

@@ -188,12 +188,80 @@ LEAF(decode_utf8, from, start, end, to, index)
     return int_result((int32_t)(out - ELEMENTS(uint16_t, to.ref)));
 }
 
+#define ENCODED_CHARS 1024
+
+static uint8_t *put_continuation(uint8_t *out, uint32_t point, unsigned shift)
+{
+    *out = (uint8_t)(0x80 | (point >> shift & 0x3f));
+    return out + 1;
+}
+
+/* Encodes up to ENCODED_CHARS from `*index` on, and one more if that ends a pair. Returns the number of
+ * bytes, or -1 at a surrogate that is not in a pair. */
+static int32_t encode_slice(Text text, int32_t *index, uint8_t *encoded)
+{
+    const uint16_t *chars = (const uint16_t *)text.bytes;
+    uint8_t *out = encoded;
+    int32_t at = *index;
+    for (int32_t end = at + smaller(text.length - at, ENCODED_CHARS); at < end;) {
+        uint32_t point = chars[at++];
+        if (point < 0x80) {
+            *out++ = (uint8_t)point;
+            continue;
+        }
+        if (point < 0x800) {
+            *out++ = (uint8_t)(0xc0 | point >> 6);
+        } else if (point - 0xd800 >= 0x800) {
+            *out++ = (uint8_t)(0xe0 | point >> 12);
+            out = put_continuation(out, point, 6);
+        } else {
+            uint32_t low = at < text.length ? chars[at++] - 0xdc00U : UINT32_MAX;
+            if (point >= 0xdc00 || low >= 0x400)
+                return -1;
+            point = 0x10000 + ((point - 0xd800) << 10) + low;
+            *out++ = (uint8_t)(0xf0 | point >> 18);
+            out = put_continuation(put_continuation(out, point, 12), point, 6);
+        }
+        out = put_continuation(out, point, 0);
+    }
+    *index = at;
+    return (int32_t)(out - encoded);
+}
+
+/* (byte[] chars, boolean replaces). The first pass finds the size, and leaves a short text encoded. */
+ROUTINE(encode_utf8)
+{
+    if (!args[0].ref || array_length(args[0].ref) / 2 > INT32_MAX / 3)
+        return DECLINED;
+    uint8_t encoded[3 * ENCODED_CHARS + 1];
+    int32_t length = array_length(args[0].ref) / 2, size = 0, part = 0;
+    for (int32_t index = 0; index < length; size += part) {
+        thread_poll(t);
+        part = encode_slice(text_in_bytes(args[0].ref, CODER_UTF16), &index, encoded);
+        if (part < 0)
+            return DECLINED;
+    }
+    if (part == size)
+        return ref_result(array_from_bytes(t, encoded, size));
+    HANDLE_SCOPE(t);
+    Handle result = handle_new(t, array_new_primitive(t, TYPE_BYTE, size));
+    for (int32_t index = 0, done = 0; *result && index < length; done += part) {
+        thread_poll(t);
+        part = encode_slice(text_in_bytes(args[0].ref, CODER_UTF16), &index, encoded);
+        if (!array_has(*result, done, part))
+            return DECLINED;
+        memcpy(ELEMENTS(uint8_t, *result) + done, encoded, (size_t)part);
+    }
+    return ref_result(*result);
+}
+
 static const Intrinsic string[] = {
     {"getChars", "(II[CI)V", WRITING(get_chars)},
     {"getBytes", "([BIB)V", WRITING(get_bytes)},
     {"getBytes", "([BIIBI)V", WRITING(get_some_bytes)},
     {"decodeASCII", "([BI[CII)I", WRITING(decode_ascii)},
     {"decodeUTF8_UTF16", "([BII[BIZ)I", WRITING(decode_utf8)},
+    {"encodeUTF8_UTF16", "([BZ)[B", RUNNING(encode_utf8)},
     {0},
 };
 

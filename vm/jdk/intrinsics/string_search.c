@@ -2,6 +2,8 @@
 #include "vm/jdk/intrinsics/text.h"
 
 #define NOT_FOUND int_result(-1)
+/* How many places are tried for both ends of a pattern, before the search for its first character goes on. */
+#define ENDS_STRETCH 512
 
 /* The first set bit marks the first zero byte; later bits mean nothing. */
 static ALWAYS_INLINE uint64_t zero_bytes(uint64_t word)
@@ -119,13 +121,54 @@ static bool must_yield_after(int64_t *work, int32_t more)
     return leaf_must_yield();
 }
 
+/* The first index from `start` to `end` at which the text has `first`, and `gap` further on `last`; else
+ * `end`. */
+#define FIND_ENDS(name, Type)                                                                         \
+    static inline int32_t name(const Type *text, int32_t start, int32_t end, Type first, Type last,   \
+                               int32_t gap)                                                           \
+    {                                                                                                 \
+        typedef Type Vector __attribute__((vector_size(16), aligned(sizeof(Type))));                  \
+        typedef uint64_t Words __attribute__((vector_size(16)));                                      \
+        enum {                                                                                        \
+            LANES = sizeof(Vector) / sizeof(Type)                                                     \
+        };                                                                                            \
+        for (; end - start >= LANES; start += LANES) {                                                \
+            Words found = (Words)((*(const Vector *)(text + start) == first) &                        \
+                                  (*(const Vector *)(text + start + gap) == last));                   \
+            if (found[0] | found[1])                                                                  \
+                return start + (found[0] ? first_set_byte(found[0]) : 8 + first_set_byte(found[1])) / \
+                                   (int32_t)sizeof(Type);                                             \
+        }                                                                                             \
+        while (start < end && !(text[start] == first && text[start + gap] == last))                   \
+            start++;                                                                                  \
+        return start;                                                                                 \
+    }
+
+FIND_ENDS(find_ends_in_bytes, uint8_t)
+FIND_ENDS(find_ends_in_chars, uint16_t)
+
+/* The first index from `start` to `end` at which both ends of the pattern match, or an earlier one; `end` if
+ * there is none, or INTERRUPTED. The C library is quickest to a rare first character. Where that has been
+ * seen, it is likely to be common. */
+static ALWAYS_INLINE int32_t find_candidate(Text text, Text pattern, int32_t start, int32_t end)
+{
+    int32_t gap = pattern.length - 1;
+    uint16_t first = (uint16_t)text_char(pattern, 0), last = (uint16_t)text_char(pattern, gap);
+    if (!text.coder)
+        start = find_char(text, first, start, end);
+    if (start == INTERRUPTED)
+        return INTERRUPTED;
+    end = start + smaller(end - start, ENDS_STRETCH);
+    return text.coder ? find_ends_in_chars((const uint16_t *)text.bytes, start, end, first, last, gap)
+                      : find_ends_in_bytes(text.bytes, start, end, (uint8_t)first, (uint8_t)last, gap);
+}
+
 /* `pattern` is not empty, and `text` can hold its characters. */
 static Value find_text(Text text, Text pattern, int32_t start)
 {
     int32_t end = text.length - pattern.length + 1;
-    uint16_t first = (uint16_t)text_char(pattern, 0);
     for (int64_t work = 0; start < end;) {
-        int32_t index = find_char(text, first, start, end);
+        int32_t index = find_candidate(text, pattern, start, end);
         if (index == INTERRUPTED || index == end)
             return scan_result(index, NOT_FOUND);
         int32_t common = text_common_prefix(text_part(text, index, pattern.length), pattern, pattern.length);

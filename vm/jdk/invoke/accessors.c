@@ -1,6 +1,5 @@
 #include "vm/jdk/invoke/accessors.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "loader/load/stock.h"
@@ -8,12 +7,10 @@
 #include "runtime/objects/known.h"
 #include "runtime/objects/mirror.h"
 #include "vm/code/passes.h"
-#include "vm/code/upcalls.h"
+#include "vm/jdk/intrinsics/leaf.h"
 #include "vm/jdk/invoke/flat_handle.h"
-#include "vm/jdk/invoke/linker.h"
 #include "vm/jdk/invoke/signature.h"
 #include "vm/jdk/reflect/member.h"
-#include "vm/native/builtin.h"
 
 #define PACKAGE "jdk/internal/reflect/"
 #define FACTORY PACKAGE "MethodHandleAccessorFactory"
@@ -32,12 +29,6 @@
 #define FIELD "Ljava/lang/reflect/Field;"
 #define GIVES(Kind) ")L" PACKAGE Kind "AccessorImpl;"
 
-#define NEW_METHOD_ACCESSOR "newMethodAccessor", "(" METHOD "Z" GIVES("Method")
-#define NEW_CONSTRUCTOR_ACCESSOR "newConstructorAccessor", "(" CONSTRUCTOR GIVES("Constructor")
-#define NEW_SERIALIZING_ACCESSOR \
-    "newSerializableConstructorAccessor", "(Ljava/lang/Class;" CONSTRUCTOR GIVES("Constructor")
-#define NEW_FIELD_ACCESSOR "newFieldAccessor", "(" FIELD "Z" GIVES("Field")
-
 /* A longer list of arguments is rare enough for the JDK's handles. */
 #define MAX_FLAT_ARGUMENTS 32
 
@@ -51,7 +42,7 @@ static bool handles_are_flat(Thread *t)
     };
     static _Atomic int answer;
     if (answer == UNKNOWN) {
-        bool flat = passes.on[PASS_INDY] && stock_covers(t, FACTORY " " ACCESSORS);
+        bool flat = passes.on[PASS_INTRINSICS] && stock_covers(t, FACTORY " " ACCESSORS);
         atomic_compare_exchange_strong(&answer, &(int){UNKNOWN}, flat ? FLAT : CHAINED);
     }
     return answer == FLAT;
@@ -65,77 +56,72 @@ bool accessors_call_flat_handles(Thread *t, const Class *caller)
     return place && place[caller->name->length] == ' ' && handles_are_flat(t);
 }
 
-/* Runs the factory's own method. `args` is a frame, so its references survive the look-up. */
-static bool ask_factory(Thread *t, const char *name, const char *descriptor, const Value *args, Value *result)
-{
-    Method *method = known_method(t, FACTORY, name, descriptor);
-    return method && engine_invoke(t, method, args, result);
-}
-
 /* As the factory does it, so that an initialiser sees the same stack. */
 static bool initialize_holder(Thread *t, const Class *holder)
 {
-    return class_is_initialized(holder) || ask_factory(t, "ensureClassInitialized", "(Ljava/lang/Class;)V",
-                                                       &(Value){.ref = holder->mirror}, NULL);
+    if (class_is_initialized(holder))
+        return true;
+    Method *method = KNOWN_METHOD(t, FACTORY, "ensureClassInitialized", "(Ljava/lang/Class;)V");
+    return method && engine_invoke(t, method, &(Value){.ref = holder->mirror}, NULL);
 }
 
 /* False, with or without an exception, if the factory must make the accessor of `*executable`. */
 static bool is_usual(Thread *t, const Value *executable)
 {
-    const Method *method = reflect_method_of(executable->ref);
+    const Method *method = executable->ref ? reflect_method_of(executable->ref) : NULL;
+    if (!method || method->argument_count > MAX_FLAT_ARGUMENTS || !handles_are_flat(t))
+        return false;
+    Method *question = KNOWN_METHOD(t, FACTORY, "useNativeAccessor", "(Ljava/lang/reflect/Executable;)Z");
     Value is_native;
-    return method && method->argument_count <= MAX_FLAT_ARGUMENTS && handles_are_flat(t) &&
-           ask_factory(t, "useNativeAccessor", "(Ljava/lang/reflect/Executable;)Z", executable, &is_native) &&
-           !is_native.i;
-}
-
-static Ref new_handle(Thread *t, const Value *executable, Class *holder)
-{
-    if (!initialize_holder(t, holder))
-        return REF_NULL;
-    Handle types = handle_new(t, reflect_parameter_types_of(executable->ref));
-    return flat_handle_for_call(t, reflect_method_of(executable->ref), holder, types);
+    return question && engine_invoke(t, question, executable, &is_native) && !is_native.i;
 }
 
 /* `make` is a static method that takes an executable and a handle. */
-static bool new_call_accessor(Thread *t, Method *make, const Value *executable, Class *holder, Value *result)
+static Value new_call_accessor(Thread *t, Method *make, const Value *executable, Class *holder)
 {
-    Ref handle = make ? new_handle(t, executable, holder) : REF_NULL;
-    return handle && engine_invoke(t, make, (Value[]){*executable, {.ref = handle}}, result);
+    HANDLE_SCOPE(t);
+    if (!make || !initialize_holder(t, holder))
+        return DECLINED;
+    Handle types = handle_new(t, reflect_parameter_types_of(executable->ref));
+    Ref handle = flat_handle_for_call(t, reflect_method_of(executable->ref), holder, types);
+    Value accessor;
+    return handle && engine_invoke(t, make, (Value[]){*executable, {.ref = handle}}, &accessor)
+               ? ref_result(accessor.ref)
+               : DECLINED;
 }
 
 /* (Method method, boolean callerSensitive) */
-BUILTIN(new_method_accessor)
+ROUTINE(new_method_accessor)
 {
     if (args[1].i || !is_usual(t, &args[0]))
-        return !t->exception && ask_factory(t, NEW_METHOD_ACCESSOR, args, result);
+        return DECLINED;
     Method *make = KNOWN_METHOD(t, METHOD_ACCESSOR, "methodAccessor", "(" METHOD HANDLE GIVES("Method"));
-    return new_call_accessor(t, make, &args[0], reflect_method_of(args[0].ref)->holder, result);
+    return new_call_accessor(t, make, &args[0], reflect_method_of(args[0].ref)->holder);
 }
 
-static bool new_allocating_accessor(Thread *t, const Value *constructor, Class *allocated, Value *result)
+static Value new_allocating_accessor(Thread *t, const Value *constructor, Class *allocated)
 {
     Method *make = KNOWN_METHOD(t, CONSTRUCTOR_ACCESSOR, "constructorAccessor",
                                 "(" CONSTRUCTOR HANDLE GIVES("Constructor"));
-    return new_call_accessor(t, make, constructor, allocated, result);
+    return new_call_accessor(t, make, constructor, allocated);
 }
 
 /* (Constructor constructor) */
-BUILTIN(new_constructor_accessor)
+ROUTINE(new_constructor_accessor)
 {
-    if (!is_usual(t, &args[0]))
-        return !t->exception && ask_factory(t, NEW_CONSTRUCTOR_ACCESSOR, args, result);
-    return new_allocating_accessor(t, &args[0], reflect_method_of(args[0].ref)->holder, result);
+    return is_usual(t, &args[0])
+               ? new_allocating_accessor(t, &args[0], reflect_method_of(args[0].ref)->holder)
+               : DECLINED;
 }
 
 /* (Class allocated, Constructor constructor), which is that of a superclass. */
-BUILTIN(new_serializing_accessor)
+ROUTINE(new_serializing_accessor)
 {
     Class *allocated = args[0].ref ? mirror_class(args[0].ref) : NULL;
-    if (!allocated || !args[1].ref || allocated->access & ACC_ABSTRACT || !is_usual(t, &args[1]) ||
+    if (!allocated || allocated->access & ACC_ABSTRACT || !is_usual(t, &args[1]) ||
         !class_is_subtype(allocated, reflect_method_of(args[1].ref)->holder))
-        return !t->exception && ask_factory(t, NEW_SERIALIZING_ACCESSOR, args, result);
-    return new_allocating_accessor(t, &args[1], allocated, result);
+        return DECLINED;
+    return new_allocating_accessor(t, &args[1], allocated);
 }
 
 static Method *field_accessor_constructor(Thread *t, BasicType type)
@@ -146,47 +132,33 @@ static Method *field_accessor_constructor(Thread *t, BasicType type)
 }
 
 /* (Field field, boolean isReadOnly) */
-BUILTIN(new_field_accessor)
+ROUTINE(new_field_accessor)
 {
-    const Field *field = reflect_field_of(args[0].ref);
-    if (!field || !handles_are_flat(t))
-        return ask_factory(t, NEW_FIELD_ACCESSOR, args, result);
-    Method *constructor =
-        initialize_holder(t, field->holder) ? field_accessor_constructor(t, field->type) : NULL;
+    HANDLE_SCOPE(t);
+    const Field *field = args[0].ref ? reflect_field_of(args[0].ref) : NULL;
+    if (!field || !handles_are_flat(t) || !initialize_holder(t, field->holder))
+        return DECLINED;
+    Method *constructor = field_accessor_constructor(t, field->type);
     if (!constructor)
-        return false;
+        return DECLINED;
     const Class *type =
         mirror_class(object_get_ref(args[0].ref, KNOWN_OFFSET("java/lang/reflect/Field", "type")));
     Handle getter = handle_new(t, flat_handle_for_field(t, field, type, false));
     Handle setter =
         handle_new(t, *getter && !args[1].i ? flat_handle_for_field(t, field, type, true) : REF_NULL);
     Handle accessor = handle_new(t, t->exception ? REF_NULL : object_new(t, constructor->holder));
-    Value arguments[] = {
-        {.ref = *accessor}, args[0], {.ref = *getter},
-        {.ref = *setter},   args[1], {.i = field->access & ACC_STATIC ? 1 : 0},
-    };
-    if (!*accessor || !engine_invoke(t, constructor, arguments, NULL))
-        return false;
-    result->ref = *accessor;
-    return true;
+    Value is_static = {.i = (field->access & ACC_STATIC) != 0};
+    Value arguments[] = {{.ref = *accessor}, args[0], {.ref = *getter}, {.ref = *setter}, args[1], is_static};
+    return *accessor && engine_invoke(t, constructor, arguments, NULL) ? ref_result(*accessor) : DECLINED;
 }
 
-const BuiltinEntry accessor_factory_builtins[] = {
-    {FACTORY, NEW_METHOD_ACCESSOR, new_method_accessor},
-    {FACTORY, NEW_CONSTRUCTOR_ACCESSOR, new_constructor_accessor},
-    {FACTORY, NEW_SERIALIZING_ACCESSOR, new_serializing_accessor},
-    {FACTORY, NEW_FIELD_ACCESSOR, new_field_accessor},
-    {NULL},
+static const Intrinsic factory[] = {
+    {"newMethodAccessor", "(" METHOD "Z" GIVES("Method"), RUNNING(new_method_accessor)},
+    {"newConstructorAccessor", "(" CONSTRUCTOR GIVES("Constructor"), RUNNING(new_constructor_accessor)},
+    {"newSerializableConstructorAccessor", "(Ljava/lang/Class;" CONSTRUCTOR GIVES("Constructor"),
+     RUNNING(new_serializing_accessor)},
+    {"newFieldAccessor", "(" FIELD "Z" GIVES("Field"), RUNNING(new_field_accessor)},
+    {0},
 };
 
-Method *library_stand_in(Thread *t, Method *method)
-{
-    if (likely(method->holder->name != SYMBOL(FACTORY)) || method->holder->loader != loader_boot() ||
-        !passes.on[PASS_INDY])
-        return method;
-    for (const BuiltinEntry *entry = accessor_factory_builtins; entry->name; entry++)
-        if (strcmp(entry->name, method->name->text) == 0 &&
-            strcmp(entry->descriptor, method->descriptor->text) == 0)
-            return linker_native_twin(t, method, method->descriptor, 0);
-    return method;
-}
+const IntrinsicClass accessor_intrinsics[] = {{FACTORY, factory}, {0}};

@@ -19,7 +19,7 @@ Linker library_linker_named(const Symbol *name)
     return name == SYMBOL("linkToNative") ? LINKER_TO_NATIVE : LINKER_NONE;
 }
 
-Method *linker_native_twin(Thread *t, const Method *declared, const Symbol *descriptor, uint16_t flags)
+Method *linker_method(Thread *t, const Method *declared, const Symbol *descriptor)
 {
     Method *method = shared_methods_find(declared->name, descriptor);
     if (method)
@@ -34,7 +34,9 @@ Method *linker_native_twin(Thread *t, const Method *declared, const Symbol *desc
     method->name = declared->name;
     method->descriptor = descriptor;
     method->access = (declared->access & ACC_STATIC) | ACC_NATIVE | ACC_FINAL | ACC_SYNTHETIC;
-    method->flags = flags;
+    method->flags = METHOD_LAMBDA_FORM | METHOD_HIDDEN;
+    if (library_linker_named(declared->name) != LINKER_TO_NATIVE)
+        method->flags |= METHOD_POLYMORPHIC;
     method->argument_count = declared->access & ACC_STATIC ? 0 : 1;
     const char *next = descriptor->text + 1;
     for (; *next != ')'; next = descriptor_skip(next))
@@ -42,11 +44,4 @@ Method *linker_native_twin(Thread *t, const Method *declared, const Symbol *desc
     method->return_type = descriptor_type(next + 1);
     shared_methods_add(method);
     return method;
-}
-
-Method *linker_method(Thread *t, const Method *declared, const Symbol *descriptor)
-{
-    bool is_engines = library_linker_named(declared->name) != LINKER_TO_NATIVE;
-    return linker_native_twin(t, declared, descriptor,
-                              METHOD_LAMBDA_FORM | METHOD_HIDDEN | (is_engines ? METHOD_POLYMORPHIC : 0));
 }
