@@ -15,6 +15,7 @@ subdir('observe')
 subdir('boot')
 subdir('jni')
 subdir('jvmti')
+subdir('recorder')
 subdir('tools')
 
 vm_library = static_library('vm', vm_sources, include_directories: root, dependencies: system_libraries)

@@ -396,9 +396,14 @@ bool module_add_exports(Thread *t, Handle from, const char *package, ExportScope
     return true;
 }
 
+bool package_is_exported_to_all(const Package *package)
+{
+    return package->module->open || atomic_load_explicit(&package->exported_to_all, memory_order_relaxed);
+}
+
 bool package_is_exported(const Package *package, const Module *to)
 {
-    if (package->module->open || atomic_load_explicit(&package->exported_to_all, memory_order_relaxed))
+    if (package_is_exported_to_all(package))
         return true;
     pthread_mutex_lock(&records_lock);
     bool exported = (!to->name && package->exported_to_all_unnamed) ||

@@ -28,6 +28,8 @@ void module_system_initialized(void);
 /* The rest do not collect. Null for an unnamed module, and for no version. */
 const char *module_name_of(const Class *class);
 const char *module_version_of(const Class *class);
+/* Takes no lock. */
+bool package_is_exported_to_all(const Package *package);
 
 /* "jrt:/<module>" or a path, for a package (with slashes) in which the boot loader has defined a class; else
  * null. */

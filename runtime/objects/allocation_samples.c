@@ -20,10 +20,15 @@ static struct {
 
 static _Thread_local Pick picks[ALLOCATION_AUDIENCES];
 
+void allocation_samples_space(AllocationAudience audience, size_t interval_bytes)
+{
+    audiences[audience].interval_bytes = interval_bytes ?: 1;
+}
+
 void allocation_samples_listen(AllocationAudience audience, AllocationListener *listener,
                                size_t interval_bytes)
 {
-    audiences[audience].interval_bytes = interval_bytes ?: 1;
+    allocation_samples_space(audience, interval_bytes);
     audiences[audience].listener = listener;
     if (listener)
         allocation_audiences |= 1U << audience;

@@ -19,6 +19,9 @@ typedef void AllocationListener(Thread *t, Handle object, size_t size_bytes, siz
 void allocation_samples_listen(AllocationAudience audience, AllocationListener *listener,
                                size_t interval_bytes);
 
+/* Changes only the interval. */
+void allocation_samples_space(AllocationAudience audience, size_t interval_bytes);
+
 /* A bit for each audience that has a listener. */
 extern _Atomic unsigned allocation_audiences;
 

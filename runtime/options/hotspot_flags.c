@@ -32,7 +32,7 @@ static const char ignored_flags[] =
     "-AbortVMOnVMOperationTimeout -AllowRedefinitionToAddDeleteMethods -AOTPrintTrainingInfo "
     "-AOTVerifyTrainingData -CIPrintCompileQueue -CIPrintCompilerName -CITime -CompilerDirectivesPrint "
     "-DTraceAllocProbes -DTraceMethodProbes -DTraceMonitorProbes -DumpPerfMapAtExit -DumpSharedSpaces "
-    "-ErrorFileToStdout -ExecutingUnitTests -ExtendedDTraceProbes -ExtensiveErrorReports -FlightRecorder "
+    "-ErrorFileToStdout -ExecutingUnitTests -ExtendedDTraceProbes -ExtensiveErrorReports "
     "-G1VerifyHeapRegionCodeRoots -G1VerifyRSetsDuringFullGC -HeapDumpAfterFullGC -HeapDumpBeforeFullGC "
     "-JVMCIPrintProperties -LogCompilation -LogTouchedMethods -LogVMOutput -ManagementServer -NUMAStats "
     "-PauseAtExit -PauseAtStartup -PerfDataSaveToFile -PrintAdapterHandlers -PrintAssembly "
@@ -54,9 +54,9 @@ static const char ignored_flags[] =
     "-ZVerifyObjects -ZVerifyRemembered -ZVerifyRoots -ZVerifyViews AbortVMOnException= "
     "AbortVMOnExceptionMessage= AdaptiveSizePolicyOutputInterval=0 AllocateHeapAt= AOTCacheOutput= "
     "ArchiveClassesAtExit= BCEATraceLevel=0 DiagnoseSyncOnValueBasedClasses=0 DumpLoadedClassList= "
-    "FlightRecorderOptions= FullGCHeapDumpLimit=0 G1SummarizeRSetStatsPeriod=0 hashCode=5 JVMCITraceLevel=0 "
+    "FullGCHeapDumpLimit=0 G1SummarizeRSetStatsPeriod=0 hashCode=5 JVMCITraceLevel=0 "
     "LogClassLoadingCauseFor= LogFile= MallocLimit= NativeMemoryTracking=off PauseAtStartupFile= "
-    "PerfDataSaveFile= StartFlightRecording= ThreadPriorityPolicy=0 TraceJVMTI= ";
+    "PerfDataSaveFile= ThreadPriorityPolicy=0 TraceJVMTI= ";
 
 /* Written -XX:+Name or -XX:-Name. */
 static const char tuning_switches[] =
@@ -81,7 +81,7 @@ static const char tuning_switches[] =
     "EnableVectorSupport EnableWaitForParallelLoad EnableX86ECoreOpts EpsilonElasticTLAB "
     "EpsilonElasticTLABDecay ErrorFileToStderr ErrorLogSecondaryErrorDetails EstimateArgEscape "
     "ExpandSubTypeCheckAtParseTime ExplicitGCInvokesConcurrent FilterSpuriousWakeups FoldStableValues "
-    "ForceTimeHighResolution ForceUnreachable G1EagerReclaimHumongousObjects "
+    "FlightRecorder ForceTimeHighResolution ForceUnreachable G1EagerReclaimHumongousObjects "
     "G1EagerReclaimHumongousObjectsWithStaleRefs G1PeriodicGCInvokesConcurrent G1UseAdaptiveConcRefinement "
     "G1UseAdaptiveIHOP G1UseConcRefinement G1UsePreventiveGC G1UseReferencePrecleaning "
     "GCParallelVerificationEnabled HandshakeALot IdealizeClearArrayNode ImplicitNullChecks IncrementalInline "
@@ -346,19 +346,11 @@ static HotSpotFlag classify_flag(const char *flag)
     return HOTSPOT_HARMLESS;
 }
 
-/* These two may stand alone, or have their settings after a colon. */
-static bool is_for_recorder(const char *option)
-{
-    const char *rest =
-        text_after(option, "-XX:StartFlightRecording") ?: text_after(option, "-XX:FlightRecorderOptions");
-    return rest && (!*rest || *rest == ':');
-}
-
 HotSpotFlag hotspot_flag_classify(const char *option)
 {
     if (hotspot_list_has(archive_options, option))
         return HOTSPOT_ARCHIVE_JOB;
-    if (hotspot_list_has(ignored_options, option) || is_for_recorder(option))
+    if (hotspot_list_has(ignored_options, option))
         return HOTSPOT_IGNORED;
     const char *rest = text_after(option, "-XX:");
     if (rest)

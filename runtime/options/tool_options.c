@@ -6,6 +6,7 @@
 #include "runtime/options/properties.h"
 
 #define UNUSED __attribute__((unused))
+#define MAX_RECORDED_DEPTH 2048
 
 ToolOptions tool_options;
 
@@ -62,6 +63,30 @@ const char *tool_options_parse_gzip_level(const char *value, void *target)
     if (value[0] < '0' || value[0] > '0' + MAX_GZIP_LEVEL || value[1])
         return "expected a compression level from 0 to 9";
     *(unsigned *)target = (unsigned)(value[0] - '0');
+    return NULL;
+}
+
+const char *tool_options_add_recording(const char *value, UNUSED void *target)
+{
+    VECTOR_PUSH(&tool_options.recordings, xstrdup(value));
+    return NULL;
+}
+
+/* HotSpot's other settings size its buffers. */
+const char *tool_options_configure_recorder(const char *value, UNUSED void *target)
+{
+    AUTO_FREE char *copy = xstrdup(value);
+    for (char *rest = copy; rest;) {
+        const char *setting = strsep(&rest, ","), *text;
+        size_t depth;
+        if ((text = text_after(setting, "repository="))) {
+            tool_options.recording_folder = xstrdup(text);
+        } else if ((text = text_after(setting, "stackdepth="))) {
+            if (options_parse_size(text, &depth) || depth == 0)
+                return "stackdepth must be a number above 0";
+            tool_options.recorded_depth = depth < MAX_RECORDED_DEPTH ? (uint32_t)depth : MAX_RECORDED_DEPTH;
+        }
+    }
     return NULL;
 }
 

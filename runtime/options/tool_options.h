@@ -21,9 +21,12 @@ typedef struct {
     bool dump_on_out_of_memory;
     const char *dump_path; /* A file or a folder, or null. */
     unsigned dump_gzip_level;
+    VECTOR(char *) recordings;    /* The text after each -XX:StartFlightRecording. */
+    const char *recording_folder; /* For their chunks, or null. */
+    uint32_t recorded_depth;
 } ToolOptions;
 
-#define TOOL_OPTIONS_DEFAULT ((ToolOptions){.dynamic_agents = true, .perf_data = true})
+#define TOOL_OPTIONS_DEFAULT ((ToolOptions){.dynamic_agents = true, .perf_data = true, .recorded_depth = 64})
 #define MAX_GZIP_LEVEL 9
 
 extern ToolOptions tool_options;
@@ -35,6 +38,8 @@ const char *tool_options_add_agent_library(const char *value, void *target);
 const char *tool_options_add_agent_path(const char *value, void *target);
 const char *tool_options_refuse_debugger(const char *value, void *target);
 const char *tool_options_allow_dynamic_agents(const char *value, void *target);
+const char *tool_options_add_recording(const char *value, void *target);
+const char *tool_options_configure_recorder(const char *value, void *target);
 const char *tool_options_parse_gzip_level(const char *value, void *target);
 
 /* Null, or why that agent cannot run. */

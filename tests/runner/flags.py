@@ -52,7 +52,7 @@ def other_settings(context: Context) -> None:
         if kind == "bool":
             value = "false" if value == "true" else "true"
         elif kind.startswith("ccstr"):
-            value = "text"
+            value = "name=text" if name == "StartFlightRecording" else "text"
         elif float(value) <= 0:
             value = "1"
         option = spelt(kind, name, value)

@@ -102,5 +102,5 @@ def conversion(context: Context, folder: Path) -> None:
 def tests(context: Context) -> Iterator[Test]:
     if context.on_hotspot:
         return
-    for check in [jlink, jpackage, *([with_pack, conversion] if context.primary else [])]:
+    for check in [jlink, *([jpackage, with_pack, conversion] if context.primary else [])]:
         yield Test(f"images/{check.__name__.replace('_', '-')}", partial(in_new_folder, context, check))

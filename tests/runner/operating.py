@@ -218,8 +218,8 @@ def jmh_classes(context: Context, folder: Path) -> None:
 def tests(context: Context) -> Iterator[Test]:
     if context.on_hotspot:
         return
-    checks = [counters, set_flags, *([virtual_deadlocks] if context.release >= 21 else [])]
+    checks = [counters, *([virtual_deadlocks] if context.release >= 21 else [])]
     if context.primary:
-        checks += [logs, native_memory, root_attaches, compile_commands, jmh_classes]
+        checks += [set_flags, logs, native_memory, root_attaches, compile_commands, jmh_classes]
     for check in checks:
         yield Test(f"tools/{check.__name__.replace('_', '-')}", partial(in_new_folder, context, check))

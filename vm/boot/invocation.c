@@ -18,6 +18,7 @@
 #include "vm/native/env.h"
 #include "vm/native/native_frame.h"
 #include "vm/native/upcalls.h"
+#include "vm/recorder/recorder.h"
 #include "vm/run/packed.h"
 #include "vm/tools/discovery.h"
 #include "vm/tools/profiler.h"
@@ -143,6 +144,7 @@ static jint JNICALL destroy_java_vm(__attribute__((unused)) JavaVM *vm)
     agents_vm_dying(t);
     discovery_withdraw();
     profiler_finish(t);
+    recorder_finish(t);
     packed_finish();
     shutdown_stop_threads(t);
     vm_state = VM_GONE;

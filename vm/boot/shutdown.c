@@ -9,6 +9,7 @@
 #include "runtime/threads/thread_list.h"
 #include "runtime/upcalls.h"
 #include "vm/jvmti/agents.h"
+#include "vm/recorder/recorder.h"
 #include "vm/run/packed.h"
 #include "vm/tools/profiler.h"
 
@@ -58,6 +59,7 @@ EXPORT void JVM_Halt(int status)
     thread_leave_native(t);
     agents_vm_dying(t);
     profiler_finish(t);
+    recorder_finish(t);
     packed_finish();
     shutdown_stop_threads(t);
     embedder_exit(status);

@@ -27,6 +27,7 @@
 #include "vm/jni/jni_functions.h"
 #include "vm/jvmti/agents.h"
 #include "vm/native/binding.h"
+#include "vm/recorder/recorder.h"
 #include "vm/run/engine.h"
 #include "vm/tools/attach.h"
 #include "vm/tools/counters.h"
@@ -155,7 +156,7 @@ Thread *boot_vm(void)
     if (initialize_core_classes(t) && initialize_linkage_errors(t) && keep_native_reflection() &&
         version_publish(t) && run_phase(t, "initPhase1") && start_dispatcher(t) &&
         initialize_method_handles(t) && create_boot_layer(t) && run_phase(t, "initPhase3") &&
-        management_agent_start(t))
+        management_agent_start(t) && recorder_start_from_options(t))
         return t;
     if (t->exception) {
         embedder_print(stderr, "Error occurred during initialization of VM\n");

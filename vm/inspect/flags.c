@@ -80,7 +80,7 @@ static Flag read_flag(unsigned index)
         TEXT("ErrorFile", options.error_file),
         BOOLEAN("ExitOnOutOfMemoryError", options.exit_on_out_of_memory),
         BOOLEAN("ExplicitGCInvokesConcurrent", true, FIXED),
-        BOOLEAN("FlightRecorder", false, FIXED),
+        BOOLEAN("FlightRecorder", tool_options.recordings.count > 0, FIXED),
         SIZE("G1HeapRegionSize", 0, FIXED),
         INTEGER("G1ReservePercent", 10, FIXED),
         INTEGER("HeapDumpGzipLevel", tool_options.dump_gzip_level, .setting = &tool_options.dump_gzip_level),

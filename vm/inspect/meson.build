@@ -4,6 +4,7 @@ vm_sources += files(
   'flags.c',
   'histogram.c',
   'native_memory.c',
+  'sampler.c',
   'thread_dump.c',
   'thread_snapshot.c',
   'virtual_threads.c',

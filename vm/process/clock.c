@@ -1,7 +1,5 @@
 #include "vm/process/clock.h"
 
-#include <time.h>
-
 #include "runtime/base/util.h"
 
 static int64_t start_wall_nanos, start_monotonic_nanos;
@@ -27,9 +25,14 @@ int64_t clock_uptime_nanos(void)
     return monotonic_nanos() - start_monotonic_nanos;
 }
 
+int64_t clock_read_nanos(clockid_t clock)
+{
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
+}
+
 int64_t clock_wall_nanos(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
+    return clock_read_nanos(CLOCK_REALTIME);
 }

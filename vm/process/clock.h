@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <time.h>
 
 #define NANOS_PER_MILLI 1000000
 #define NANOS_PER_SECOND 1000000000
@@ -13,3 +14,5 @@ int64_t clock_uptime_nanos(void);
 int64_t clock_start_nanos(void);
 /* Since the epoch. */
 int64_t clock_wall_nanos(void);
+/* Of any of the system's clocks; 0 for that of a thread which has ended. Safe in a signal handler. */
+int64_t clock_read_nanos(clockid_t clock);

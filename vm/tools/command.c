@@ -78,6 +78,8 @@ bool command_run(Thread *t, const char *const *words, CommandSource source, Buff
     const Command *command = command_find(words[0], source);
     if (!command)
         return fail_unknown(text, words[0]);
+    if (command->run_words)
+        return command->run_words(t, words + 1, text);
     CommandArgument arguments[MAX_COMMAND_PARAMETERS] = {0};
     while (*++words)
         if (!parse_word(command, *words, arguments, text))

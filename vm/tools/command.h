@@ -44,6 +44,9 @@ typedef struct {
     const CommandPermission *permission; /* That a security manager asks of the MBean's callers, or null. */
     bool attach_only;                    /* The MBean lacks it, since its callers may be on other machines. */
     CommandParameter parameters[MAX_COMMAND_PARAMETERS + 1]; /* Ends with a null name. */
+    /* In place of `run`, for one that reads its own words, which end with a null one. `parameters` is then
+     * only for the help. */
+    bool (*run_words)(Thread *t, const char *const *words, Buffer *text);
 } Command;
 
 typedef enum {

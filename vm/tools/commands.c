@@ -24,6 +24,7 @@
 #include "vm/pack/record_file.h"
 #include "vm/pack/report.h"
 #include "vm/process/clock.h"
+#include "vm/recorder/recorder.h"
 #include "vm/tools/command.h"
 #include "vm/tools/heap_dump.h"
 #include "vm/tools/management_agent.h"
@@ -293,6 +294,9 @@ static const CommandPermission read_version = {"java.util.PropertyPermission", "
         name, PARAMETER_##type, description, .is_keyword = true \
     }
 
+#define RECORDING_FILE \
+    KEYWORD("filename", STRING, "A file or a folder; %p stands for the process's id, and %t for the time")
+
 /* clang-format off */
 const Command commands[] = {
     {"GC.class_histogram", "Count the reachable objects of each class.", STOPS_THE_WORLD, class_histogram,
@@ -307,6 +311,31 @@ const Command commands[] = {
     {"GC.heap_info", "Print the use of the heap and of the method area.", "Low", heap_info, &monitor},
     {"GC.run", "Collect the whole heap.", "Medium: the program runs meanwhile", collect},
     {"GC.run_finalization", "Call System.runFinalization().", "Medium", run_finalization},
+    {"JFR.check", "List the flight recordings.", "Low", .run_words = recorder_check, .attach_only = true,
+     .parameters = {
+         KEYWORD("name", STRING, "Only the one of this name or number"),
+         KEYWORD("verbose", BOOLEAN, "With the settings of their events")}},
+    {"JFR.dump", "Write a flight recording to a file. It goes on.", "Low", .run_words = recorder_dump,
+     .attach_only = true, .parameters = {
+         KEYWORD("name", STRING, "Its name or number; by default, the one that reaches furthest back"),
+         RECORDING_FILE,
+         KEYWORD("maxage", STRING, "Only so far back, such as 10m"),
+         KEYWORD("maxsize", STRING, "Only so much, such as 20m")}},
+    {"JFR.start", "Start a flight recording. EVENT#SETTING=VALUE changes one event.", "Low",
+     .run_words = recorder_start, .attach_only = true, .parameters = {
+         KEYWORD("name", STRING, "Its name"),
+         RECORDING_FILE,
+         KEYWORD("settings", STRING, "default, profile, none or a .jfc file"),
+         KEYWORD("delay", STRING, "Start after this time, such as 30s"),
+         KEYWORD("duration", STRING, "Stop and write it after this time"),
+         KEYWORD("maxage", STRING, "Drop what is older than this"),
+         KEYWORD("maxsize", STRING, "Drop the oldest part beyond this size"),
+         KEYWORD("disk", BOOLEAN, "With false, keep it in memory"),
+         KEYWORD("dumponexit", BOOLEAN, "Write it when the program ends")}},
+    {"JFR.stop", "Stop a flight recording, and write it if it has a file.", "Low", .run_words = recorder_stop,
+     .attach_only = true, .parameters = {
+         {"name", PARAMETER_STRING, "Its name or number", true, true},
+         RECORDING_FILE}},
     {"JVMTI.agent_load", "Load an agent.", "Depends on the agent", load_agent, .attach_only = true,
      .parameters = {
          {"library", PARAMETER_STRING, "The path of a jar or of a native library", true},

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "runtime/stacks/thread.h"
-#include "vm/code/upcalls.h"
 
 /* Before any thread attaches. Returns null, or the reason for failing. Does nothing without -Xprof. */
 MUST_USE const char *profiler_init(void);

@@ -115,12 +115,11 @@ Test(options, tuning_flags_are_accepted)
 Test(options, each_diagnostic_that_is_ignored_takes_one_line)
 {
     cr_assert_null(PARSE("-XX:NativeMemoryTracking=detail", "-XX:-PrintCompilation", "-XX:+UseG1GC",
-                         "-XX:StartFlightRecording:filename=a.jfr",
-                         "-Xlog:GC,heap*=trace,os=off,exceptions"));
+                         "-XX:PerfDataSaveFile=a", "-Xlog:GC,heap*=trace,os=off,exceptions"));
     cr_assert(options.log_gc && !options.skip_program);
     cr_assert_stderr_eq_str(
         "Ignoring option -XX:NativeMemoryTracking=detail: Weft has no such feature\n"
-        "Ignoring option -XX:StartFlightRecording:filename=a.jfr: Weft has no such feature\n"
+        "Ignoring option -XX:PerfDataSaveFile=a: Weft has no such feature\n"
         "Ignoring -Xlog:heap*,exceptions: Weft's logs are gc, class+load, class+init, class+unload and "
         "pack\n");
 }

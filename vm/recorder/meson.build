@@ -1,0 +1,13 @@
+vm_sources += files(
+  'chunk.c',
+  'constants.c',
+  'encoding.c',
+  'metadata.c',
+  'program_events.c',
+  'recorder.c',
+  'repository.c',
+  'request.c',
+  'settings.c',
+  'types.c',
+  'vm_events.c',
+)
