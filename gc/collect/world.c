@@ -164,7 +164,9 @@ static void resume_locked(void)
 {
     world.stopped = false;
     world.singled_out = NULL;
-    world.queued = is_crowd(world.held) ? world.held - gc_heap.config.processors : 0;
+    /* The thread that ends the stop has one of the cores. */
+    unsigned free_cores = (unsigned)gc_max(gc_heap.config.processors - 1, 1);
+    world.queued = is_crowd(world.held) ? world.held - free_cores : 0;
     world.resumptions++;
     if (world.held)
         gc_futex_wake_all(&world.resumptions);
@@ -195,7 +197,7 @@ static void carry_out_stop_locked(void)
     resume_locked();
 }
 
-/* The gatherer wakes only when the mutators that it held are running, or of a crowd one for each processor,
+/* The gatherer wakes only when the mutators that it held are running, or of a crowd enough to fill the cores,
  * so it never takes their core first. */
 static bool is_gathered_locked(void)
 {
