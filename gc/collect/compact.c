@@ -17,6 +17,8 @@
 #define OLD_GARBAGE_PERCENT 15
 /* A round may grow the process by this much, or by a 32nd of the heap. Later rounds reuse what it freed. */
 #define ROUND_GROWTH_BYTES (4 * MB)
+/* Under a hypervisor, faulting in a whole region can take a millisecond. */
+#define POPULATE_WORDS (REGION_WORDS / 4)
 
 static struct {
     ExtentList candidates; /* Regions with their live words, the next to move last. */
@@ -186,8 +188,10 @@ static bool reserve(uint32_t words)
     heap_unlock();
     if (!taken)
         return false;
-    if (region.zeroed)
-        pages_populate(region.extent);
+    for (uint32_t word = 0; region.zeroed && word < REGION_WORDS; word += POPULATE_WORDS) {
+        pages_populate((Extent){region.extent.start + word, POPULATE_WORDS});
+        pacer_rest();
+    }
     if (region.zeroed || gc_heap.config.stress)
         plan.growth_bytes += REGION_BYTES;
     plan.spare = region.extent.start;

@@ -26,6 +26,7 @@
 #define REVIEW_BYTES (64 * MB)
 #define LEAST_REVIEW_NANOS (15 * SECOND)
 #define REVIEWED_BYTES_PER_SECOND (64 * MB)
+#define BUSY_REVIEW_FACTOR 4
 #define MOST_REVIEW_DOUBLINGS 5
 #define NAP_NANOS (100 * MICROSECOND)
 
@@ -94,8 +95,12 @@ bool pacer_plans_review_locked(void)
 bool pacer_wants_review_locked(void)
 {
     uint64_t wait_nanos = gc_max(gc_heap.used_bytes / REVIEWED_BYTES_PER_SECOND * SECOND, LEAST_REVIEW_NANOS);
+    uint64_t now = gc_nanos();
+    /* A busy program has more to lose by a major, and is likely to bring one on by itself. */
+    if (now - pacer.cycle_start_nanos < wait_nanos / BUSY_REVIEW_FACTOR)
+        wait_nanos *= BUSY_REVIEW_FACTOR;
     return pacer_plans_review_locked() && gc_heap.allocated_bytes != pacer.major_end_allocated_bytes &&
-           gc_nanos() - pacer.major_end_nanos >= wait_nanos << pacer.review_doublings;
+           now - pacer.major_end_nanos >= wait_nanos << pacer.review_doublings;
 }
 
 static void schedule_review_locked(size_t live_bytes)
@@ -171,9 +176,9 @@ static void measure_rate_locked(void)
 
 void pacer_start_cycle_locked(void)
 {
+    pacer.in_review = pacer_wants_review_locked();
     measure_rate_locked();
     pacer.in_cycle = true;
-    pacer.in_review = pacer_wants_review_locked();
     /* Live data may have outgrown the goal, and no amount of help would change that. */
     pacer.goal_bytes = gc_max(pacer.goal_bytes, gc_heap.used_bytes + pacer.headroom_bytes / 3);
 }
@@ -223,14 +228,17 @@ size_t pacer_live_bytes(void)
 
 void pacer_rest(void)
 {
-    static _Thread_local uint64_t slice_end_nanos;
+    static _Thread_local uint64_t slice_end_nanos, slice_start_cpu_nanos;
     if (!cores_are_busy() || atomic_load_explicit(&pacer.assist_slice_nanos, memory_order_relaxed))
         return;
     uint64_t now = gc_nanos();
     if (now < slice_end_nanos)
         return;
-    /* After a long gap this thread has been waiting, not working. */
-    if (now < slice_end_nanos + 2 * PACER_SLICE_NANOS)
+    /* After a long gap this thread has been waiting, unless its own clock says that it was working. */
+    uint64_t cpu_nanos = gc_thread_cpu_nanos();
+    if (now < slice_end_nanos + 2 * PACER_SLICE_NANOS ||
+        cpu_nanos > slice_start_cpu_nanos + 2 * PACER_SLICE_NANOS)
         nanosleep(&(struct timespec){0, NAP_NANOS}, NULL);
+    slice_start_cpu_nanos = cpu_nanos;
     slice_end_nanos = gc_nanos() + PACER_SLICE_NANOS;
 }

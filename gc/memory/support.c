@@ -39,11 +39,21 @@ void *gc_zeroed(size_t size_bytes)
     return require_memory(calloc(1, size_bytes), size_bytes);
 }
 
-uint64_t gc_nanos(void)
+static uint64_t read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+}
+
+uint64_t gc_nanos(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+uint64_t gc_thread_cpu_nanos(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 int gc_start_thread(void *(*run)(void *), const char *name)

@@ -46,6 +46,8 @@ static inline size_t gc_excess(size_t a, size_t b)
 }
 
 uint64_t gc_nanos(void);
+/* The processor time of the calling thread. It takes a system call. */
+uint64_t gc_thread_cpu_nanos(void);
 
 /* Starts a detached thread that takes no signals. Returns 0 or an error number. */
 MUST_USE int gc_start_thread(void *(*run)(void *), const char *name);
