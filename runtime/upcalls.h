@@ -40,6 +40,18 @@ typedef struct {
 /* Offers a class file to agents. The caller frees the bytes of `*changed`, which are null if none changed it.
  */
 MUST_USE bool agents_transform(Thread *t, const struct ClassDefinition *definition, TransformedFile *changed);
+/* These tell agents, if any ask. May collect, and leave a pending exception as it is. */
+void agents_class_loaded(Thread *t, Class *class);
+void agents_class_linked(Thread *t, Class *class);
+void agents_thread_started(Thread *t);
+void agents_thread_ending(Thread *t);
+typedef enum {
+    MONITOR_CONTENDED,
+    MONITOR_ENTERED, /* After it was contended. */
+    MONITOR_WAITING, /* `detail` is the time limit in milliseconds. */
+    MONITOR_WAITED,  /* `detail` is whether that ran out. */
+} MonitorEvent;
+void agents_monitor_event(Thread *t, MonitorEvent kind, Ref *handle, int64_t detail);
 /* Whether there is an agent, which may change classes that are not yet loaded. */
 bool agents_are_present(void);
 /* Writes the heap dump that the options may ask for at the first OutOfMemoryError. May collect. */

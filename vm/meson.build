@@ -15,6 +15,7 @@ subdir('observe')
 subdir('boot')
 subdir('jni')
 subdir('jvmti')
+subdir('debug')
 subdir('recorder')
 subdir('tools')
 

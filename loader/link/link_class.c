@@ -34,7 +34,10 @@ bool class_link(Thread *t, Class *class)
     if (!constraints_check_overrides(t, class) || !engine_class_linked(t, class))
         return false;
     uint8_t loaded = CLASS_LOADED;
-    if (atomic_compare_exchange_strong(&class->state, &loaded, CLASS_LINKED) && options.trace)
+    if (!atomic_compare_exchange_strong(&class->state, &loaded, CLASS_LINKED))
+        return true;
+    if (options.trace)
         trace_class("link", class, "");
+    agents_class_linked(t, class);
     return true;
 }

@@ -399,6 +399,7 @@ static Class *derive(Thread *t, const ClassDefinition *definition, ClassOrigin o
                        *detail = xasprintf(", by loader %s", loader);
         trace_class("load", class, detail);
     }
+    agents_class_loaded(t, class);
     return hand_over(t, class) ? class : NULL;
 }
 

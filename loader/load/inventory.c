@@ -66,6 +66,35 @@ void inventory_visit_locked(void (*visit)(Class *class, void *context), void *co
             visit(class, context);
 }
 
+static void add_module_locked(MirrorList *objects, const Module *module)
+{
+    Ref object = module_object_locked(module);
+    if (object)
+        VECTOR_PUSH(objects, object);
+}
+
+/* A loader that is alive keeps its modules so. */
+static void add_modules_locked(Thread *t, MirrorList *objects, const Loader *loader)
+{
+    if (loader->object && !gc_load_weak(&t->mutator, loader->object))
+        return;
+    add_module_locked(objects, &loader->unnamed);
+    uint32_t position = 0;
+    for (const Module *module; (module = name_table_next_locked(&loader->modules, &position));)
+        add_module_locked(objects, module);
+}
+
+MirrorList inventory_modules(Thread *t)
+{
+    MirrorList objects = {0};
+    pthread_mutex_lock(&records_lock);
+    add_modules_locked(t, &objects, loader_boot());
+    for (uint32_t i = 0; mortals_loader_at_locked(i); i++)
+        add_modules_locked(t, &objects, mortals_loader_at_locked(i));
+    pthread_mutex_unlock(&records_lock);
+    return objects;
+}
+
 Ref inventory_named_module(const Loader *loader, const char *class_name)
 {
     const Package *package = package_find(loader, class_name, strlen(class_name));

@@ -39,6 +39,7 @@ typedef struct Code {
     /* First-level code. */
     const struct Liveness *_Atomic reads; /* See vm/decode/liveness.h. */
     struct Catches *catches;              /* Null if it has no handlers. */
+    struct Points *points;                /* Null unless a debugger may stop it: see vm/code/points.h. */
     struct Entrance *_Atomic entrances;   /* See vm/tier/entrance.h. */
     _Atomic uint8_t *_Atomic lessons;     /* For each site, or null: see vm/optimize/lessons.h. */
     uint32_t fallback_offset;             /* Where an intrinsic that declines goes on, or 0. */

@@ -261,13 +261,37 @@ const uint8_t *frozen_next(Ref chunk, FrozenCursor *cursor)
     return pc;
 }
 
-Ref frozen_ref(Ref chunk, FrozenCursor cursor, const uint8_t *pc, uint32_t slot)
+/* Where the arrays keep it, or null. */
+static void *find_slot(Ref chunk, FrozenCursor cursor, const uint8_t *pc, uint32_t slot, bool is_ref)
 {
     const FreezePlan *plan = freeze_plan_at(pc);
-    for (uint32_t i = 0; i < plan->ref_count; i++)
-        if (plan->slots[plan->value_count + i] == slot)
-            return gc_load(refs_of(chunk) + cursor.refs + i);
-    return REF_NULL;
+    const uint16_t *slots = plan->slots + (is_ref ? plan->value_count : 0);
+    for (uint32_t i = 0; i < (is_ref ? plan->ref_count : plan->value_count); i++)
+        if (slots[i] == slot)
+            return is_ref ? (void *)(refs_of(chunk) + cursor.refs + i)
+                          : (void *)(words_of(chunk) + cursor.words + i * WORDS_PER_VALUE);
+    return NULL;
+}
+
+Value frozen_slot(Ref chunk, FrozenCursor cursor, const uint8_t *pc, uint32_t slot, bool is_ref)
+{
+    void *kept = find_slot(chunk, cursor, pc, slot, is_ref);
+    Value value = {0};
+    if (kept && is_ref)
+        value.ref = gc_load(kept);
+    else if (kept)
+        memcpy(&value, kept, sizeof value);
+    return value;
+}
+
+void frozen_set_slot(Thread *t, Ref chunk, FrozenCursor cursor, const uint8_t *pc, uint32_t slot, bool is_ref,
+                     Value value)
+{
+    void *kept = find_slot(chunk, cursor, pc, slot, is_ref);
+    if (kept && is_ref)
+        gc_store(&t->mutator, kept, value.ref);
+    else if (kept)
+        memcpy(kept, &value, sizeof value);
 }
 
 uint32_t frozen_lock_count(Ref chunk)

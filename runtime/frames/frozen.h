@@ -57,8 +57,11 @@ void frozen_thaw_locks(Thread *t, Ref chunk);
 FrozenCursor frozen_top(Ref chunk);
 /* Steps beneath the next frame, and returns its pc. */
 const uint8_t *frozen_next(Ref chunk, FrozenCursor *cursor);
-/* A slot of the frame at `pc` that `cursor` has just stepped beneath: null unless it is a live reference. */
-Ref frozen_ref(Ref chunk, FrozenCursor cursor, const uint8_t *pc, uint32_t slot);
+/* A slot of the frame at `pc` that `cursor` has just stepped beneath: 0 unless it is live as that kind. */
+Value frozen_slot(Ref chunk, FrozenCursor cursor, const uint8_t *pc, uint32_t slot, bool is_ref);
+/* Changes such a slot, for a debugger. */
+void frozen_set_slot(Thread *t, Ref chunk, FrozenCursor cursor, const uint8_t *pc, uint32_t slot, bool is_ref,
+                     Value value);
 /* The locks of a continuation that is not running, oldest first. */
 uint32_t frozen_lock_count(Ref chunk);
 Ref frozen_lock(Ref chunk, uint32_t index);

@@ -109,8 +109,23 @@ bool stack_walk_reads_arguments(const Method *method)
 Ref stack_walk_argument(const StackWalk *walk, unsigned index)
 {
     assert(!walk->scope && index < walk->method->argument_count);
-    return walk->slots ? walk->slots[index].ref
-                       : frozen_ref(frozen_chunk(*walk->continuation), walk->frozen, walk->frame_pc, index);
+    return stack_walk_slot(walk, index, true).ref;
+}
+
+Value stack_walk_slot(const StackWalk *walk, uint32_t slot, bool is_ref)
+{
+    return walk->slots
+               ? walk->slots[slot]
+               : frozen_slot(frozen_chunk(*walk->continuation), walk->frozen, walk->frame_pc, slot, is_ref);
+}
+
+void stack_walk_set_slot(Thread *t, const StackWalk *walk, uint32_t slot, bool is_ref, Value value)
+{
+    if (walk->slots)
+        ((Value *)walk->slots)[slot] = value;
+    else
+        frozen_set_slot(t, frozen_chunk(*walk->continuation), walk->frozen, walk->frame_pc, slot, is_ref,
+                        value);
 }
 
 static void visit_frame(Code *code, const uint8_t *pc, Value *fp, GcRootVisitor visit, void *context)

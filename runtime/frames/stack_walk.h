@@ -43,5 +43,9 @@ bool stack_walk_reads_arguments(const Method *method);
 /* One of those arguments, of the current frame. */
 Ref stack_walk_argument(const StackWalk *walk, unsigned index);
 
+/* A live slot of the current frame. */
+Value stack_walk_slot(const StackWalk *walk, uint32_t slot, bool is_ref);
+void stack_walk_set_slot(Thread *t, const StackWalk *walk, uint32_t slot, bool is_ref, Value value);
+
 /* Visits the live references in all of a thread's frames. */
 void stack_visit_roots(Thread *thread, GcRootVisitor visit, void *context);

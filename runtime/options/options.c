@@ -437,7 +437,7 @@ static const OptionRow rows[] = {
     {"-javaagent:*", tool_options_add_java_agent},
     {"-agentlib:*", tool_options_add_agent_library},
     {"-agentpath:*", tool_options_add_agent_path},
-    {"-Xrunjdwp*", tool_options_refuse_debugger},
+    {"-Xrunjdwp:*", tool_options_add_debugger},
     {"-XX:+EnableDynamicAgentLoading", tool_options_allow_dynamic_agents},
     {"-XX:-EnableDynamicAgentLoading", turn_off, &tool_options.dynamic_agents},
     SWITCH("UsePerfData", &tool_options.perf_data),

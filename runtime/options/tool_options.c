@@ -10,17 +10,9 @@
 
 ToolOptions tool_options;
 
-const char *tool_options_refuse_debugger(UNUSED const char *value, UNUSED void *target)
-{
-    return "Weft does not support the debugger (JDWP); debug the program on HotSpot";
-}
-
 const char *tool_options_check_agent(const AgentOption *agent)
 {
-    if (!*agent->library)
-        return "expected the name of an agent";
-    bool is_debugger = strcmp(basename(agent->library), agent->is_path ? "libjdwp.so" : "jdwp") == 0;
-    return is_debugger ? tool_options_refuse_debugger(NULL, NULL) : NULL;
+    return *agent->library ? NULL : "expected the name of an agent";
 }
 
 /* `value` is library[=arguments]. */
@@ -41,6 +33,12 @@ const char *tool_options_add_agent_library(const char *value, UNUSED void *targe
 const char *tool_options_add_agent_path(const char *value, UNUSED void *target)
 {
     return add_native_agent(value, true);
+}
+
+const char *tool_options_add_debugger(const char *value, UNUSED void *target)
+{
+    AUTO_FREE char *agent = xasprintf("jdwp=%s", value);
+    return add_native_agent(agent, false);
 }
 
 const char *tool_options_add_java_agent(const char *value, UNUSED void *target)

@@ -178,6 +178,7 @@ Thread *thread_record_new(size_t stack_bytes)
     t->locks.top = t->locks.base;
     t->exception = t->object = t->virtual_thread = t->scoped_values = REF_NULL;
     t->pins = 0;
+    t->watch = NULL;
     t->jni_env = jni_functions;
     t->life->hash_seed = next_hash_seed();
     atomic_store_explicit(&t->life->blocked_count, 0, memory_order_relaxed);

@@ -65,6 +65,9 @@ struct Thread {
     Ref scoped_values;   /* The class library's cache of them. A root. */
     struct Mount *mount; /* The innermost running continuation, or null. */
     uint32_t pins;       /* How often it has asked not to be suspended. */
+    /* For agents. */
+    struct Watch *watch; /* What they have asked of the thread that it runs, or null: see vm/jvmti/watch.h. */
+    struct Halt *halt;   /* The innermost place between two bytecodes at which it stands, or null. */
 };
 
 /* Once, before any thread attaches. Every Thread gets `jni_table` as its `jni_env`. */

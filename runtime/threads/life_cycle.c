@@ -110,7 +110,15 @@ bool thread_create_object(Thread *t, const char *name, Handle group, bool daemon
     HANDLE_SCOPE(t);
     if (!group || !*group)
         group = handle_new(t, gc_load(main_group));
-    return create_own_object(t, name, group, daemon) && add_to_group(t, &t->object, group);
+    if (!create_own_object(t, name, group, daemon) || !add_to_group(t, &t->object, group))
+        return false;
+    agents_thread_started(t);
+    return true;
+}
+
+Ref thread_system_group(void)
+{
+    return gc_load(system_group);
 }
 
 bool threads_create_main(Thread *t)
@@ -153,6 +161,7 @@ static void end_object(Thread *t)
         dispatch_uncaught_exception(t);
     if (!engine_invoke(t, KNOWN_METHOD(t, THREAD_CLASS, "exit", "()V"), &(Value){.ref = t->object}, NULL))
         exception_take(t);
+    agents_thread_ending(t);
     monitor_exit_all(t);
 
     /* Thread.join waits on the object until it is no longer alive, and by then it must not be counted. */
@@ -183,6 +192,7 @@ static void *thread_main(void *argument)
     if (t->object) {
         thread_index_note_begun(t);
         thread_list_note_started();
+        agents_thread_started(t);
     }
     thread_event_end(t, (ThreadEvent){THREAD_STARTED, thread_event_begin()});
     t->life->body(t);
@@ -249,12 +259,16 @@ static void call_run(Thread *t)
 
 bool thread_start(Thread *t, Handle object)
 {
+    return thread_start_running(t, object, call_run);
+}
+
+bool thread_start_running(Thread *t, Handle object, void (*body)(Thread *))
+{
     if (THREAD_FIELD(int32_t, *object, STATUS) != STATUS_NEW)
         return throw_new(t, "java/lang/IllegalThreadStateException", NULL);
     int64_t stack_bytes = THREAD_FIELD(int64_t, *object, STACK_SIZE);
     AUTO_FREE char *name = string_to_utf8(object_get_ref(*object, KNOWN_OFFSET(THREAD_CLASS, "name")));
-    return launch(t, *object, stack_bytes > 0 ? (size_t)stack_bytes : 0, name, call_run) ||
-           throw_cannot_start(t);
+    return launch(t, *object, stack_bytes > 0 ? (size_t)stack_bytes : 0, name, body) || throw_cannot_start(t);
 }
 
 bool thread_start_service(Thread *t, const char *name, bool visible, void (*body)(Thread *))

@@ -23,6 +23,7 @@
 #include "runtime/threads/parking_steps.h"
 #include "runtime/threads/thread_control.h"
 #include "runtime/threads/thread_events.h"
+#include "runtime/upcalls.h"
 
 /* In rounds of an empty loop. Together they cost less than sleeping and being woken. */
 #define FIRST_SPIN_DELAY 512
@@ -120,8 +121,7 @@ static Ref acquire_queueing(Thread *t, Waiter *waiter, LockState state)
             thread_set_status(t, STATUS_BLOCKED);
         if (likely(!thread_is_suspended(t)))
             break;
-        /* No JDK has both Thread.suspend and virtual threads, so there is none to schedule. */
-        release(t, gc_load(waiter->object));
+        virtual_thread_unblock(t, release(t, gc_load(waiter->object)));
         thread_pause(t);
     }
     thread_set_status(t, STATUS_RUNNABLE);
@@ -194,8 +194,18 @@ bool monitor_enter_if_free(Thread *t, Ref object)
 
 void monitor_enter(Thread *t, Ref object)
 {
-    if (!monitor_enter_if_free(t, object))
-        lock_stack_push(t, acquire_queueing(t, own_waiter(t, object), LOCK_THIN));
+    if (monitor_enter_if_free(t, object))
+        return;
+    HANDLE_SCOPE(t);
+    Handle kept = handle_new(t, object);
+    agents_monitor_event(t, MONITOR_CONTENDED, kept, 0);
+    monitor_enter_contended(t, kept);
+}
+
+void monitor_enter_contended(Thread *t, Handle object)
+{
+    lock_stack_push(t, acquire_queueing(t, own_waiter(t, *object), LOCK_THIN));
+    agents_monitor_event(t, MONITOR_ENTERED, object, 0);
 }
 
 static bool throw_not_owner(Thread *t)
@@ -229,13 +239,17 @@ void monitor_exit_all(Thread *t)
         remove_entry(t, t->locks.top - 1);
 }
 
-bool monitor_check_wait(Thread *t, Ref object, int64_t millis)
+bool monitor_prepare_wait(Thread *t, Handle object, int64_t millis)
 {
     if (millis < 0)
         return throw_new(t, "java/lang/IllegalArgumentException", "timeout value is negative");
-    if (!monitor_is_held(t, object))
+    if (!monitor_is_held(t, *object))
         return throw_not_owner(t);
-    return !thread_take_interrupt(t) || throw_new(t, "java/lang/InterruptedException", NULL);
+    agents_monitor_event(t, MONITOR_WAITING, object, millis);
+    if (!thread_take_interrupt(t))
+        return true;
+    agents_monitor_event(t, MONITOR_WAITED, object, false);
+    return throw_new(t, "java/lang/InterruptedException", NULL);
 }
 
 Ref monitor_begin_wait(Thread *t, Waiter *waiter)
@@ -270,13 +284,18 @@ static bool await_notification(Thread *t, Waiter *waiter, int64_t deadline)
     return !monitor_cancel_wait(waiter);
 }
 
-/* The object's entries stay on the lock stack throughout: the thread uses none until it has the lock again.
- */
 bool monitor_wait(Thread *t, Ref object, int64_t millis)
 {
-    if (!monitor_check_wait(t, object, millis))
-        return false;
-    Waiter *waiter = own_waiter(t, object);
+    HANDLE_SCOPE(t);
+    Handle kept = handle_new(t, object);
+    return monitor_prepare_wait(t, kept, millis) && monitor_wait_prepared(t, kept, millis);
+}
+
+/* The object's entries stay on the lock stack throughout: the thread uses none until it has the lock again.
+ */
+bool monitor_wait_prepared(Thread *t, Handle object, int64_t millis)
+{
+    Waiter *waiter = own_waiter(t, *object);
     thread_set_status(t, millis ? STATUS_WAITING_TIMED : STATUS_WAITING);
     virtual_thread_unblock(t, monitor_begin_wait(t, waiter));
     int64_t start_nanos = thread_event_begin();
@@ -286,7 +305,9 @@ bool monitor_wait(Thread *t, Ref object, int64_t millis)
                                       .timed_out = !notified && !thread_is_interrupted(t)});
     acquire_queueing(t, waiter, LOCK_SCATTERED);
     /* A notification must not be lost, so then an interrupt stays pending. */
-    return notified || !thread_take_interrupt(t) || throw_new(t, "java/lang/InterruptedException", NULL);
+    bool interrupted = !notified && thread_take_interrupt(t);
+    agents_monitor_event(t, MONITOR_WAITED, object, !notified && !interrupted);
+    return !interrupted || throw_new(t, "java/lang/InterruptedException", NULL);
 }
 
 /* A notified thread could not take the lock yet, so it changes queue without waking. */

@@ -54,7 +54,9 @@ static ALWAYS_INLINE bool monitor_try_exit(Thread *t, Ref object)
 
 /* May collect. */
 void monitor_enter(Thread *t, Ref object);
-/* The same if the lock is the thread's already, or comes free within a moment. Does not collect. */
+/* Its second half, once agents have been told that the lock is contended. */
+void monitor_enter_contended(Thread *t, Handle object);
+/* monitor_enter if the lock is the thread's already, or comes free within a moment. Does not collect. */
 bool monitor_enter_if_free(Thread *t, Ref object);
 /* Locks may be released in any order. Throws IllegalMonitorStateException, and collects only then. */
 MUST_USE bool monitor_exit(Thread *t, Ref object);
@@ -68,6 +70,7 @@ bool monitor_seems_owned_by(Thread *other, Ref object);
 
 /* Object.wait; 0 means no time limit. */
 MUST_USE bool monitor_wait(Thread *t, Ref object, int64_t millis);
-/* Throws what that would throw before it waits. */
-MUST_USE bool monitor_check_wait(Thread *t, Ref object, int64_t millis);
+/* Its two halves. The first tells agents, and throws what is thrown before waiting. */
+MUST_USE bool monitor_prepare_wait(Thread *t, Handle object, int64_t millis);
+MUST_USE bool monitor_wait_prepared(Thread *t, Handle object, int64_t millis);
 MUST_USE bool monitor_notify(Thread *t, Ref object, bool all);

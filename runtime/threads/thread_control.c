@@ -8,6 +8,7 @@
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/object.h"
+#include "runtime/objects/release.h"
 #include "runtime/threads/parking.h"
 #include "runtime/threads/thread_index.h"
 #include "runtime/threads/thread_view.h"
@@ -19,7 +20,7 @@
 typedef struct Request {
     Thread *thread;
     RefSlot *exception; /* Null unless a stop is pending. */
-    bool suspended, paused;
+    bool suspended, detained, paused, alerted;
     struct Request *next;
 } Request;
 
@@ -78,6 +79,29 @@ static void remove_locked(Thread *t, Request **link)
     pthread_cond_broadcast(&changed);
 }
 
+static bool must_pause(const Request *request)
+{
+    return request && (request->suspended || request->detained);
+}
+
+static void remove_if_done_locked(Thread *t, Request **link)
+{
+    if (*link && !must_pause(*link) && !(*link)->exception && !(*link)->alerted)
+        remove_locked(t, link);
+}
+
+/* All false if there is none. */
+static Request read_request(const Thread *thread)
+{
+    if (!any_requests())
+        return (Request){0};
+    pthread_mutex_lock(&lock);
+    const Request *request = *link_to_locked(thread);
+    Request copy = request ? *request : (Request){0};
+    pthread_mutex_unlock(&lock);
+    return copy;
+}
+
 static bool is_in_java(const Thread *thread)
 {
     StackWalk walk = stack_walk_begin(thread);
@@ -96,7 +120,7 @@ void thread_stop(Thread *t, Handle object, Handle exception)
         pthread_mutex_unlock(&lock);
         OBJECT_FIELD(uint8_t, *object, KNOWN_OFFSET(THREAD_CLASS, "interrupted")) = true;
         thread_interrupt(t, *object);
-    } else {
+    } else if (!release_has(FEATURE_VIRTUAL_THREADS)) {
         OBJECT_FIELD(bool, *object, KNOWN_OFFSET(THREAD_CLASS, "stillborn")) = true;
         any_stillborn = true;
     }
@@ -154,20 +178,59 @@ bool thread_is_stillborn(const Thread *t)
 
 bool thread_is_suspended(const Thread *thread)
 {
-    if (!any_requests())
-        return false;
+    Request request = read_request(thread);
+    return must_pause(&request);
+}
+
+void thread_set_detained(Thread *thread, bool detained)
+{
+    if (!detained && !any_requests())
+        return;
     pthread_mutex_lock(&lock);
-    const Request *request = *link_to_locked(thread);
-    bool suspended = request && request->suspended;
+    Request *request = detained ? request_locked(thread) : *link_to_locked(thread);
+    if (request)
+        request->detained = detained;
+    if (request && !must_pause(request)) {
+        request->paused = false;
+        pthread_cond_broadcast(&changed);
+    }
     pthread_mutex_unlock(&lock);
-    return suspended;
+}
+
+void thread_alert(Thread *thread)
+{
+    pthread_mutex_lock(&lock);
+    request_locked(thread)->alerted = true;
+    pthread_mutex_unlock(&lock);
+}
+
+bool thread_has_request(const Thread *t)
+{
+    return read_request(t).thread;
+}
+
+bool thread_is_alerted(const Thread *t)
+{
+    return read_request(t).alerted;
+}
+
+void thread_take_alert(Thread *t)
+{
+    if (!any_requests())
+        return;
+    pthread_mutex_lock(&lock);
+    Request **link = link_to_locked(t);
+    if (*link)
+        (*link)->alerted = false;
+    remove_if_done_locked(t, link);
+    pthread_mutex_unlock(&lock);
 }
 
 static void await_resumption(Thread *t, Request *request)
 {
     thread_enter_native(t);
     pthread_mutex_lock(&lock);
-    while (request->suspended) {
+    while (must_pause(request)) {
         if (!request->paused)
             pthread_cond_broadcast(&changed);
         request->paused = true;
@@ -182,9 +245,8 @@ bool thread_pause(Thread *t)
     while (any_requests()) {
         pthread_mutex_lock(&lock);
         Request **link = link_to_locked(t), *request = *link;
-        bool suspended = request && request->suspended, stopping = request && request->exception;
-        if (request && !suspended && !stopping)
-            remove_locked(t, link);
+        bool suspended = must_pause(request), stopping = request && request->exception;
+        remove_if_done_locked(t, link);
         pthread_mutex_unlock(&lock);
         if (!suspended)
             return stopping;
@@ -211,7 +273,7 @@ bool thread_obey(Thread *t)
     pthread_mutex_lock(&lock);
     Request **link = link_to_locked(t);
     Ref exception = take_exception_locked(t, *link);
-    remove_locked(t, link);
+    remove_if_done_locked(t, link);
     pthread_mutex_unlock(&lock);
     if (is_exiting(t))
         return true;

@@ -1,4 +1,4 @@
-/* Thread.stop, suspend and resume, which JDK 17 still has.
+/* Thread.stop, suspend and resume, which JDK 17 still has, and the like requests of agents.
  *
  * A request keeps its thread's poll wanted (gc/attention.h), so nothing is tested for until there is one. The
  * thread obeys where it holds no lock of the VM's: at a branch, at a call, and as a native method returns. */
@@ -13,6 +13,18 @@ void thread_stop(Thread *t, Handle object, Handle exception);
 /* Once this returns, the thread runs no Java until it is resumed. */
 void thread_suspend(Thread *t, Handle object);
 void thread_resume(Thread *t, Handle object);
+
+/* For agents. `thread` is the caller or is stopped, and neither collects. */
+
+/* Keeps it paused, apart from Thread.suspend and resume. */
+void thread_set_detained(Thread *thread, bool detained);
+/* Keeps its poll wanted until it takes the alert. */
+void thread_alert(Thread *thread);
+
+/* By the thread itself. None collects. */
+bool thread_has_request(const Thread *t);
+bool thread_is_alerted(const Thread *t);
+void thread_take_alert(Thread *t);
 
 /* Whether `t` was stopped before it started. */
 bool thread_is_stillborn(const Thread *t);

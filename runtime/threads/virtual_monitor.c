@@ -82,11 +82,15 @@ Awaited virtual_monitor_resume(Thread *t, VirtualWaiter *waiter, Ref chunk)
     if (!waiter->has_waited)
         lock_stack_push(t, gc_load(queued->object));
     /* A notification must not be lost, so then an interrupt stays pending. */
-    bool interrupted = waiter->has_waited && !waiter->was_notified && is_interrupted(t->virtual_thread);
+    bool interrupted = is_interrupted(t->virtual_thread);
+    Awaited awaited = !waiter->has_waited    ? AWAITED_ENTERED
+                      : waiter->was_notified ? AWAITED_NOTIFIED
+                      : interrupted          ? AWAITED_INTERRUPTED
+                                             : AWAITED_TIMED_OUT;
     gc_root_free(&t->mutator, queued->object);
     gc_root_free(&t->mutator, waiter->thread);
     free(waiter);
-    return interrupted ? AWAITED_INTERRUPTED : AWAITED_ENTERED;
+    return awaited;
 }
 
 Ref virtual_monitor_awaited(const VirtualWaiter *waiter)

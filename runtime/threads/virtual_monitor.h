@@ -9,9 +9,12 @@
 typedef struct VirtualWaiter VirtualWaiter;
 
 typedef enum {
-    AWAITED_NOT_YET,    /* It is queued, and the class library will run it again. */
-    AWAITED_ENTERED,    /* It has the lock, with its entries on the lock stack. */
-    AWAITED_INTERRUPTED /* The same, after a wait that must throw. */
+    AWAITED_NOT_YET, /* It is queued, and the class library will run it again. */
+    AWAITED_ENTERED, /* It has the lock, with its entries on the lock stack. */
+    /* The same, after a wait. */
+    AWAITED_NOTIFIED,
+    AWAITED_TIMED_OUT,
+    AWAITED_INTERRUPTED,
 } Awaited;
 
 /* For the mounted virtual thread, once it is frozen. */

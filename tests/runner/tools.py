@@ -222,7 +222,7 @@ def bad_requests(context: Context, folder: Path) -> None:
             answer = server.ask("jcmd", line)
             require(answer.startswith("-1\n") and cause in answer, f"{line} gave {answer!r}")
         require("does not support the operation 'datadump'" in server.ask("datadump"), "an unknown operation passed")
-        require("debugger" in server.ask("load", "jdwp"), "the debugger was not refused")
+        require("Agent_OnAttach" in server.ask("load", "jdwp"), "the debugger was not refused")
         require(server.ask("jcmd", version="7") == "101\n", "an unknown version passed")
         names = {path.name for path in folder.iterdir()} - {f"{server.name}.class"}
         require(names == {"kept", "link"} and (folder / "kept").read_text() == "mine", f"the folder holds {names}")
@@ -368,9 +368,9 @@ def modest_agent(context: Context, folder: Path) -> None:
 
 def native_agent(context: Context, folder: Path) -> None:
     library = context.build / "tests/tools/libagent.so"
-    expected = ("breakpoints: NOT_AVAILABLE\nsteps: NOT_AVAILABLE\nproperty: NONE\nstart: NOT_MONITOR_OWNER\n"
+    expected = ("binding: NOT_AVAILABLE\nsteps: MUST_POSSESS_CAPABILITY\nproperty: NONE\nstart: NOT_MONITOR_OWNER\n"
                 "Ljava/lang/Iterable; <T:Ljava/lang/Object;>Ljava/lang/Object;\nwait: NONE\nexit twice: NONE\n"
-                "suspend: NOT_AVAILABLE\nredefine: MUST_POSSESS_CAPABILITY\nlate property: WRONG_PHASE\n"
+                "suspend: MUST_POSSESS_CAPABILITY\nredefine: MUST_POSSESS_CAPABILITY\nlate property: WRONG_PHASE\n"
                 "native, Replaced, a=b\ndeath: NONE\nunloaded\n")
     for option, arguments, status in [(f"-agentpath:{library}", ["run"], 0), ("-agentlib:agent", ["run", "exit"], 3)]:
         result = context.run_vm([*context.vm, f"{option}=a=b", "-Dchosen=", "-cp", classes(context), "Late",
@@ -378,8 +378,7 @@ def native_agent(context: Context, folder: Path) -> None:
         result.require(result.status == status, "the wrong status")
         result.require_text(result.stdout.replace("JVMTI_ERROR_", ""), expected)
     for option, cause in [
-        ("-agentlib:jdwp=help", "debugger"), ("-Xrunjdwp:help", "debugger"),
-        (f"-agentpath:{context.jdk}/lib/libjdwp.so=help", "debugger"), ("-agentlib:absent", "libabsent.so"),
+        ("-agentlib:absent", "libabsent.so"),
         ("-agentlib:zip", "Agent_OnLoad"), (f"-agentpath:{library}", "failed to start"),
         ("-javaagent:absent.jar", "absent.jar"),
     ]:

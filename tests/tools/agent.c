@@ -58,8 +58,8 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
     jvmtiEnv *env;
     if (!options || (*vm)->GetEnv(vm, (void **)&env, JVMTI_VERSION_1_2) != JNI_OK)
         return JNI_ERR;
-    jvmtiCapabilities wanted = {.can_generate_breakpoint_events = 1};
-    say(env, "breakpoints", (*env)->AddCapabilities(env, &wanted));
+    jvmtiCapabilities wanted = {.can_generate_native_method_bind_events = 1};
+    say(env, "binding", (*env)->AddCapabilities(env, &wanted));
     say(env, "steps", (*env)->SetEventNotificationMode(env, JVMTI_ENABLE, JVMTI_EVENT_SINGLE_STEP, NULL));
     say(env, "property", (*env)->SetSystemProperty(env, "chosen", options));
     (*env)->CreateRawMonitor(env, "monitor", &monitor);

@@ -15,6 +15,7 @@
 #include "vm/boot/startup.h"
 #include "vm/boot/wide.h"
 #include "vm/jvmti/agents.h"
+#include "vm/jvmti/watch.h"
 #include "vm/native/env.h"
 #include "vm/native/native_frame.h"
 #include "vm/native/upcalls.h"
@@ -112,7 +113,8 @@ static jint JNICALL get_env(__attribute__((unused)) JavaVM *vm, void **env, jint
     *env = NULL;
     if (jvmti_is_asked_for(version))
         return jvmti_create_environment(env, version);
-    if (!t || is_closed())
+    /* An agent's own thread does not expect that error. It waits for good at its next JNI call instead. */
+    if (!t || (is_closed() && !(t->watch && t->watch->agent_function)))
         return JNI_EDETACHED;
     if (!jni_version_is_supported(version))
         return JNI_EVERSION;

@@ -177,6 +177,7 @@ void code_free(Code *code)
 {
     free(code->sites);
     free(code->catches);
+    free(code->points);
     free((void *)code->scopes);
     free((void *)code->liveness);
     free((void *)code->reads);

@@ -23,6 +23,7 @@ definitions = files(
   'ops/guards.def',
   'ops/locks.def',
   'ops/threads.def',
+  'ops/debug.def',
   'ops/strings.def',
   'ops/calls.def',
 )

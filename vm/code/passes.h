@@ -28,8 +28,10 @@ typedef enum {
 
 typedef struct {
     bool on[PASS_COUNT];
-    bool hot;           /* Treat every method as hot almost at once, and optimise in the calling thread. */
-    bool verify;        /* Check the graph after each pass. */
+    bool hot;    /* Treat every method as hot almost at once, and optimise in the calling thread. */
+    bool verify; /* Check the graph after each pass. */
+    /* A debugger may stop any frame and read its locals (docs/debugging.md). Set before any code is made. */
+    bool debuggable;
     const char *census; /* The file that a census goes to, or null. */
 } Passes;
 

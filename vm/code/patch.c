@@ -7,7 +7,16 @@ pthread_mutex_t patch_lock = PTHREAD_MUTEX_INITIALIZER;
 
 bool site_is_resolved(const Code *code, const Site *site)
 {
-    return op_has(site->op, OP_EMPTY) || cell_at(code->instructions + site->offset) != op_cell(OP_resolve);
+    uint32_t cell = cell_at(code->instructions + site->offset);
+    return op_has(site->op, OP_EMPTY) ||
+           (cell != op_cell(OP_resolve) && cell != op_cell(OP_watch_unresolved));
+}
+
+void site_publish_locked(const uint8_t *pc, Op op)
+{
+    uint32_t cell = cell_at(pc);
+    cell_publish(pc,
+                 op_cell(cell == op_cell(OP_watch_unresolved) || cell == op_cell(OP_watch) ? OP_watch : op));
 }
 
 bool site_read(const Code *code, const Site *site, Instruction *instruction)

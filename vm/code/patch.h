@@ -13,6 +13,8 @@
 extern pthread_mutex_t patch_lock;
 
 bool site_is_resolved(const Code *code, const Site *site);
+/* Puts a resolved instruction in its cell, unless a debugger watches that. */
+void site_publish_locked(const uint8_t *pc, Op op);
 /* Reads an instruction whose operands belong together even while it is being patched. False if unresolved. */
 bool site_read(const Code *code, const Site *site, Instruction *instruction);
 /* For an instruction that is not resolved: the class whose initialisation is all that it waits for, or null.

@@ -95,6 +95,8 @@ static void try_sequence(Step *step, const Sequence *sequence, uint32_t length)
 
 void select_handlers(Code *code)
 {
+    if (code->barred) /* Its cells are an agent's. */
+        return;
     AUTO_FREE Step *steps = xcalloc(code->site_count + 1, sizeof *steps);
     uint32_t count = list_steps(code, steps);
     if (passes.on[PASS_ACCUMULATE])

@@ -21,6 +21,14 @@ typedef Value (*Leaf)(Value, Value, Value, Value, Value, Value);
  * Handle. It returns and declines as a leaf does. */
 typedef Value (*Routine)(Thread *t, Value *args);
 
+/* What a debugger must hear of, once an intrinsic has run. */
+typedef enum {
+    NOTICE_NONE,
+    NOTICE_SWITCH, /* The current thread is another. */
+    NOTICE_VIRTUAL_START,
+    NOTICE_VIRTUAL_END,
+} Notice;
+
 typedef struct {
     const char *name;
     const char *descriptor; /* Null matches any. */
@@ -32,6 +40,7 @@ typedef struct {
     bool ignores_receiver;
     bool essential;        /* Needed for correctness, so nothing turns it off. */
     bool native_only;      /* Where a release has written it in Java, that is faster. */
+    uint8_t notice;        /* A Notice. */
     const char *fields[2]; /* Of the class; their offsets are the instruction's immediates. */
     Routine routine;
 } Intrinsic;
@@ -118,6 +127,35 @@ void binding_free(Method *method);
 /* monitor_enter for the top frame's own instruction. A virtual thread that must wait is suspended if it can
  * be, and goes on with the next instruction. */
 MUST_USE bool continuation_monitor_enter(Thread *t, Ref object);
+
+/* The debugger. Call these only if `passes.debuggable`.
+ *
+ * A thread that has something to do for it is *diverted*: its PC register is set to an `attend`, which the
+ * engine must run before anything can collect. */
+
+/* For new first-level code, before it is published. */
+void debug_arm_new_code(Code *code);
+/* The instructions of these names. They return the accumulator. */
+uint64_t debug_watch(Thread *t);
+uint64_t debug_attend(Thread *t);
+void debug_notice(Thread *t, Notice notice);
+/* Each polls, and returns whether it has diverted the thread: before its instruction, or from inside that. */
+bool debug_poll_before(Thread *t);
+bool debug_poll_inside(Thread *t);
+/* Resolving an instruction may have run Java, in which the thread was told to step. Does not poll. */
+bool debug_divert_after_linking(Thread *t);
+/* Around each run of the engine. */
+void debug_engine_starts(Thread *t);
+void debug_engine_ended(Thread *t);
+/* Whether the top frame's callee was popped, so that the call is to be made again. */
+bool debug_repeats_call(const Thread *t);
+/* After an exit from optimised code. Does not collect. */
+void debug_frames_rebuilt(Thread *t);
+/* The steps of unwinding, which may collect. If the first returns false, there is nothing to unwind. The
+ * second comes before a first-level frame is left, and the third once the thread is at a handler. */
+bool debug_unwinding_begins(Thread *t);
+void debug_frame_unwinds(Thread *t);
+void debug_exception_caught(Thread *t);
 
 /* -Xstats, -Xtrace and -Xprof. */
 

@@ -308,6 +308,8 @@ bool decode_bytecode(Decoder *d, uint32_t *next)
         return decode_local_access(d, bytecode, access);
     if (opcode >= BC_LCMP && opcode <= BC_DCMPG && test_follows(d, *next) && passes.on[PASS_FORWARD] &&
         !options.trace) {
+        if (unlikely(passes.debuggable))
+            points_add(d, *next);
         decode_compare_and_branch(d, opcode, *next);
         *next += bytecode_length(d->body.bytecode, *next, d->body.length);
         return true;

@@ -120,6 +120,8 @@ static void begin_block(Decoder *d, uint32_t bci)
     Assembler *a = &d->assembler;
     Position *position = &d->positions[bci];
     position->marks |= MARK_DECODED;
+    if (unlikely(passes.debuggable) && position->marks & MARK_BLOCK)
+        points_close_block(d);
     if (position->marks & MARK_HANDLER) {
         assembler_bind(a, position->label + 1);
         decoder_emit(d, &(Instruction){OP_catch, stack_home(d, 0)});
@@ -168,6 +170,8 @@ static void decode_run(Decoder *d, uint32_t bci)
             begin_loop(d);
         if (unlikely(marks & MARK_PLACES))
             d->layout = value_places_of(d);
+        if (unlikely(passes.debuggable))
+            points_add(d, bci);
         decode_step_if_tracing(d, STEP_BEFORE);
         if (!(unlikely(d->window) ? window_decode_bytecode(d, &bci) : decode_bytecode(d, &bci)))
             return;
@@ -192,8 +196,10 @@ static void decode_blocks(Decoder *d)
     }
 }
 
-/* Emits an instruction on some of the arguments, and returns its result. */
-static void emit_body(Decoder *d, Instruction instruction, const Input *arguments, uint32_t count)
+/* Emits an instruction on some of the arguments, and returns its result. `sequel` follows it for a debugger.
+ */
+static void emit_body(Decoder *d, Instruction instruction, const Input *arguments, uint32_t count,
+                      Instruction sequel)
 {
     instruction.out = stack_home(d, 0);
     instruction.input_count = count;
@@ -202,6 +208,8 @@ static void emit_body(Decoder *d, Instruction instruction, const Input *argument
         instruction.fixed_inputs[i] = arguments[i];
     if (instruction.op != OP_NONE)
         decoder_emit(d, &instruction);
+    if (unlikely(passes.debuggable) && sequel.op != OP_NONE)
+        decoder_emit(d, &sequel);
     stack_push_slot(d, instruction.out, type_width(d->method->return_type));
     decoder_emit_return(d);
 }
@@ -217,7 +225,8 @@ static void emit_intrinsic(Decoder *d, const Intrinsic *intrinsic, const Input *
         instruction.immediates[i] = known_field_offset(d->holder->name->text, intrinsic->fields[i]);
     uint32_t count = d->method->argument_count - intrinsic->ignores_receiver;
     emit_body(d, instruction, arguments + intrinsic->ignores_receiver,
-              op_has(intrinsic->op, OP_VARIADIC) ? count : op_infos[intrinsic->op].input_count);
+              op_has(intrinsic->op, OP_VARIADIC) ? count : op_infos[intrinsic->op].input_count,
+              (Instruction){intrinsic->notice ? OP_notice : OP_NONE, .immediates = {intrinsic->notice}});
 }
 
 static void emit_native(Decoder *d, const Input *arguments)
@@ -233,7 +242,7 @@ static void emit_native(Decoder *d, const Input *arguments)
     IMMEDIATE(&instruction, method) = method_area_offset(method_current(method));
     if (method->access & ACC_SYNCHRONIZED)
         handlers_enter(d, 0);
-    emit_body(d, instruction, arguments, method->argument_count);
+    emit_body(d, instruction, arguments, method->argument_count, (Instruction){OP_checkpoint});
 }
 
 static void emit_lock(Decoder *d)
@@ -256,6 +265,7 @@ static void emit_unlocking_handler(Decoder *d)
     uint16_t exception = stack_home(d, 0);
     d->assembler.link = 0;
     assembler_bind(&d->assembler, d->unlock_label);
+    d->landmarks.unlock_offset = points_next_offset(d);
     decoder_emit(d, &(Instruction){OP_catch, exception});
     decoder_emit(d, &(Instruction){OP_monitor_exit, 0, 1, {{(uint16_t)d->lock_slot}}});
     decoder_emit(d, &(Instruction){OP_throw, 0, 1, {{exception}}});
@@ -278,12 +288,17 @@ static Label emit_method(Decoder *d, const Input *arguments)
         window_emit_arrays(d);
     if (method->access & ACC_SYNCHRONIZED)
         emit_lock(d);
+    d->landmarks = (Points){points_next_offset(d), NO_OFFSET, NO_OFFSET};
+    d->needs_checkpoint = method->access & ACC_SYNCHRONIZED;
     /* The constructor of Object registers a finalizer even if its own body runs. */
     if (!intrinsic && !d->holder->super && method->name == SYMBOL("<init>"))
         decoder_emit(d, &(Instruction){OP_register_finalizer, 0, 1, {{0}}});
     if (intrinsic) {
+        /* A debugger steps through the bytecode, and stops in it. */
+        bool gives_way = passes.debuggable && method->code_attribute && !intrinsic->essential;
+        d->landmarks.intrinsic_offset = gives_way ? points_next_offset(d) : NO_OFFSET;
         emit_intrinsic(d, intrinsic, arguments);
-        if (!op_has(intrinsic->op, OP_DECLINES))
+        if (!op_has(intrinsic->op, OP_DECLINES) && !gives_way)
             return fallback;
         assembler_bind(&d->assembler, fallback);
         d->counting = passes.on[PASS_REDECODE];
@@ -333,6 +348,10 @@ static Code *finish(Decoder *d, Label fallback)
     Code *code = assembler_finish(a, d->method, d->slot_count + 1);
     if (code)
         code->fallback_offset = a->labels.items[fallback];
+    if (code && unlikely(passes.debuggable)) {
+        code->points = points_finish(d);
+        debug_arm_new_code(code);
+    }
     return code;
 }
 
@@ -344,6 +363,7 @@ static void release(Decoder *d, Code *code)
     free(d->positions);
     free(d->local_slots);
     free(d->stack);
+    free(d->points.items);
     subroutines_end(d);
 }
 

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "vm/code/passes.h"
 #include "vm/decode/set_flow.h"
 #include "vm/decode/state.h"
 
@@ -25,9 +26,16 @@ static bool stores_two_locals(const Locals *locals, uint32_t bci)
     return false;
 }
 
-static uint32_t ref_slot_plus_one(const Locals *locals, uint32_t local)
+/* What a set says of a slot that holds that kind. A primitive is held only for a debugger. */
+static LiveSet held_state(bool is_ref)
 {
-    return local < locals->body.max_locals ? locals->local_slots[2 * local + 1] : 0;
+    return is_ref ? SLOT_LIVE_REF : passes.debuggable ? SLOT_LIVE : SLOT_DEAD;
+}
+
+static LiveSet add_local(const Locals *locals, LiveSet set, uint32_t local, bool is_ref)
+{
+    uint32_t slot_plus_one = local < locals->body.max_locals ? locals->local_slots[2 * local + is_ref] : 0;
+    return slot_plus_one ? live_set_add(locals->sets, set, slot_plus_one - 1, held_state(is_ref)) : set;
 }
 
 static LiveSet empty_after(const Locals *locals, const Code *code, const Site *site, LiveSet empty)
@@ -36,15 +44,13 @@ static LiveSet empty_after(const Locals *locals, const Code *code, const Site *s
     uint32_t owner = op_infos[instruction.op].out_offset ? locals->owners[instruction.out] : 0;
     if (!owner)
         return empty;
-    uint32_t local = (owner - 1) / 2, same = ref_slot_plus_one(locals, local);
-    if (same == instruction.out + 1U)
-        return live_set_remove(locals->sets, empty, instruction.out);
-    if (same)
-        empty = live_set_add(locals->sets, empty, same - 1, SLOT_LIVE_REF);
-    uint32_t next = ref_slot_plus_one(locals, local + 1);
-    if (next && stores_two_locals(locals, site->bci))
-        empty = live_set_add(locals->sets, empty, next - 1, SLOT_LIVE_REF);
-    return empty;
+    uint32_t local = (owner - 1) / 2;
+    bool is_ref = (owner - 1) % 2;
+    empty = add_local(locals, live_set_remove(locals->sets, empty, instruction.out), local, !is_ref);
+    if (is_ref)
+        return empty;
+    LiveSet with_next = add_local(locals, add_local(locals, empty, local + 1, true), local + 1, false);
+    return with_next != empty && stores_two_locals(locals, site->bci) ? with_next : empty;
 }
 
 LiveSet *held_locals_find(const Code *code, LiveSets *sets)
@@ -58,10 +64,9 @@ LiveSet *held_locals_find(const Code *code, LiveSets *sets)
             continue;
         uint32_t slot = local_slots[i] - 1;
         owners[slot] = i + 1;
-        if (i % 2)
-            all = live_set_add(sets, all, slot, SLOT_LIVE_REF);
-        if (i % 2 && slot >= code->method->argument_count)
-            empty_at_entry = live_set_add(sets, empty_at_entry, slot, SLOT_LIVE_REF);
+        all = live_set_add(sets, all, slot, held_state(i % 2));
+        if (slot >= code->method->argument_count)
+            empty_at_entry = live_set_add(sets, empty_at_entry, slot, held_state(i % 2));
     }
     LiveSet *held = xcalloc(code->site_count, sizeof *held);
     SetFlow flow = set_flow_begin(code, sets, FLOW_FORWARD);

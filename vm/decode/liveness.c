@@ -6,6 +6,7 @@
 #include "runtime/base/util.h"
 #include "vm/code/instruction.h"
 #include "vm/code/optimized.h"
+#include "vm/code/passes.h"
 #include "vm/decode/held_locals.h"
 #include "vm/decode/set_flow.h"
 
@@ -46,6 +47,9 @@ static void update_site(SetFlow *flow, Liveness *liveness, uint32_t index, LiveS
         live->thrown = set_flow_from_handlers(flow, site);
         set = live_set_union(sets, set, live->thrown);
     }
+    /* A debugger may pop the callee's frame, and have the call made again. */
+    if (unlikely(passes.debuggable) && !code->optimized && op_has(instruction.op, OP_CALL))
+        set = add_inputs(sets, set, &instruction, after);
     live->across = set = live_set_union(sets, set, held);
     if (code->fallback_offset && op_has(instruction.op, OP_DECLINES))
         set = live_set_union(sets, set, liveness->sites[code_first_site(code, code->fallback_offset)].before);
@@ -101,5 +105,5 @@ const Liveness *engine_liveness(Code *code)
 
 const Liveness *liveness_of_reads(Code *code)
 {
-    return compute_once(&code->reads, code, false);
+    return passes.debuggable ? engine_liveness(code) : compute_once(&code->reads, code, false);
 }

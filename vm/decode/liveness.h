@@ -8,7 +8,8 @@
 
 #include "runtime/frames/live_slots.h"
 
-/* Only what first-level code really reads. From any thread; does not collect. */
+/* Only what first-level code really reads, and a debugger may read every local. From any thread; does not
+ * collect. */
 const Liveness *liveness_of_reads(Code *code);
 
 static inline bool bit_test(const uint64_t *row, uint32_t index)

@@ -6,6 +6,7 @@ vm_sources += files(
   'held_locals.c',
   'live_sets.c',
   'liveness.c',
+  'points.c',
   'set_flow.c',
   'stack.c',
   'subroutines.c',

@@ -8,6 +8,7 @@
 #include "runtime/classes/bytecode.h"
 #include "runtime/frames/live_slots.h"
 #include "vm/code/assembler.h"
+#include "vm/code/points.h"
 #include "vm/decode/value_places.h"
 
 typedef enum {
@@ -79,6 +80,11 @@ typedef struct {
     StackWindow *window;                 /* Null unless the frame would be too large without one. */
     StackTypes types;                    /* Only kept for a window. */
     ValuePlaces *layout;                 /* At MARK_PLACES. */
+
+    /* For a debugger. */
+    VECTOR(Point) points;
+    Points landmarks;      /* Without its items. */
+    bool needs_checkpoint; /* The last bytecode may have waited. */
 } Decoder;
 
 /* The home of the entry at `depth`. */
@@ -112,6 +118,14 @@ uint32_t *decoder_local_slots(Method *method);
 ValuePlaces *value_places_of(const Decoder *d);
 /* Returns the top of the stack, or nothing, from the method. */
 void decoder_emit_return(Decoder *d);
+
+/* For a debugger. Call these only if `passes.debuggable`. */
+uint32_t points_next_offset(const Decoder *d);
+/* Call before each bytecode is decoded. */
+void points_add(Decoder *d, uint32_t bci);
+/* Call before binding a label that jumps lead to. */
+void points_close_block(Decoder *d);
+Points *points_finish(const Decoder *d);
 
 /* Marks the handlers and their ranges. */
 void handlers_begin(Decoder *d);

@@ -1,5 +1,7 @@
 #include "vm/decode/value_places.h"
 
+#include <stdlib.h>
+
 #include "vm/decode/state.h"
 
 static uint32_t local_slot(const Decoder *d, uint32_t local, bool is_ref)
@@ -24,4 +26,10 @@ ValuePlaces *value_places_of(const Decoder *d)
     for (uint32_t i = 0; i < d->depth; i++)
         layout->places[local_count + i] = operand_place(d->stack[i]);
     return layout;
+}
+
+uint32_t decoder_slot_of_local(Method *method, uint32_t local, bool is_ref)
+{
+    AUTO_FREE uint32_t *local_slots = decoder_local_slots(method);
+    return local_slot(&(Decoder){.local_slots = local_slots}, local, is_ref);
 }

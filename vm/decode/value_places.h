@@ -19,3 +19,5 @@ typedef struct {
 /* Decodes a method that has run again, to see how things stand before `bci`. The caller frees the result.
  * Null if an intrinsic has taken the place of the bytecode, or the stack does not fit in the frame. */
 ValuePlaces *decoder_value_places(Method *method, uint32_t bci);
+/* The slot that a local has while it holds that kind of value, or PLACE_NO_SLOT. */
+uint32_t decoder_slot_of_local(Method *method, uint32_t local, bool is_ref);

@@ -5,6 +5,7 @@
 #include "vm/inspect/thread_snapshot.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/native/builtin.h"
+#include "vm/native/upcalls.h"
 
 #define THREAD "java/lang/Thread"
 
@@ -13,8 +14,11 @@ BUILTIN(get_threads)
     Class *array_class = KNOWN_CLASS(t, "[Ljava/lang/Thread;");
     if (!array_class)
         return false;
-    int32_t count;
-    AUTO_FREE Handle *threads = thread_list_objects(t, &count);
+    int32_t listed, count = 0;
+    AUTO_FREE Handle *threads = thread_list_objects(t, &listed);
+    for (int32_t i = 0; i < listed; i++)
+        if (!agents_own_thread(*threads[i]))
+            threads[count++] = threads[i];
     Ref array = array_new(t, array_class, count);
     for (int32_t i = 0; array && i < count; i++)
         array_set_ref(t, array, i, *threads[i]);

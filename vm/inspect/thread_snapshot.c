@@ -435,16 +435,22 @@ static void drop_hidden_frames(ThreadSample *sample)
     sample->frames.count = kept;
 }
 
-ThreadSnapshot thread_snapshot_of_one(Thread *t, Handle thread, bool lock_depths)
+ThreadSnapshot thread_snapshot_with_hidden(Thread *t, Handle thread, bool lock_depths)
 {
     ThreadSnapshot snapshot = {0};
     sample_on_host(t, thread, &snapshot);
     if (!snapshot.count && virtual_thread_is_alive(*thread))
         sample_virtual_anywhere(t, thread, &snapshot);
-    if (snapshot.count) {
+    if (snapshot.count)
         finish_sample(snapshot.items, lock_depths, ALL_FRAMES);
+    return snapshot;
+}
+
+ThreadSnapshot thread_snapshot_of_one(Thread *t, Handle thread, bool lock_depths)
+{
+    ThreadSnapshot snapshot = thread_snapshot_with_hidden(t, thread, lock_depths);
+    if (snapshot.count)
         drop_hidden_frames(snapshot.items);
-    }
     return snapshot;
 }
 

@@ -62,6 +62,7 @@ typedef VECTOR(ThreadSample *) SampleList;
 ThreadSnapshot thread_snapshot_take(Thread *t, SnapshotRequest request);
 /* Of a platform or virtual thread alone, without hidden frames or owners. Empty if it is not alive. */
 ThreadSnapshot thread_snapshot_of_one(Thread *t, Handle thread, bool lock_depths);
+ThreadSnapshot thread_snapshot_with_hidden(Thread *t, Handle thread, bool lock_depths);
 void thread_snapshot_free(ThreadSnapshot *snapshot);
 #define AUTO_FREE_SNAPSHOT __attribute__((cleanup(thread_snapshot_free)))
 

@@ -96,6 +96,7 @@ void agents_vm_initialized(Thread *t)
 {
     jvmti_phase = JVMTI_PHASE_LIVE;
     events_post(t, JVMTI_EVENT_VM_INIT);
+    agents_thread_started(t);
 }
 
 void agents_vm_dying(Thread *t)

@@ -25,7 +25,7 @@ typedef struct {
 
 static void offer_to(Thread *t, Environment *environment, Offer *offer, unsigned char **changed)
 {
-    jvmtiEventClassFileLoadHook hook = events_callback(environment, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK);
+    jvmtiEventClassFileLoadHook hook = event_callback(environment, t, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK);
     if (!hook)
         return;
     HANDLE_SCOPE(t);

@@ -1,6 +1,7 @@
-/* Environments, their storage and their capabilities, and the table of functions. */
+/* Environments and their storage, and the table of functions. */
 #include "vm/jvmti/environment.h"
 #include "runtime/base/c_heap.h"
+#include "runtime/objects/exception.h"
 #include "runtime/objects/release.h"
 
 #include <stdlib.h>
@@ -8,11 +9,12 @@
 
 #include "runtime/upcalls.h"
 #include "vm/jvmti/agents.h"
+#include "vm/jvmti/events.h"
 
 Environment *_Atomic jvmti_environments;
 _Atomic jvmtiPhase jvmti_phase = JVMTI_PHASE_ONLOAD;
 
-/* Guards the end of the list, the filling of the table, and capabilities. */
+/* Guards the end of the list, and the filling of the table. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 bool agents_are_present(void)
@@ -26,18 +28,8 @@ static union {
     void *slots[sizeof(jvmtiInterface_1) / sizeof(void *)];
 } table = {{JVMTI_FUNCTIONS(ENTRY)}};
 
-static const jvmtiCapabilities offered = {
-    .can_generate_all_class_hook_events = 1,
-    .can_tag_objects = 1,
-    .can_redefine_classes = 1,
-    .can_redefine_any_class = 1,
-    .can_retransform_classes = 1,
-    .can_retransform_any_class = 1,
-    .can_set_native_method_prefix = 1,
-    .can_get_bytecodes = 1,
-    .can_get_constant_pool = 1,
-    .can_maintain_original_method_order = 1,
-};
+/* The specification numbers the functions from 1. */
+#define SET_FUNCTION(number, name) (table.slots[(number)-1] = jvmti_##name)
 
 /* It ignores its arguments, so it fits any slot. */
 static jvmtiError JNICALL not_available(void)
@@ -66,6 +58,9 @@ jint jvmti_create_environment(void **environment, jint version)
     created->functions = &table.functions;
 
     pthread_mutex_lock(&lock);
+    SET_FUNCTION(67, ClearAllFramePops);
+    SET_FUNCTION(118, SuspendAllVirtualThreads);
+    SET_FUNCTION(119, ResumeAllVirtualThreads);
     for (size_t i = 0; i < COUNT_OF(table.slots); i++)
         if (!table.slots[i])
             table.slots[i] = not_available;
@@ -82,7 +77,7 @@ jint jvmti_create_environment(void **environment, jint version)
 JVMTI_FUNCTION(DisposeEnvironment)
 {
     Environment *environment = environment_of(env);
-    environment->enabled_events = 0;
+    events_disable_all(environment);
     pthread_mutex_lock(&lock);
     Environment *_Atomic *link = &jvmti_environments;
     while (*link && *link != environment)
@@ -109,19 +104,29 @@ JVMTI_FUNCTION(GetVersionNumber, jint *version)
     return JVMTI_ERROR_NONE;
 }
 
-/* Those that Weft's functions return. */
 /* clang-format off */
 #define ERRORS(X)                                                                                          \
-    X(NONE) X(INVALID_THREAD) X(INVALID_OBJECT) X(INVALID_CLASS) X(INVALID_MONITOR) X(NOT_MONITOR_OWNER)   \
-    X(NOT_AVAILABLE) X(MUST_POSSESS_CAPABILITY) X(NULL_POINTER) X(INVALID_EVENT_TYPE) X(ILLEGAL_ARGUMENT)  \
-    X(CLASS_LOADER_UNSUPPORTED) X(OUT_OF_MEMORY) X(WRONG_PHASE) X(INTERNAL) X(UNATTACHED_THREAD)           \
-    X(INVALID_ENVIRONMENT)
+    X(NONE) X(INVALID_THREAD) X(INVALID_THREAD_GROUP) X(INVALID_PRIORITY) X(THREAD_NOT_SUSPENDED)          \
+    X(THREAD_SUSPENDED) X(THREAD_NOT_ALIVE) X(INVALID_OBJECT) X(INVALID_CLASS) X(CLASS_NOT_PREPARED)       \
+    X(INVALID_METHODID) X(INVALID_LOCATION) X(INVALID_FIELDID) X(INVALID_MODULE) X(NO_MORE_FRAMES)         \
+    X(OPAQUE_FRAME) X(TYPE_MISMATCH) X(INVALID_SLOT) X(DUPLICATE) X(NOT_FOUND) X(INVALID_MONITOR)          \
+    X(NOT_MONITOR_OWNER) X(INTERRUPT) X(INVALID_CLASS_FORMAT) X(CIRCULAR_CLASS_DEFINITION)                 \
+    X(FAILS_VERIFICATION) X(UNSUPPORTED_REDEFINITION_METHOD_ADDED)                                         \
+    X(UNSUPPORTED_REDEFINITION_SCHEMA_CHANGED) X(INVALID_TYPESTATE)                                        \
+    X(UNSUPPORTED_REDEFINITION_HIERARCHY_CHANGED) X(UNSUPPORTED_REDEFINITION_METHOD_DELETED)               \
+    X(UNSUPPORTED_VERSION) X(NAMES_DONT_MATCH) X(UNSUPPORTED_REDEFINITION_CLASS_MODIFIERS_CHANGED)         \
+    X(UNSUPPORTED_REDEFINITION_METHOD_MODIFIERS_CHANGED)                                                   \
+    X(UNSUPPORTED_REDEFINITION_CLASS_ATTRIBUTE_CHANGED) X(UNMODIFIABLE_CLASS) X(UNMODIFIABLE_MODULE)       \
+    X(NOT_AVAILABLE) X(MUST_POSSESS_CAPABILITY) X(NULL_POINTER) X(ABSENT_INFORMATION)                      \
+    X(INVALID_EVENT_TYPE) X(ILLEGAL_ARGUMENT) X(NATIVE_METHOD) X(CLASS_LOADER_UNSUPPORTED)                 \
+    X(OUT_OF_MEMORY) X(ACCESS_DENIED) X(WRONG_PHASE) X(INTERNAL) X(UNATTACHED_THREAD) X(INVALID_ENVIRONMENT)
 /* clang-format on */
 
 JVMTI_FUNCTION(GetErrorName, jvmtiError error, char **name)
 {
 #define NAME(name) [JVMTI_ERROR_##name] = ("JVMTI_ERROR_" #name),
-    static const char *const names[] = {ERRORS(NAME)};
+    static const char *const names[] = {ERRORS(NAME)[ERROR_UNSUPPORTED_OPERATION] =
+                                            "JVMTI_ERROR_UNSUPPORTED_OPERATION"};
     JVMTI_REQUIRE(name, NULL_POINTER);
     JVMTI_REQUIRE((size_t)error < COUNT_OF(names) && names[error], ILLEGAL_ARGUMENT);
     *name = jvmti_result_text(names[error]);
@@ -156,6 +161,14 @@ char *jvmti_result_text(const char *text)
     return memcpy(jvmti_result_new(size_bytes), text, size_bytes);
 }
 
+jvmtiError jvmti_invoke(Thread *t, Method *method, const Value *arguments, Value *result)
+{
+    if (method && engine_invoke(t, method, arguments, result))
+        return JVMTI_ERROR_NONE;
+    bool is_refusal = object_class(exception_take(t))->name == SYMBOL("java/lang/IllegalArgumentException");
+    return is_refusal ? JVMTI_ERROR_ILLEGAL_ARGUMENT : JVMTI_ERROR_INTERNAL;
+}
+
 JVMTI_FUNCTION(GetEnvironmentLocalStorage, void **data)
 {
     JVMTI_REQUIRE(data, NULL_POINTER);
@@ -166,48 +179,5 @@ JVMTI_FUNCTION(GetEnvironmentLocalStorage, void **data)
 JVMTI_FUNCTION(SetEnvironmentLocalStorage, const void *data)
 {
     environment_of(env)->storage = data;
-    return JVMTI_ERROR_NONE;
-}
-
-JVMTI_FUNCTION(GetPotentialCapabilities, jvmtiCapabilities *capabilities)
-{
-    JVMTI_REQUIRE(capabilities, NULL_POINTER);
-    memcpy(capabilities, &offered, sizeof offered);
-    return JVMTI_ERROR_NONE;
-}
-
-JVMTI_FUNCTION(GetCapabilities, jvmtiCapabilities *capabilities)
-{
-    JVMTI_REQUIRE(capabilities, NULL_POINTER);
-    pthread_mutex_lock(&lock);
-    memcpy(capabilities, &environment_of(env)->capabilities, sizeof *capabilities);
-    pthread_mutex_unlock(&lock);
-    return JVMTI_ERROR_NONE;
-}
-
-/* By bytes, since later releases name bits that this jvmti.h does not. */
-static void change_capabilities(jvmtiEnv *env, const jvmtiCapabilities *changed, bool add)
-{
-    uint8_t *held = (uint8_t *)&environment_of(env)->capabilities;
-    const uint8_t *bits = (const uint8_t *)changed;
-    pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < sizeof *changed; i++)
-        held[i] = add ? held[i] | bits[i] : held[i] & ~bits[i];
-    pthread_mutex_unlock(&lock);
-}
-
-JVMTI_FUNCTION(AddCapabilities, const jvmtiCapabilities *capabilities)
-{
-    JVMTI_REQUIRE(capabilities, NULL_POINTER);
-    for (size_t i = 0; i < sizeof offered; i++)
-        JVMTI_REQUIRE(!(((const uint8_t *)capabilities)[i] & ~((const uint8_t *)&offered)[i]), NOT_AVAILABLE);
-    change_capabilities(env, capabilities, true);
-    return JVMTI_ERROR_NONE;
-}
-
-JVMTI_FUNCTION(RelinquishCapabilities, const jvmtiCapabilities *capabilities)
-{
-    JVMTI_REQUIRE(capabilities, NULL_POINTER);
-    change_capabilities(env, capabilities, false);
     return JVMTI_ERROR_NONE;
 }

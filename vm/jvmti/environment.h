@@ -7,16 +7,23 @@
 
 #include "vm/native/env.h"
 
+/* What JDK 21 has added. The jvmti.h that Weft is built with may be older. */
+enum {
+    EVENT_VIRTUAL_THREAD_START = 87,
+    EVENT_VIRTUAL_THREAD_END,
+    EVENT_COUNT = EVENT_VIRTUAL_THREAD_END - JVMTI_MIN_EVENT_TYPE_VAL + 1,
+};
+#define ERROR_UNSUPPORTED_OPERATION ((jvmtiError)73)
+
 /* Never freed, so the list is read without a lock. */
 typedef struct Environment {
     jvmtiEnv functions;               /* Its address is the agent's jvmtiEnv pointer. */
     struct Environment *_Atomic next; /* In order of creation, which is the order of events. */
     const void *_Atomic storage;
     jvmtiCapabilities capabilities;
-    _Atomic uint64_t enabled_events; /* A bit for each, from JVMTI_MIN_EVENT_TYPE_VAL. */
-    /* The callbacks of the events that are ever sent, by the same number. */
-    void *_Atomic callbacks[JVMTI_EVENT_VM_START - JVMTI_MIN_EVENT_TYPE_VAL + 1];
-    struct TagTable *tags; /* Private to tags.c. */
+    _Atomic uint64_t enabled_events;      /* A bit for each, from JVMTI_MIN_EVENT_TYPE_VAL. */
+    void *_Atomic callbacks[EVENT_COUNT]; /* By the same number. */
+    struct TagTable *tags;                /* Private to tags.c. */
 } Environment;
 
 extern Environment *_Atomic jvmti_environments;
@@ -37,6 +44,17 @@ static inline Environment *environment_of(jvmtiEnv *env)
             return JVMTI_ERROR_##error; \
     } while (0)
 
+#define JVMTI_NEEDS(capability) \
+    JVMTI_REQUIRE(environment_of(env)->capabilities.capability, MUST_POSSESS_CAPABILITY)
+
+/* Returns the error of a step that failed. */
+#define JVMTI_CHECK(step)           \
+    do {                            \
+        jvmtiError error_ = (step); \
+        if (error_)                 \
+            return error_;          \
+    } while (0)
+
 /* Returns an error unless JNI works and the thread is attached. Else as JNI_ENTER. */
 #define JVMTI_ENTER()                                                                                \
     JVMTI_REQUIRE(jvmti_phase == JVMTI_PHASE_START || jvmti_phase == JVMTI_PHASE_LIVE, WRONG_PHASE); \
@@ -46,6 +64,17 @@ static inline Environment *environment_of(jvmtiEnv *env)
 /* Memory for a function's result, which the agent gives to Deallocate. Never null. */
 void *jvmti_result_new(size_t size_bytes);
 char *jvmti_result_text(const char *text);
+/* The Signature attribute among those of a class or member, or null. */
+char *jvmti_result_generic(const Class *version, const uint8_t *attributes);
+
+/* engine_invoke, with any exception turned into an error. A null method stands for one that is pending. */
+jvmtiError jvmti_invoke(Thread *t, Method *method, const Value *arguments, Value *result);
+
+/* Null if it is no class. */
+Class *jvmti_class_of(Thread *t, jclass class);
+/* What agents know the method of a frame as. */
+jmethodID jvmti_frame_method(Thread *t, Method *method);
+bool environment_knows_virtual_threads(const Environment *environment);
 
 /* X(name): the functions that Weft serves. */
 /* clang-format off */
@@ -65,8 +94,36 @@ char *jvmti_result_text(const char *text);
     X(SetNativeMethodPrefix) X(SetNativeMethodPrefixes)                                                    \
     X(GetTag) X(SetTag) X(GetObjectsWithTags)                                                              \
     X(CreateRawMonitor) X(DestroyRawMonitor) X(RawMonitorEnter) X(RawMonitorExit)                          \
-    X(RawMonitorWait) X(RawMonitorNotify) X(RawMonitorNotifyAll)
+    X(RawMonitorWait) X(RawMonitorNotify) X(RawMonitorNotifyAll)                                           \
+    X(GetAllThreads) X(GetThreadInfo) X(GetThreadState) X(InterruptThread) X(StopThread) X(RunAgentThread) \
+    X(GetTopThreadGroups) X(GetThreadGroupInfo) X(GetThreadGroupChildren)                                  \
+    X(SuspendThread) X(SuspendThreadList) X(ResumeThread) X(ResumeThreadList)                              \
+    X(GetStackTrace) X(GetAllStackTraces) X(GetThreadListStackTraces) X(GetFrameCount) X(GetFrameLocation) \
+    X(GetOwnedMonitorInfo) X(GetOwnedMonitorStackDepthInfo) X(GetCurrentContendedMonitor)                  \
+    X(GetObjectMonitorUsage)                                                                               \
+    X(GetClassStatus) X(GetClassModifiers) X(GetClassMethods) X(GetClassFields)                            \
+    X(GetImplementedInterfaces) X(GetClassVersionNumbers) X(IsInterface) X(IsArrayClass)                   \
+    X(GetSourceFileName) X(GetSourceDebugExtension)                                                        \
+    X(GetFieldName) X(GetFieldDeclaringClass) X(GetFieldModifiers) X(IsFieldSynthetic)                     \
+    X(GetMethodName) X(GetMethodDeclaringClass) X(GetMethodModifiers) X(IsMethodNative)                    \
+    X(IsMethodSynthetic) X(GetMaxLocals) X(GetArgumentsSize) X(GetMethodLocation) X(GetLineNumberTable)    \
+    X(GetLocalVariableTable)                                                                               \
+    X(SetBreakpoint) X(ClearBreakpoint) X(SetFieldAccessWatch) X(ClearFieldAccessWatch)                    \
+    X(SetFieldModificationWatch) X(ClearFieldModificationWatch) X(NotifyFramePop) X(PopFrame)              \
+    X(GetLocalInstance) X(GetLocalObject) X(GetLocalInt) X(GetLocalLong) X(GetLocalFloat)                  \
+    X(GetLocalDouble) X(SetLocalObject) X(SetLocalInt) X(SetLocalLong) X(SetLocalFloat) X(SetLocalDouble)  \
+    X(ForceEarlyReturnObject) X(ForceEarlyReturnInt) X(ForceEarlyReturnLong) X(ForceEarlyReturnFloat)      \
+    X(ForceEarlyReturnDouble) X(ForceEarlyReturnVoid)                                                      \
+    X(GetAllModules) X(AddModuleReads) X(AddModuleExports) X(AddModuleOpens) X(AddModuleUses)              \
+    X(AddModuleProvides) X(IsModifiableModule)                                                             \
+    X(GetCurrentThreadCpuTime) X(GetThreadCpuTime) X(GetCurrentThreadCpuTimerInfo) X(GetThreadCpuTimerInfo) \
+    X(GetTimerInfo) X(GetJLocationFormat) X(GenerateEvents) X(GetExtensionFunctions) X(GetExtensionEvents)
 /* clang-format on */
 
 #define JVMTI_DECLARE(name) __typeof__(*((jvmtiInterface_1 *)0)->name) jvmti_##name;
 JVMTI_FUNCTIONS(JVMTI_DECLARE)
+
+/* Those of later releases. */
+JVMTI_FUNCTION(ClearAllFramePops, jthread thread);
+JVMTI_FUNCTION(SuspendAllVirtualThreads, jint except_count, const jthread *except_list);
+JVMTI_FUNCTION(ResumeAllVirtualThreads, jint except_count, const jthread *except_list);

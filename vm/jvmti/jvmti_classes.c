@@ -6,6 +6,7 @@
 #include "loader/construct/lookup.h"
 #include "loader/load/boot_classes.h"
 #include "loader/load/inventory.h"
+#include "loader/parse/inner_classes.h"
 #include "loader/registry/loaders.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
@@ -24,8 +25,7 @@ static const Class *loader_type(void)
     return loader_find_boot_class(SYMBOL(CLASS_LOADER));
 }
 
-/* Null if it is no class. */
-static const Class *class_of(Thread *t, jclass class)
+Class *jvmti_class_of(Thread *t, jclass class)
 {
     Ref mirror = jni_ref(t, class);
     return mirror && object_class(mirror) == KNOWN_LOADED_CLASS("java/lang/Class") ? mirror_class(mirror)
@@ -80,28 +80,135 @@ static char *signature_of(const Class *class)
 JVMTI_FUNCTION(GetClassSignature, jclass object, char **signature, char **generic)
 {
     JVMTI_ENTER();
-    const Class *class = class_of(t, object);
+    const Class *class = jvmti_class_of(t, object);
     JVMTI_REQUIRE(class, INVALID_CLASS);
     if (signature) {
         AUTO_FREE char *text = signature_of(class);
         *signature = jvmti_result_text(text);
     }
-    if (generic) {
-        class = class_newest(class);
-        Span attribute = class_find_attribute(class, class->attributes, "Signature");
-        *generic = attribute.bytes
-                       ? jvmti_result_text(pool_symbol_in(class->pool, read_u16(attribute.bytes))->text)
-                       : NULL;
-    }
+    if (generic)
+        *generic = jvmti_result_generic(class_newest(class), class_newest(class)->attributes);
+    return JVMTI_ERROR_NONE;
+}
+
+char *jvmti_result_generic(const Class *version, const uint8_t *attributes)
+{
+    Span attribute = class_find_attribute(version, attributes, "Signature");
+    return attribute.bytes ? jvmti_result_text(pool_symbol(version, read_u16(attribute.bytes))->text) : NULL;
+}
+
+/* Declares `class`, for a function that has one result. */
+#define ENTER_CLASS(object, result)                 \
+    JVMTI_ENTER();                                  \
+    const Class *class = jvmti_class_of(t, object); \
+    JVMTI_REQUIRE(class, INVALID_CLASS);            \
+    JVMTI_REQUIRE(result, NULL_POINTER)
+
+JVMTI_FUNCTION(GetClassStatus, jclass object, jint *status)
+{
+    ENTER_CLASS(object, status);
+    const jint linked = JVMTI_CLASS_STATUS_VERIFIED | JVMTI_CLASS_STATUS_PREPARED;
+    const jint statuses[] = {
+        [CLASS_LINKED] = linked,
+        [CLASS_INITIALIZING] = linked,
+        [CLASS_INITIALIZED] = linked | JVMTI_CLASS_STATUS_INITIALIZED,
+        [CLASS_ERRONEOUS] = linked | JVMTI_CLASS_STATUS_ERROR,
+    };
+    *status = class->primitive        ? JVMTI_CLASS_STATUS_PRIMITIVE
+              : class_is_array(class) ? JVMTI_CLASS_STATUS_ARRAY
+                                      : statuses[class->state];
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetClassModifiers, jclass object, jint *modifiers)
+{
+    ENTER_CLASS(object, modifiers);
+    *modifiers = class_modifiers(class) | (class->pool ? class->access & ACC_SUPER : 0);
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(IsInterface, jclass object, jboolean *is_interface)
+{
+    ENTER_CLASS(object, is_interface);
+    *is_interface = class_is_interface(class);
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(IsArrayClass, jclass object, jboolean *is_array)
+{
+    ENTER_CLASS(object, is_array);
+    *is_array = class_is_array(class);
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetClassVersionNumbers, jclass object, jint *minor, jint *major)
+{
+    ENTER_CLASS(object, minor && major);
+    JVMTI_REQUIRE(class->pool, ABSENT_INFORMATION);
+    *minor = class_newest(class)->minor_version;
+    *major = class_newest(class)->major_version;
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetSourceFileName, jclass object, char **name)
+{
+    JVMTI_NEEDS(can_get_source_file_name);
+    ENTER_CLASS(object, name);
+    const Symbol *file = class->pool ? class_source_file(class_newest(class)) : NULL;
+    JVMTI_REQUIRE(file, ABSENT_INFORMATION);
+    *name = jvmti_result_text(file->text);
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetSourceDebugExtension, jclass object, char **text)
+{
+    JVMTI_NEEDS(can_get_source_debug_extension);
+    ENTER_CLASS(object, text);
+    const Class *version = class_newest(class);
+    Span attribute = class_find_attribute(version, version->attributes, "SourceDebugExtension");
+    JVMTI_REQUIRE(attribute.bytes, ABSENT_INFORMATION);
+    *text = memcpy(jvmti_result_new(attribute.length + 1), attribute.bytes, attribute.length);
+    (*text)[attribute.length] = '\0';
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetClassMethods, jclass object, jint *count, jmethodID **methods)
+{
+    ENTER_CLASS(object, count && methods);
+    JVMTI_REQUIRE(class->state != CLASS_LOADED, CLASS_NOT_PREPARED);
+    *count = class->method_count;
+    *methods = jvmti_result_new(class->method_count * sizeof(jmethodID));
+    for (jint i = 0; i < *count; i++)
+        (*methods)[i] = (jmethodID) & class->methods[i];
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetClassFields, jclass object, jint *count, jfieldID **fields)
+{
+    ENTER_CLASS(object, count && fields);
+    JVMTI_REQUIRE(class->state != CLASS_LOADED, CLASS_NOT_PREPARED);
+    *fields = jvmti_result_new(class->field_count * sizeof(jfieldID));
+    *count = 0;
+    for (uint32_t i = 0; i < class->field_count; i++)
+        if (!(class->fields[i].flags & FIELD_INJECTED))
+            (*fields)[(*count)++] = (jfieldID) & class->fields[i];
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetImplementedInterfaces, jclass object, jint *count, jclass **interfaces)
+{
+    ENTER_CLASS(object, count && interfaces);
+    JVMTI_REQUIRE(class->state != CLASS_LOADED, CLASS_NOT_PREPARED);
+    *count = class_is_array(class) ? 0 : class->interface_count;
+    *interfaces = jvmti_result_new((size_t)*count * sizeof(jclass));
+    for (jint i = 0; i < *count; i++)
+        (*interfaces)[i] = jni_local(t, class->interfaces[i]->mirror);
     return JVMTI_ERROR_NONE;
 }
 
 JVMTI_FUNCTION(GetClassLoader, jclass object, jobject *loader)
 {
-    JVMTI_ENTER();
-    const Class *class = class_of(t, object);
-    JVMTI_REQUIRE(class, INVALID_CLASS);
-    JVMTI_REQUIRE(loader, NULL_POINTER);
+    ENTER_CLASS(object, loader);
     *loader = jni_local(t, loader_object(t, class->loader));
     return JVMTI_ERROR_NONE;
 }
@@ -148,10 +255,7 @@ static jvmtiError append_to_system_loader(const char *path)
                                    SYMBOL("(Ljava/lang/String;)V"));
     JVMTI_REQUIRE(append && !(append->access & ACC_STATIC), CLASS_LOADER_UNSUPPORTED);
     Ref name = system_text_to_string(t, path);
-    if (name && engine_invoke(t, append, (Value[]){{.ref = *loader}, {.ref = name}}, NULL))
-        return JVMTI_ERROR_NONE;
-    exception_take(t);
-    return JVMTI_ERROR_INTERNAL;
+    return jvmti_invoke(t, name ? append : NULL, (Value[]){{.ref = *loader}, {.ref = name}}, NULL);
 }
 
 JVMTI_FUNCTION(AddToSystemClassLoaderSearch, const char *path)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "runtime/threads/thread_control.h"
 #include "vm/jvmti/environment.h"
 #include "vm/process/clock.h"
 
@@ -22,6 +23,20 @@ static jvmtiError check_owned(jrawMonitorID monitor)
 {
     JVMTI_REQUIRE(monitor, INVALID_MONITOR);
     return is_owned(monitor) ? JVMTI_ERROR_NONE : JVMTI_ERROR_NOT_MONITOR_OWNER;
+}
+
+/* Call with the mutex just locked. A suspended thread goes no further, and keeps nobody out meanwhile. */
+static void take(jrawMonitorID monitor, unsigned entries)
+{
+    for (Thread *t = thread_current(); t && thread_is_suspended(t) && !gc_is_running(&t->mutator);) {
+        pthread_mutex_unlock(&monitor->mutex);
+        thread_leave_native(t);
+        thread_pause(t);
+        thread_enter_native(t);
+        pthread_mutex_lock(&monitor->mutex);
+    }
+    monitor->owner = pthread_self();
+    monitor->entries = entries;
 }
 
 JVMTI_FUNCTION(CreateRawMonitor, const char *name, jrawMonitorID *monitor)
@@ -46,8 +61,7 @@ JVMTI_FUNCTION(RawMonitorEnter, jrawMonitorID monitor)
     JVMTI_REQUIRE(monitor, INVALID_MONITOR);
     if (!is_owned(monitor)) {
         pthread_mutex_lock(&monitor->mutex);
-        monitor->owner = pthread_self();
-        monitor->entries = 0;
+        take(monitor, 0);
     }
     monitor->entries++;
     return JVMTI_ERROR_NONE;
@@ -85,8 +99,7 @@ JVMTI_FUNCTION(RawMonitorWait, jrawMonitorID monitor, jlong millis)
     unsigned entries = monitor->entries;
     monitor->owner = 0;
     wait_for(monitor, millis);
-    monitor->owner = pthread_self();
-    monitor->entries = entries;
+    take(monitor, entries);
     return JVMTI_ERROR_NONE;
 }
 

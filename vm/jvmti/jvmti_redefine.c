@@ -8,6 +8,7 @@
 #include "vm/jvmti/class_file_hook.h"
 #include "vm/jvmti/environment.h"
 #include "vm/native/prefixes.h"
+#include "vm/native/upcalls.h"
 #include "vm/redefine/class_locks.h"
 #include "vm/redefine/redefine.h"
 
@@ -97,7 +98,9 @@ static RedefineStatus derive(Thread *t, Batch *batch, uint32_t index)
 
 static void before_switch(void *context)
 {
-    (void)context;
+    const Batch *batch = context;
+    for (uint32_t i = 0; i < batch->count; i++)
+        debug_class_redefined(thread_current(), batch->classes[i]);
 }
 
 static RedefineStatus run_batch(Thread *t, Batch *batch)

@@ -45,6 +45,54 @@ JVMTI_FUNCTION(GetTime, jlong *nanos)
     return JVMTI_ERROR_NONE;
 }
 
+static jvmtiError describe_timer(jvmtiTimerInfo *info, jvmtiTimerKind kind)
+{
+    JVMTI_REQUIRE(info, NULL_POINTER);
+    *info = (jvmtiTimerInfo){.max_value = -1, .kind = kind};
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetTimerInfo, jvmtiTimerInfo *info)
+{
+    return describe_timer(info, JVMTI_TIMER_ELAPSED);
+}
+
+JVMTI_FUNCTION(GetThreadCpuTimerInfo, jvmtiTimerInfo *info)
+{
+    JVMTI_NEEDS(can_get_thread_cpu_time);
+    return describe_timer(info, JVMTI_TIMER_TOTAL_CPU);
+}
+
+JVMTI_FUNCTION(GetCurrentThreadCpuTimerInfo, jvmtiTimerInfo *info)
+{
+    JVMTI_NEEDS(can_get_current_thread_cpu_time);
+    return describe_timer(info, JVMTI_TIMER_TOTAL_CPU);
+}
+
+JVMTI_FUNCTION(GetJLocationFormat, jvmtiJlocationFormat *format)
+{
+    JVMTI_REQUIRE(format, NULL_POINTER);
+    *format = JVMTI_JLOCATION_JVMBCI;
+    return JVMTI_ERROR_NONE;
+}
+
+/* Weft has no extensions. */
+JVMTI_FUNCTION(GetExtensionFunctions, jint *count, jvmtiExtensionFunctionInfo **functions)
+{
+    JVMTI_REQUIRE(count && functions, NULL_POINTER);
+    *count = 0;
+    *functions = NULL;
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetExtensionEvents, jint *count, jvmtiExtensionEventInfo **events)
+{
+    JVMTI_REQUIRE(count && events, NULL_POINTER);
+    *count = 0;
+    *events = NULL;
+    return JVMTI_ERROR_NONE;
+}
+
 JVMTI_FUNCTION(GetAvailableProcessors, jint *count)
 {
     JVMTI_REQUIRE(count, NULL_POINTER);

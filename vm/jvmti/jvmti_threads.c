@@ -1,104 +1,257 @@
-/* JVMTI: the current thread and its storage. Both are those of the java.lang.Thread, which if it is virtual
- * moves from one carrier to another. */
-#include "gc/gc.h"
-#include "runtime/base/hash_index.h"
-#include "vm/jvmti/environment.h"
+/* JVMTI: threads and their groups. */
+#include <stdlib.h>
 
-#define LEAST_ROOM 64
+#include "runtime/objects/exception.h"
+#include "runtime/objects/jstring.h"
+#include "runtime/objects/known.h"
+#include "runtime/objects/release.h"
+#include "runtime/stacks/thread_record.h"
+#include "runtime/threads/life_cycle.h"
+#include "runtime/threads/parking.h"
+#include "runtime/threads/thread_control.h"
+#include "runtime/threads/thread_list.h"
+#include "runtime/threads/thread_view.h"
+#include "runtime/threads/virtual_monitor.h"
+#include "vm/jvmti/subject.h"
 
-typedef struct {
-    const Environment *environment;
-    RefSlot *thread; /* A weak root. */
-    uint32_t hash;   /* The thread's identity hash. */
-    const void *data;
-} StorageEntry;
-
-/* Nobody polls while holding the lock. */
-static struct {
-    pthread_mutex_t lock;
-    VECTOR(StorageEntry) entries;
-    HashIndex index;
-    uint32_t sweep_count; /* The number of entries at which they are next swept. */
-} storage = {PTHREAD_MUTEX_INITIALIZER};
-
-static Ref current_object(const Thread *t)
-{
-    return t->virtual_thread ?: t->object;
-}
+#define THREAD "java/lang/Thread"
+#define GROUP "java/lang/ThreadGroup"
 
 JVMTI_FUNCTION(GetCurrentThread, jthread *thread)
 {
     JVMTI_ENTER();
     JVMTI_REQUIRE(thread, NULL_POINTER);
-    *thread = jni_local(t, current_object(t));
+    *thread = jni_local(t, thread_current_object(t));
     return JVMTI_ERROR_NONE;
 }
 
-static void add_locked(StorageEntry entry)
+/* Null once it has ended. */
+static Ref group_of(Ref thread)
 {
-    hash_index_add(&storage.index, entry.hash, storage.entries.count);
-    VECTOR_PUSH(&storage.entries, entry);
-}
-
-/* Drops the entries that have no data or whose thread has been collected, and leaves room for as many again
- * as remain. */
-static void sweep_locked(Thread *t)
-{
-    uint32_t count = storage.entries.count;
-    storage.entries.count = 0;
-    hash_index_free(&storage.index);
-    for (uint32_t i = 0; i < count; i++) {
-        StorageEntry entry = storage.entries.items[i];
-        if (entry.data && !gc_weak_refers_to(&t->mutator, entry.thread, REF_NULL))
-            add_locked(entry);
-        else
-            gc_weak_root_free(&t->mutator, entry.thread);
+    if (thread_object_is_virtual(thread)) {
+        const Class *constants = KNOWN_LOADED_CLASS(THREAD "$Constants");
+        return constants && virtual_thread_is_alive(thread)
+                   ? object_get_ref(constants->mirror, KNOWN_OFFSET(THREAD "$Constants", "VTHREAD_GROUP"))
+                   : REF_NULL;
     }
-    storage.sweep_count = 2 * storage.entries.count + LEAST_ROOM;
+    const int32_t *status = release_thread_field(thread, THREAD_FIELD_STATUS);
+    return status && *status != STATUS_TERMINATED ? gc_load(release_thread_field(thread, THREAD_FIELD_GROUP))
+                                                  : REF_NULL;
 }
 
-/* The current thread's entry, or null. */
-static StorageEntry *find_locked(Thread *t, const Environment *environment, uint32_t hash)
+/* The live platform threads: those of the group, or all if that is null. */
+static void list_threads(Thread *t, Ref group, jint *count, jthread **threads)
 {
-    for (HashProbe probe = hash_index_probe(&storage.index, hash); hash_probe_next(&probe);) {
-        StorageEntry *entry = &storage.entries.items[probe.position];
-        if (entry->environment == environment &&
-            gc_weak_refers_to(&t->mutator, entry->thread, current_object(t)))
-            return entry;
-    }
-    return NULL;
+    int32_t live;
+    AUTO_FREE Handle *objects = thread_list_objects(t, &live);
+    *threads = jvmti_result_new((size_t)live * sizeof(jthread));
+    *count = 0;
+    for (int32_t i = 0; i < live; i++)
+        if (!group || group_of(*objects[i]) == group)
+            (*threads)[(*count)++] = (jthread)objects[i];
 }
 
-/* Reads the storage into `*previous`, or if that is null sets it to `data`. A thread reaches only its own. */
-static jvmtiError access_storage(const Environment *environment, jthread thread, void **previous,
-                                 const void *data)
+JVMTI_FUNCTION(GetAllThreads, jint *count, jthread **threads)
 {
     JVMTI_ENTER();
-    JVMTI_REQUIRE(current_object(t), UNATTACHED_THREAD);
-    JVMTI_REQUIRE(!thread || jni_ref(t, thread) == current_object(t), NOT_AVAILABLE);
-    uint32_t hash = (uint32_t)object_identity_hash(t, current_object(t));
-    pthread_mutex_lock(&storage.lock);
-    StorageEntry *entry = find_locked(t, environment, hash);
-    if (previous) {
-        *previous = entry ? (void *)entry->data : NULL;
-    } else if (entry) {
-        entry->data = data;
-    } else if (data) {
-        if (storage.entries.count >= storage.sweep_count)
-            sweep_locked(t);
-        add_locked((StorageEntry){environment, gc_weak_root_new(&t->mutator, current_object(t)), hash, data});
-    }
-    pthread_mutex_unlock(&storage.lock);
+    JVMTI_REQUIRE(count && threads, NULL_POINTER);
+    list_threads(t, REF_NULL, count, threads);
     return JVMTI_ERROR_NONE;
 }
 
-JVMTI_FUNCTION(GetThreadLocalStorage, jthread thread, void **data)
+static char *result_name(Ref string)
 {
-    JVMTI_REQUIRE(data, NULL_POINTER);
-    return access_storage(environment_of(env), thread, data, NULL);
+    AUTO_FREE char *name = string ? string_to_utf8(string) : NULL;
+    return jvmti_result_text(name ?: "");
 }
 
-JVMTI_FUNCTION(SetThreadLocalStorage, jthread thread, const void *data)
+JVMTI_FUNCTION(GetThreadInfo, jthread thread, jvmtiThreadInfo *info)
 {
-    return access_storage(environment_of(env), thread, NULL, data);
+    JVMTI_ENTER();
+    Ref object = subject_object(t, thread);
+    JVMTI_REQUIRE(object, INVALID_THREAD);
+    JVMTI_REQUIRE(info, NULL_POINTER);
+    const int32_t *priority = release_thread_field(object, THREAD_FIELD_PRIORITY);
+    *info = (jvmtiThreadInfo){
+        .name = result_name(object_get_ref(object, KNOWN_OFFSET(THREAD, "name"))),
+        .priority = priority ? *priority : JVMTI_THREAD_NORM_PRIORITY,
+        .is_daemon = !priority || THREAD_FIELD(bool, object, DAEMON),
+        .thread_group = jni_local(t, group_of(object)),
+        .context_class_loader =
+            jni_local(t, object_get_ref(object, KNOWN_OFFSET(THREAD, "contextClassLoader"))),
+    };
+    return JVMTI_ERROR_NONE;
+}
+
+static jvmtiError read_live_state(Thread *t, jthread thread, jint *state)
+{
+    HOLD_SUBJECT(subject, thread, HOLD_TO_READ);
+    *state = subject_state(&subject);
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetThreadState, jthread thread, jint *state)
+{
+    JVMTI_ENTER();
+    JVMTI_REQUIRE(subject_object(t, thread), INVALID_THREAD);
+    JVMTI_REQUIRE(state, NULL_POINTER);
+    /* Asked first, since it may start meanwhile. */
+    *state = thread_object_has_started(subject_object(t, thread)) ? JVMTI_THREAD_STATE_TERMINATED : 0;
+    jvmtiError error = read_live_state(t, thread, state);
+    return error == JVMTI_ERROR_THREAD_NOT_ALIVE ? JVMTI_ERROR_NONE : error;
+}
+
+static jvmtiError check_alive(Thread *t, jthread thread)
+{
+    JVMTI_REQUIRE(thread, INVALID_THREAD);
+    return read_live_state(t, thread, &(jint){0});
+}
+
+JVMTI_FUNCTION(InterruptThread, jthread thread)
+{
+    JVMTI_ENTER();
+    JVMTI_NEEDS(can_signal_thread);
+    JVMTI_CHECK(check_alive(t, thread));
+    Ref object = jni_ref(t, thread);
+    if (!thread_object_is_virtual(object)) {
+        OBJECT_FIELD(_Atomic bool, object, KNOWN_OFFSET(THREAD, "interrupted")) = true;
+        thread_interrupt(t, object);
+        return JVMTI_ERROR_NONE;
+    }
+    Method *interrupt = class_declared_method(object_class(object), SYMBOL("interrupt"), SYMBOL("()V"));
+    return jvmti_invoke(t, interrupt, &(Value){.ref = object}, NULL);
+}
+
+JVMTI_FUNCTION(StopThread, jthread thread, jobject exception)
+{
+    JVMTI_ENTER();
+    JVMTI_NEEDS(can_signal_thread);
+    JVMTI_CHECK(check_alive(t, thread));
+    HANDLE_SCOPE(t);
+    Handle object = handle_new(t, jni_ref(t, thread)), thrown = handle_new(t, jni_ref(t, exception));
+    JVMTI_REQUIRE(object_is_instance(*thrown, KNOWN_LOADED_CLASS("java/lang/Throwable")), INVALID_OBJECT);
+    if (thread_object_is_virtual(*object))
+        return watch_is_suspended(*object) ? JVMTI_ERROR_OPAQUE_FRAME : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
+    thread_stop(t, object, thrown);
+    return JVMTI_ERROR_NONE;
+}
+
+static void run_agent_function(Thread *t)
+{
+    Watch watch = *watch_find(t->object);
+    CALLING_AGENT(t);
+    watch.agent_function(watch.agent_env, jni_env(t), (void *)watch.agent_argument);
+}
+
+JVMTI_FUNCTION(RunAgentThread, jthread thread, jvmtiStartFunction function, const void *argument,
+               jint priority)
+{
+    JVMTI_ENTER();
+    HANDLE_SCOPE(t);
+    Handle object = handle_new(t, thread ? subject_object(t, thread) : REF_NULL);
+    JVMTI_REQUIRE(*object, INVALID_THREAD);
+    if (thread_object_is_virtual(*object))
+        return ERROR_UNSUPPORTED_OPERATION;
+    JVMTI_REQUIRE(!thread_object_has_started(*object), INVALID_THREAD);
+    JVMTI_REQUIRE(function, NULL_POINTER);
+    JVMTI_REQUIRE(priority >= JVMTI_THREAD_MIN_PRIORITY && priority <= JVMTI_THREAD_MAX_PRIORITY,
+                  INVALID_PRIORITY);
+    THREAD_FIELD(int32_t, *object, PRIORITY) = priority;
+    THREAD_FIELD(bool, *object, DAEMON) = true;
+    Watch *watch = watch_of(*object);
+    watch->agent_function = function;
+    watch->agent_env = env;
+    watch->agent_argument = argument;
+    if (thread_start_running(t, object, run_agent_function))
+        return JVMTI_ERROR_NONE;
+    exception_take(t);
+    return JVMTI_ERROR_OUT_OF_MEMORY;
+}
+
+JVMTI_FUNCTION(GetThreadCpuTime, jthread thread, jlong *nanos)
+{
+    JVMTI_ENTER();
+    JVMTI_NEEDS(can_get_thread_cpu_time);
+    JVMTI_REQUIRE(nanos, NULL_POINTER);
+    HOLD_SUBJECT(subject, thread, HOLD_TO_READ);
+    if (subject.continuation)
+        return ERROR_UNSUPPORTED_OPERATION;
+    *nanos = thread_cpu_time(thread_view(subject.host).kernel_id, true);
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetCurrentThreadCpuTime, jlong *nanos)
+{
+    JVMTI_ENTER();
+    JVMTI_NEEDS(can_get_current_thread_cpu_time);
+    JVMTI_REQUIRE(nanos, NULL_POINTER);
+    if (t->virtual_thread)
+        return ERROR_UNSUPPORTED_OPERATION;
+    *nanos = thread_cpu_time(t->life->kernel_id, true);
+    return JVMTI_ERROR_NONE;
+}
+
+JVMTI_FUNCTION(GetTopThreadGroups, jint *count, jthreadGroup **groups)
+{
+    JVMTI_ENTER();
+    JVMTI_REQUIRE(count && groups, NULL_POINTER);
+    *count = 1;
+    *groups = jvmti_result_new(sizeof(jthreadGroup));
+    **groups = jni_local(t, thread_system_group());
+    return JVMTI_ERROR_NONE;
+}
+
+static bool is_group(Thread *t, jthreadGroup group)
+{
+    return object_is_instance(jni_ref(t, group), KNOWN_LOADED_CLASS(GROUP));
+}
+
+JVMTI_FUNCTION(GetThreadGroupInfo, jthreadGroup group, jvmtiThreadGroupInfo *info)
+{
+    JVMTI_ENTER();
+    JVMTI_REQUIRE(is_group(t, group), INVALID_THREAD_GROUP);
+    JVMTI_REQUIRE(info, NULL_POINTER);
+    Ref object = jni_ref(t, group);
+    *info = (jvmtiThreadGroupInfo){
+        .parent = jni_local(t, object_get_ref(object, KNOWN_OFFSET(GROUP, "parent"))),
+        .name = result_name(object_get_ref(object, KNOWN_OFFSET(GROUP, "name"))),
+        .max_priority = OBJECT_FIELD(int32_t, object, KNOWN_OFFSET(GROUP, "maxPriority")),
+        .is_daemon = OBJECT_FIELD(bool, object, KNOWN_OFFSET(GROUP, "daemon")),
+    };
+    return JVMTI_ERROR_NONE;
+}
+
+/* Adds the groups in an array of them, or of weak references to them. It may be null, and so may any element.
+ */
+static void add_groups(Thread *t, Ref array, jint *count, jthreadGroup *groups)
+{
+    for (int32_t i = 0; array && i < array_length(array); i++) {
+        Ref group = array_get_ref(array, i);
+        if (group && !object_is_instance(group, KNOWN_LOADED_CLASS(GROUP)))
+            group = gc_load_weak(&t->mutator,
+                                 object_at(group, KNOWN_OFFSET("java/lang/ref/Reference", "referent")));
+        if (group)
+            groups[(*count)++] = jni_local(t, group);
+    }
+}
+
+/* The group's lock is not taken, since a suspended thread may have it. */
+JVMTI_FUNCTION(GetThreadGroupChildren, jthreadGroup group, jint *thread_count, jthread **threads,
+               jint *group_count, jthreadGroup **groups)
+{
+    JVMTI_ENTER();
+    JVMTI_REQUIRE(is_group(t, group), INVALID_THREAD_GROUP);
+    JVMTI_REQUIRE(thread_count && threads && group_count && groups, NULL_POINTER);
+    Ref object = jni_ref(t, group);
+    list_threads(t, object, thread_count, threads);
+    Ref strong = object_get_ref(object, KNOWN_OFFSET(GROUP, "groups"));
+    Ref weak = release_has(FEATURE_GROUP_LISTS_THREADS)
+                   ? REF_NULL
+                   : object_get_ref(object, KNOWN_OFFSET(GROUP, "weaks"));
+    size_t room = (size_t)(strong ? array_length(strong) : 0) + (size_t)(weak ? array_length(weak) : 0);
+    *groups = jvmti_result_new(room * sizeof(jthreadGroup));
+    *group_count = 0;
+    add_groups(t, strong, group_count, *groups);
+    add_groups(t, weak, group_count, *groups);
+    return JVMTI_ERROR_NONE;
 }

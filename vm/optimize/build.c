@@ -152,11 +152,21 @@ Node *builder_node(Builder *b, Op op, Node *const *inputs, uint32_t count)
     return node;
 }
 
+/* A debugger reads the locals from this. Where a frame may stand while others run, its objects must exist. */
+static State *capture_for_debugger(Builder *b, const Node *node)
+{
+    State *state = capture(b, BEFORE);
+    state->guarded |= node_has(node, OP_CALL) || node->op == OP_monitor_enter;
+    return state;
+}
+
 Node *builder_append(Builder *b, Node *node)
 {
     const Frame *frame = b->path->frame;
     if (node_has(node, OP_DECLINES))
         node->state = b->call_state;
+    else if (passes.debuggable && (node_may_throw(node) || node->op == OP_monitor_enter))
+        node->state = capture_for_debugger(b, node);
     else if (node_may_throw(node))
         node->state = frame->code->sites[b->site].link ? capture(b, THROWN) : frame->handler_state;
     block_append(b->path->block, node);
@@ -566,7 +576,9 @@ static bool run_site(Builder *b)
     const Site *site = &code->sites[b->site];
     if (options.stats && !op_has(site->op, OP_EMPTY))
         b->path->block->bytecodes += coverage_at(code->instructions + site->offset).bytecodes;
-    if (op_is_counter(site->op) || site->op == OP_nop)
+    if (site->op == OP_checkpoint)
+        builder_assume(b);
+    if (op_is_counter(site->op) || site->op == OP_nop || site->op == OP_checkpoint)
         return true;
     Instruction instruction;
     Resolution resolution = read_site_as_planned(b, &instruction);
@@ -759,7 +771,7 @@ void build_graph(Graph *g, uint32_t attempts)
     builder_select(&b, path);
     add_parameters(&b);
     run_frame(&b, &frame, g->entry_site);
-    if (!g->has_handlers && !g->is_stopgap && !b.inlined)
+    if (!g->has_handlers && !g->is_stopgap && !b.inlined && !passes.debuggable)
         remove_loop_exits(&b);
     free((void *)b.loop_exits.items);
     free((void *)b.dominators.items);

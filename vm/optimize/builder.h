@@ -81,6 +81,8 @@ void builder_inline(Builder *b, Code *callee, Node *const *arguments);
 
 /* calls.c */
 
+/* Lets the code exit to the present site, once it is dropped. */
+void builder_assume(Builder *b);
 /* Ends the path at the call: it goes on at the next site, in one or several ways. */
 void build_call(Builder *b, const Instruction *instruction, Node **arguments);
 

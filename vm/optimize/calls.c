@@ -127,10 +127,13 @@ static void emit_call(Builder *b, const Call *call, Op op, uint32_t count, uint3
     if (!(method->flags & METHOD_POLYMORPHIC))
         declare_type(node, call_declared(method)->holder, result + 1);
     b->path->slots[call->instruction->out] = builder_append(b, node);
+    b->site = call->site + 1;
+    if (passes.debuggable) /* The frame must be able to exit as soon as the call returns. */
+        builder_assume(b);
     builder_flow(b, call->site + 1);
 }
 
-static void append_assume(Builder *b)
+void builder_assume(Builder *b)
 {
     Node *assume = builder_node(b, OP_assume, NULL, 0);
     assume->state = builder_state_before(b);
@@ -143,7 +146,7 @@ static void depend_on_inlined(Builder *b, const Code *callee)
 {
     Graph *g = b->graph;
     if (b->path->may_be_dropped)
-        append_assume(b);
+        builder_assume(b);
     VECTOR_EACH (inlined, &g->inlined)
         if (*inlined == method_area_offset(callee))
             return;
@@ -190,7 +193,7 @@ static void assume_not_overridden(Builder *b, Method *method, const Node *receiv
     VECTOR_PUSH(&b->graph->assumptions, method);
     if (receiver->id < b->path->assumed_below)
         return;
-    append_assume(b);
+    builder_assume(b);
     b->path->assumed_below = b->graph->node_count;
 }
 

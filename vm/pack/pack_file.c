@@ -1,4 +1,5 @@
 #include "vm/pack/pack_file.h"
+#include "runtime/options/options.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -80,6 +81,18 @@ static const char *inspect(int descriptor, const char **unfit)
     return NULL;
 }
 
+static void warn_of_absence(const char *path, const char *reason)
+{
+    embedder_print(stderr, "Warning: running without the pack %s, since %s.\n", path, reason);
+}
+
+void pack_set_aside(const char *reason)
+{
+    if (pack)
+        warn_of_absence(options.pack_path, reason);
+    pack = NULL;
+}
+
 const char *pack_open(const char *path, const PackImports *imports)
 {
     if (!*path)
@@ -90,7 +103,7 @@ const char *pack_open(const char *path, const PackImports *imports)
     if (descriptor >= 0)
         close(descriptor);
     if (!problem && unfit) {
-        embedder_print(stderr, "Warning: running without the pack %s, since %s.\n", path, unfit);
+        warn_of_absence(path, unfit);
         return NULL;
     }
     /* A name with no slash would be looked for among the system's libraries. */

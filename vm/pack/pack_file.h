@@ -9,6 +9,8 @@ extern const Pack *pack __attribute__((visibility("hidden")));
 
 /* Returns null, or the reason for failing. A pack that cannot serve this VM only gets a warning. */
 MUST_USE const char *pack_open(const char *path, const PackImports *imports);
+/* Goes on without it, with a warning. Before any code is made. */
+void pack_set_aside(const char *reason);
 
 /* The id that the linker has given libjvm.so, in hexadecimal. */
 const char *pack_build_id(void);

@@ -4,6 +4,8 @@
 #include "runtime/frames/stack_walk.h"
 #include "runtime/objects/exception.h"
 #include "runtime/threads/thread_control.h"
+#include "vm/code/passes.h"
+#include "vm/code/upcalls.h"
 #include "vm/decode/decoder.h"
 
 /* The rest of the reserve is left for building a StackOverflowError. */
@@ -52,6 +54,8 @@ bool call_borrows_reserve(Thread *t, const Value *destination)
 
 bool call_check_stack(Thread *t, const Value *destination)
 {
+    if (unlikely(passes.debuggable) && debug_poll_inside(t))
+        return false;
     thread_poll(t);
     return thread_obey(t) && (thread_stack_admits(t, destination) || throw_stack_overflow(t));
 }

@@ -14,5 +14,6 @@ bool call_throw_foreign_receiver(Thread *t, const Class *receiver, const Class *
 /* Whether a frame may start at `destination` although that is beyond the stack's limit. A method with
  * @ReservedStackAccess is lent some of the reserve, so that an overflow cannot leave a lock half changed. */
 bool call_borrows_reserve(Thread *t, const Value *destination);
-/* Polls, obeys Thread.stop, and throws StackOverflowError if a frame cannot start at `destination`. */
+/* Polls, obeys Thread.stop, and throws StackOverflowError if a frame cannot start at `destination`. It also
+ * returns false if it has diverted the thread for a debugger. */
 MUST_USE bool call_check_stack(Thread *t, const Value *destination);

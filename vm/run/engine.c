@@ -71,9 +71,13 @@ void engine_return_value(Thread *t, Value value)
 
 Value engine_run_entry(Thread *t, Value *entry)
 {
+    if (unlikely(passes.debuggable))
+        debug_engine_starts(t);
     raw_access_run_engine(t);
     t->pc = (const uint8_t *)entry[ENTRY_SAVED_PC].bits;
     t->java_stack.fp = entry - entry[ENTRY_SAVED_DISTANCE].j;
+    if (unlikely(passes.debuggable))
+        debug_engine_ended(t);
     return entry[ENTRY_RESULT];
 }
 

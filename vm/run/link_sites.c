@@ -17,6 +17,7 @@
 #include "runtime/upcalls.h"
 #include "vm/code/instruction.h"
 #include "vm/code/kinds.h"
+#include "vm/code/passes.h"
 #include "vm/code/patch.h"
 #include "vm/code/select.h"
 #include "vm/code/sequence.h"
@@ -283,7 +284,7 @@ static bool link_by_bytecode(Thread *t, Linking *l)
 static void publish_locked(const Linking *l, Op op)
 {
     atomic_store_explicit(&l->site->op, op, memory_order_release);
-    cell_publish(l->pc, op_cell(op));
+    site_publish_locked(l->pc, op);
 }
 
 /* Returns the Op that the site has now: another thread may have been first. */
@@ -316,7 +317,8 @@ Op link_site(Thread *t)
         return l.instruction.op;
     if (!link_by_bytecode(t, &l))
         return OP_NONE;
-    return patch(&l);
+    Op op = patch(&l);
+    return unlikely(passes.debuggable) && debug_divert_after_linking(t) ? OP_attend : op;
 }
 
 /* Whether the site's loader would find the class with no visible step. */

@@ -5,10 +5,12 @@
 #include "runtime/threads/thread_control.h"
 #include "vm/code/op.h"
 #include "vm/code/optimized.h"
+#include "vm/code/passes.h"
+#include "vm/code/upcalls.h"
 #include "vm/run/unwind.h"
 #include "vm/tier/dependents.h"
 
-static bool can_unwind_at(const Code *code, const uint8_t *pc)
+bool poll_can_unwind_at(const Code *code, const uint8_t *pc)
 {
     if (code->optimized)
         return !code->optimized->has_handlers;
@@ -18,11 +20,15 @@ static bool can_unwind_at(const Code *code, const uint8_t *pc)
 
 void poll_at_branch(Thread *t)
 {
+    if (unlikely(passes.debuggable)) {
+        debug_poll_before(t);
+        return;
+    }
     thread_poll(t);
     if (likely(!thread_pause(t)))
         return;
     Code *code = code_at(t->pc);
-    if (can_unwind_at(code, t->pc)) {
+    if (poll_can_unwind_at(code, t->pc)) {
         if (!thread_obey(t))
             unwind(t);
     } else if (code->optimized && !code->optimized->dropped) {

@@ -6,6 +6,8 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/object.h"
 #include "vm/code/catches.h"
+#include "vm/code/passes.h"
+#include "vm/code/upcalls.h"
 #include "vm/tier/exits.h"
 
 /* If the handler's class cannot be resolved, that error replaces the pending exception. */
@@ -31,13 +33,24 @@ static bool enter_handler(Thread *t, const Code *code, const Site *site)
             (!handler->type || catches_pending(t, method_version(code->method), handler->type))) {
             t->pc = code->instructions + handler->offset;
             thread_poll(t); /* Handlers alone can form a loop. */
+            if (unlikely(passes.debuggable))
+                debug_exception_caught(t);
             return true;
         }
     return false;
 }
 
+static void leave_frame(Thread *t, const Code *code)
+{
+    if (unlikely(passes.debuggable) && !code->optimized)
+        debug_frame_unwinds(t);
+    frame_pop(code, &t->pc, &t->java_stack.fp);
+}
+
 void unwind(Thread *t)
 {
+    if (unlikely(passes.debuggable) && !debug_unwinding_begins(t))
+        return;
     for (;;) {
         const Code *code = code_at(t->pc);
         if (!code->method) {
@@ -51,6 +64,6 @@ void unwind(Thread *t)
         else if (site->link && enter_handler(t, code, site))
             return;
         else
-            frame_pop(code, &t->pc, &t->java_stack.fp);
+            leave_frame(t, code);
     }
 }

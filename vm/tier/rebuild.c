@@ -6,6 +6,8 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/object.h"
 #include "vm/code/op.h"
+#include "vm/code/passes.h"
+#include "vm/code/upcalls.h"
 #include "vm/decode/decoder.h"
 
 static Value fetch(const StateValue *value, const Value *fp, Handle const *objects)
@@ -76,4 +78,6 @@ void exit_rebuild_frames(Thread *t, const ExitState *state)
     memcpy(t->java_stack.fp, frames, (start + state->code->frame_slots) * sizeof(Value));
     t->java_stack.fp += start;
     t->pc = state->code->instructions + state->code->sites[state->site].offset;
+    if (unlikely(passes.debuggable))
+        debug_frames_rebuilt(t);
 }

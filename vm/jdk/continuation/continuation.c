@@ -9,6 +9,7 @@
 #include "runtime/objects/release.h"
 #include "runtime/threads/monitor.h"
 #include "runtime/threads/virtual_monitor.h"
+#include "vm/code/passes.h"
 #include "vm/decode/decoder.h"
 #include "vm/run/engine.h"
 #include "vm/run/unwind.h"
@@ -31,6 +32,9 @@ typedef struct {
     RunOutcome outcome;
     Value *floor; /* Where the continuation's first frame starts. */
     Handle next;  /* The virtual thread to which its wait has left the lock, or null. */
+    /* The object whose lock it has just come back with, and how. */
+    Handle monitor;
+    Awaited awaited;
 } Run;
 
 /* How the top frozen frame goes on. */
@@ -46,7 +50,13 @@ static VirtualWaiter **waiter_of(Ref chunk)
     return object_at(chunk, KNOWN_OFFSET(STACK_CHUNK_CLASS, "vmWaiter"));
 }
 
-static void position(Thread *t, Resumption resumption, Value value)
+static void report_monitor(Thread *t, const Run *run)
+{
+    agents_monitor_event(t, run->awaited == AWAITED_ENTERED ? MONITOR_ENTERED : MONITOR_WAITED, run->monitor,
+                         run->awaited == AWAITED_TIMED_OUT);
+}
+
+static void position(Thread *t, const Run *run, Resumption resumption, Value value)
 {
     switch (resumption) {
     case RESUME_WITH_VALUE:
@@ -56,11 +66,13 @@ static void position(Thread *t, Resumption resumption, Value value)
         t->pc += !t->exception;
         break;
     case RESUME_AFTER_INSTRUCTION: {
+        report_monitor(t, run);
         const Code *code = code_at(t->pc);
         t->pc = code->instructions + code_site_at(code, t->pc)[1].offset;
         break;
     }
     case RESUME_INTERRUPTED:
+        report_monitor(t, run);
         throw_new(t, "java/lang/InterruptedException", NULL);
         break;
     }
@@ -81,7 +93,8 @@ static void run_frozen(Thread *t, Run *run, Resumption resumption)
         run->mount.entry = thawed.bottom_fp - ENTRY_FRAME_SLOTS;
         engine_push_entry(t, run->mount.entry, thawed.pc, thawed.fp);
         t->mount = &run->mount;
-        position(t, resumption, value);
+        if (likely(!passes.debuggable) || !debug_repeats_call(t))
+            position(t, run, resumption, value);
         value = engine_run_entry(t, run->mount.entry);
         t->mount = run->mount.outer;
         resumption = returns_value && !t->exception ? RESUME_WITH_VALUE : RESUME_AFTER_CALL;
@@ -98,7 +111,8 @@ static void resume(Thread *t, Run *run)
         run_frozen(t, run, RESUME_WITH_VALUE);
         return;
     }
-    Awaited awaited = virtual_monitor_resume(t, *waiter, chunk);
+    run->monitor = handle_new(t, virtual_monitor_awaited(*waiter));
+    Awaited awaited = run->awaited = virtual_monitor_resume(t, *waiter, chunk);
     run->outcome = RUN_SUSPENDED;
     if (awaited == AWAITED_NOT_YET)
         return;
@@ -195,36 +209,35 @@ static bool may_leave_carrier(const Thread *t)
 
 bool continuation_monitor_enter(Thread *t, Ref object)
 {
-    if (may_leave_carrier(t)) {
-        if (monitor_enter_if_free(t, object))
-            return true;
-        HANDLE_SCOPE(t);
-        Handle kept = handle_new(t, object);
-        if (suspend(t, t->pc + 1, t->java_stack.fp, RUN_CONTENDED)) {
-            *waiter_of(frozen_chunk(*t->mount->continuation)) = virtual_monitor_begin_enter(t, *kept);
-            return false;
-        }
-        object = *kept;
+    if (!may_leave_carrier(t)) {
+        monitor_enter(t, object);
+        return true;
     }
-    monitor_enter(t, object);
+    if (monitor_enter_if_free(t, object))
+        return true;
+    HANDLE_SCOPE(t);
+    Handle kept = handle_new(t, object);
+    agents_monitor_event(t, MONITOR_CONTENDED, kept, 0);
+    if (suspend(t, t->pc + 1, t->java_stack.fp, RUN_CONTENDED)) {
+        *waiter_of(frozen_chunk(*t->mount->continuation)) = virtual_monitor_begin_enter(t, *kept);
+        return false;
+    }
+    monitor_enter_contended(t, kept);
     return true;
 }
 
 bool continuation_monitor_wait(Thread *t, Handle object, int64_t millis)
 {
-    if (may_leave_carrier(t)) {
-        if (!monitor_check_wait(t, *object, millis))
-            return false;
-        /* The caller's handle is a slot of the frame that is about to go. */
-        HANDLE_SCOPE(t);
-        Handle kept = handle_new(t, *object);
-        if (suspend(t, t->pc + 1, t->java_stack.fp, RUN_SUSPENDED)) {
-            *waiter_of(frozen_chunk(*t->mount->continuation)) =
-                virtual_monitor_begin_wait(t, *kept, millis, ((Run *)t->mount)->next);
-            return false;
-        }
-    }
-    return monitor_wait(t, *object, millis);
+    /* The caller's handle is a slot of a frame that may be about to go. */
+    HANDLE_SCOPE(t);
+    Handle kept = handle_new(t, *object);
+    if (!monitor_prepare_wait(t, kept, millis))
+        return false;
+    if (!may_leave_carrier(t) || !suspend(t, t->pc + 1, t->java_stack.fp, RUN_SUSPENDED))
+        return monitor_wait_prepared(t, kept, millis);
+    *waiter_of(frozen_chunk(*t->mount->continuation)) =
+        virtual_monitor_begin_wait(t, *kept, millis, ((Run *)t->mount)->next);
+    return false;
 }
 
 Ref continuation_awaited_monitor(Ref continuation)

@@ -22,7 +22,8 @@ static const Intrinsic thread[] = {
     {"currentThread", NULL, OP_current_thread, .essential = true},
     {"onSpinWait", NULL, OP_spin_wait, .essential = true},
     {"currentCarrierThread", NULL, OP_carrier_thread, .essential = true},
-    {"setCurrentThread", NULL, OP_set_current_thread, .ignores_receiver = true, .essential = true},
+    {"setCurrentThread", NULL, OP_set_current_thread, .ignores_receiver = true, .essential = true,
+     .notice = NOTICE_SWITCH},
     {"scopedValueCache", NULL, OP_scoped_values, .essential = true},
     {"setScopedValueCache", NULL, OP_set_scoped_values, .essential = true},
     {"ensureMaterializedForStackWalk", NULL, OP_keep_alive, .essential = true},
@@ -35,10 +36,10 @@ static const Intrinsic continuation[] = {
     {0},
 };
 
-/* These report to a debugger or to the flight recorder, and Weft has neither. */
+/* These only report to agents. */
 static const Intrinsic virtual_thread[] = {
-    {"notifyJvmtiStart", NULL, OP_NONE, .essential = true},
-    {"notifyJvmtiEnd", NULL, OP_NONE, .essential = true},
+    {"notifyJvmtiStart", NULL, OP_NONE, .essential = true, .notice = NOTICE_VIRTUAL_START},
+    {"notifyJvmtiEnd", NULL, OP_NONE, .essential = true, .notice = NOTICE_VIRTUAL_END},
     {"notifyJvmtiMount", NULL, OP_NONE, .essential = true},
     {"notifyJvmtiUnmount", NULL, OP_NONE, .essential = true},
     {"notifyJvmtiHideFrames", NULL, OP_NONE, .essential = true},

@@ -99,7 +99,6 @@ Test(options, errors_name_the_option_and_the_cause)
     assert_refused("-Djava.ext.dirs=lib", "not supported");
     assert_refused("-XX:+UseG2GC", "Unrecognized");
     assert_refused("-XX:+NewRatio", "number");
-    assert_refused("-agentlib:jdwp=help", "debugger");
     cr_assert_not_null(PARSE("-Xms2g", "-Xmx1g"));
 }
 

@@ -1,0 +1,67 @@
+"""The JDK's debugger on a program whose methods are hot: through JDI, jdb and jshell."""
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Callable, Iterator
+
+from .core import TESTS, Command, Context, Result, Skipped, Test
+from .home import create
+from .servers import ONLY_LOOPBACK
+
+FOLDER = TESTS / "debug"
+SCENES = {
+    "platform": ["locals", "stepping", "lateBreakpoint", "spinning", "intrinsic", "exceptions", "fields", "methods",
+                 "calls", "popping", "returning", "monitors", "stopping", "swapping"],
+    "virtual": ["virtual"],
+}
+MODES = ["default", "hot", "stress"]
+
+
+def classes(context: Context) -> Path:
+    return context.compile("debug", sorted(FOLDER.glob("*.java")))
+
+
+def run_apart(context: Context, command: Command) -> Result:
+    if context.run([*ONLY_LOOPBACK, "true"]).status:
+        raise Skipped("no network namespace can be made")
+    return context.run_vm([*ONLY_LOOPBACK, *command]).require_success()
+
+
+def scenes(context: Context, name: str, options: list[str]) -> None:
+    result = run_apart(context, [*context.vm, "-cp", classes(context), "Scenes", FOLDER / "Target.java",
+                                 ",".join(SCENES[name]), *context.vm, *options])
+    expected = FOLDER / f"{name}.out"
+    if context.record:
+        expected.write_text(result.stdout)
+    result.require_text(result.stdout, expected.read_text())
+
+
+def jdb(context: Context, home: Path) -> None:
+    run_apart(context, [*context.vm, "-cp", classes(context), "Console", FOLDER / "jdb.txt", home / "bin/jdb",
+                        "-classpath", classes(context), "Target", "exceptions", "spinning"])
+
+
+def jshell(context: Context, home: Path) -> None:
+    """A variable would be reset if its class were replaced, and not redefined."""
+    with tempfile.TemporaryDirectory() as preferences:
+        result = run_apart(context, [home / "bin/jshell", f"-J-Djava.util.prefs.userRoot={preferences}",
+                                     FOLDER / "jshell.jsh"])
+    result.require_text(result.stdout, "before\nafter 42\n")
+
+
+def in_home(context: Context, check: Callable[[Context, Path], None]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        home = context.jdk if context.on_hotspot else Path(folder) / "home"
+        if not context.on_hotspot:
+            create(context, home, context.jdk).require_success()
+        check(context, home)
+
+
+def tests(context: Context) -> Iterator[Test]:
+    for mode in MODES if context.primary and not context.on_hotspot else MODES[:1]:
+        yield Test(f"debug/platform:{mode}", partial(scenes, context, "platform", context.modes[mode]))
+    for mode in MODES[:2] if not context.on_hotspot else MODES[:1]:
+        if context.release >= 21:
+            yield Test(f"debug/virtual:{mode}", partial(scenes, context, "virtual", context.modes[mode]))
+    for check in [jdb, jshell]:
+        yield Test(f"debug/{check.__name__}", partial(in_home, context, check))
