@@ -88,6 +88,13 @@ def dropped_assumption(context: Context) -> None:
                [r"Overriding\.waitAtLight", r"Overriding\.descend"], [r"Overriding\.descend"])
 
 
+def redefined_class(context: Context) -> None:
+    options = ["-Djdk.attach.allowAttachSelf=true", *["-XX:+EnableDynamicAgentLoading"] * (context.release >= 21)]
+    for moment in "waiting", "deep":
+        run_packed(pack_of_program(context, "Redefining"), running(context, *options, "Redefining", moment),
+                   [r"Redefining\.awaitChange", r"Redefining\.descend"])
+
+
 def loaders(context: Context) -> None:
     """Both visits have two copies."""
     run_packed(pack_of_program(context, "Loading"), running(context, "Loading"),
@@ -149,7 +156,7 @@ def tests(context: Context) -> Iterator[Test]:
     for name in ("Collecting", "Throwing"):
         for mode in ["stress", *context.engines[1:]]:
             yield Test(f"packs/{name.lower()}:{mode}", partial(program, context, name, context.modes[mode]))
-    for check in (no_executable_memory, dropped_assumption, loaders, awkward_names):
+    for check in (no_executable_memory, dropped_assumption, redefined_class, loaders, awkward_names):
         yield Test(f"packs/{check.__name__.replace('_', '-')}", partial(check, context))
     for in_folder in (changed_class, profile, secrets, every_instruction):
         yield Test(f"packs/{in_folder.__name__.replace('_', '-')}", partial(in_new_folder, context, in_folder))

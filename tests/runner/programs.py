@@ -85,6 +85,8 @@ def runs_in(context: Context, program: Path, mode: str) -> bool:
         return False
     if releases[0] != supported_releases()[0]:
         return mode in ("default", "stress") or (mode == "hot" and context.release == releases[-1])
+    if program.stem.startswith("redefine") and context.primary and mode in ("stress", "hot"):
+        return True
     return mode == "default" or (context.primary and program.parent.name in ("core", "unload"))
 
 

@@ -25,6 +25,8 @@ from .core import ASM, HIDDEN_VARIABLES, TESTS, Context, Failure, Result, Skippe
 SOURCES = TESTS / "tools"
 HEAP_READER = Path("/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar")
 JACOCO = Path("/usr/share/java/org.jacoco.agent.jar")
+MOCKITO = [Path(f"/usr/share/java/{name}.jar")
+           for name in ("mockito-core", "byte-buddy", "byte-buddy-agent", "objenesis")]
 QUICK = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 PLACEHOLDER = "ServerXXXXXXXXXXXXXXXX"
 PERF_FOLDER = Path(f"/tmp/hsperfdata_{pwd.getpwuid(os.geteuid()).pw_name}")
@@ -356,6 +358,21 @@ def jacoco(context: Context, folder: Path) -> None:
     result.require(coverage == coverage_in(folder / "hotspot"), "the coverage differs from HotSpot's")
 
 
+def mockito(context: Context, folder: Path) -> None:
+    jars = ":".join(map(str, MOCKITO))
+    source = SOURCES / "mocking/Mocking.java"
+    compiled = context.cached("mocking", [source], lambda out: context.run(
+        [context.jdk / "bin/javac", *(f"-J{option}" for option in QUICK), "--release", "17", "-cp", jars, "-d", out,
+         source]).require_success())
+    (folder / "mockito-extensions").mkdir()
+    (folder / "mockito-extensions/org.mockito.plugins.MockMaker").write_text("mock-maker-inline")
+    # Debian's Byte Buddy is older than JDK 21.
+    result = context.run_vm([*context.vm, "-Djdk.attach.allowAttachSelf=true", "-Dnet.bytebuddy.experimental=true",
+                             "-cp", f"{compiled}:{folder}:{jars}", "Mocking"]).require_success()
+    spelt = "00000000-00ab-cdef-0000-0000000000fe"
+    result.require_text(result.stdout, f"{spelt}\n100 6\n42 1\n{spelt.upper()}!\n{spelt}\n")
+
+
 def modest_agent(context: Context, folder: Path) -> None:
     """An agent that asks for what Weft lacks starts, and is told."""
     jar, told = agent_jar(folder), "true true true none"
@@ -409,7 +426,7 @@ def threads_to_file(context: Context, folder: Path) -> None:
 def tests(context: Context) -> Iterator[Test]:
     if context.on_hotspot:
         return
-    checks = [attach, beans, jacoco, modest_agent, stale_file, threads_to_file]
+    checks = [attach, beans, jacoco, mockito, modest_agent, stale_file, threads_to_file]
     if context.primary:
         checks += [moving_heap, bad_requests, early_request, other_user, switched_off, unsafe_folder, out_of_memory,
                    native_agent]
