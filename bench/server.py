@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Runs Tomcat by its own catalina.sh, with JAVA_HOME at a home that `weft --create-home` made.
 
-  check  a servlet, a JSP and HTTPS answer, the application is deployed again, and the server stops cleanly
+  check  every page answers, the application is deployed again, and the server stops cleanly
   load   wrk's requests a second and latency, and the server's memory, beside java; run it on a quiet machine
   pack   as load, and also from a pack: that is recorded under load once, and each of its runs is a fresh start
   soak   holds connections open through redeployments, and fails if resident memory grows
@@ -30,13 +30,14 @@ from compare.report import Report, show_progress
 from compare.table import Table
 from compare.text import comma_list
 from compare.vms import USUAL_PEERS
-from tomcat.instance import APPLICATION, HOST, Tomcat, require_page
+from tomcat.instance import APPLICATION, HOST, LARGE_FILE, Tomcat, require_page
 
 SERVLET, JSP = "/app/hello?name=Ada", "/app/items.jsp?name=Ada"
 PAGES = {  # The scheme, the path, and how the answer ends.
     "servlet": ("http", SERVLET, "Hello, Ada, over http\n"),
     "JSP": ("http", JSP, "Total 2870 for Ada"),
     "HTTPS": ("https", SERVLET, "Hello, Ada, over https\n"),
+    "HTTPS-1MB": ("https", "/app/large.txt", LARGE_FILE),
 }
 MILLISECONDS = {"us": 0.001, "ms": 1, "s": 1000}
 # Each run shakes hands anew, and more of that would fill java -Xint's whole run.
@@ -183,7 +184,7 @@ def load(machine: Machine, arguments: argparse.Namespace) -> list[Table]:
     shares: list[float] = []
     figures = take_turns(machine, arguments, connections, seconds, pack, shares)
     vms = list(dict.fromkeys(vm for _, vm in figures if vm != packs.PACKED))
-    https = f" (at most {MAX_HTTPS_CONNECTIONS} for HTTPS)" if "HTTPS" in pages else ""
+    https = f" (at most {MAX_HTTPS_CONNECTIONS} for HTTPS)" if any(PAGES[page][0] == "https" for page in pages) else ""
     caption = (f"wrk with one thread and {connections} connections{https} on the same machine, median of "
                f"{arguments.runs} runs of {seconds} s, after {arguments.warmup} s on each page to warm up.")
     tables = [tabulate("server-load", caption, figures, pages, vms)]

@@ -1,5 +1,6 @@
 """Debian's Tomcat 10, started by its own catalina.sh, with the application in this folder."""
 import os
+import random
 import re
 import shlex
 import shutil
@@ -19,6 +20,7 @@ CATALINA_HOME = Path("/usr/share/tomcat10")
 APPLICATION = Path(__file__).parent
 HOST = "127.0.0.1"
 TIMEOUT_S = 600
+LARGE_FILE = random.Random(1).randbytes(1 << 19).hex()  # 1 MB of text.
 
 
 def fetch(connection: HTTPConnection, path: str) -> tuple[int, str]:
@@ -30,7 +32,7 @@ def fetch(connection: HTTPConnection, path: str) -> tuple[int, str]:
 def require_page(connection: HTTPConnection, path: str, ending: str) -> None:
     status, text = fetch(connection, path)
     if status != 200 or not text.endswith(ending):
-        raise Failure(f"{path} gave status {status} and {text[-500:]!r}, where the end should be {ending!r}")
+        raise Failure(f"{path} gave status {status} and {text[-500:]!r}, where the end should be {ending[-500:]!r}")
 
 
 class Tomcat:
@@ -72,6 +74,7 @@ class Tomcat:
         with zipfile.ZipFile(war, "w") as archive:
             archive.write(self._classes / "Catalog.class", "WEB-INF/classes/Catalog.class")
             archive.write(APPLICATION / "items.jsp", "items.jsp")
+            archive.writestr("large.txt", LARGE_FILE)
             archive.writestr("WEB-INF/web.xml",
                              (APPLICATION / "web.xml").read_text().replace("@VERSION@", str(self._version)))
         # Tomcat overlooks a change of time that is under a second, and waits for a file that is younger than one.
