@@ -34,6 +34,7 @@ extern const IntrinsicClass curve_intrinsics[];
 extern const IntrinsicClass decimal_intrinsics[];
 extern const IntrinsicClass digest_intrinsics[];
 extern const IntrinsicClass element_intrinsics[];
+extern const IntrinsicClass gcm_intrinsics[];
 extern const IntrinsicClass ghash_intrinsics[];
 extern const IntrinsicClass handle_intrinsics[];
 extern const IntrinsicClass instruction_intrinsics[];

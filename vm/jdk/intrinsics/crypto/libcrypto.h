@@ -9,11 +9,13 @@
 #define OPENSSL_SUPPRESS_DEPRECATED
 
 #include <openssl/bn.h>
+#include <openssl/core_names.h>
 #include <openssl/ec.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/md5.h>
 #include <openssl/modes.h>
+#include <openssl/params.h>
 #include <openssl/sha.h>
 
 #include "runtime/stacks/thread.h"
@@ -63,10 +65,13 @@
     X(ERR_pop_to_mark)                 \
     X(ERR_set_mark)                    \
     X(EVP_CIPHER_CTX_free)             \
+    X(EVP_CIPHER_CTX_get_params)       \
     X(EVP_CIPHER_CTX_new)              \
     X(EVP_CIPHER_fetch)                \
     X(EVP_Cipher)                      \
+    X(EVP_CipherFinal_ex)              \
     X(EVP_CipherInit_ex2)              \
+    X(EVP_CipherUpdate)                \
     X(EVP_PKEY_CTX_free)               \
     X(EVP_PKEY_CTX_new_from_pkey)      \
     X(EVP_PKEY_derive)                 \

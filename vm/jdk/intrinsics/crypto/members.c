@@ -5,9 +5,9 @@ uint32_t member_offset(Ref object, const char *name, const char *descriptor)
     for (const Class *class = object_class(object); class; class = class->super) {
         const Field *field = class_declared_field(class, symbol_from(name), symbol_from(descriptor));
         if (field)
-            return field->access & ACC_STATIC ? 0 : field->offset;
+            return field->access & ACC_STATIC ? MEMBER_MISSING : field->offset;
     }
-    return 0;
+    return MEMBER_MISSING;
 }
 
 Ref member_call(Thread *t, Ref object, const char *name, const char *descriptor)

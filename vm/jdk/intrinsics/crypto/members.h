@@ -1,25 +1,38 @@
 /* Members of the JDK's cryptographic classes. Those change even between updates of one release, so a member
  * that is missing reads as null, and its intrinsic declines. So does any member of a null object.
  *
- * Each use remembers an offset, so all its objects must be instances of the class that declares the field. */
+ * Each use remembers what it found, so all its objects must be instances of the class that declares the
+ * field. */
 #pragma once
 
 #include "vm/jdk/intrinsics/leaf.h"
 
-#define MEMBER_ADDRESS(object, name, descriptor)                                                  \
-    ({                                                                                            \
-        Ref holder = (object);                                                                    \
-        uint32_t offset = holder ? CACHED(uint32_t, member_offset(holder, name, descriptor)) : 0; \
-        offset ? object_at(holder, offset) : NULL;                                                \
-    })
+#define MEMBER_ADDRESS(object, name, descriptor)             \
+    member_address(object, name, descriptor, ({              \
+                       static _Atomic uint32_t known_offset; \
+                       &known_offset;                        \
+                   }))
 
 #define MEMBER_REF(object, name, descriptor) member_load(MEMBER_ADDRESS(object, name, descriptor))
 /* These two are pointers, valid until the next possible collection. */
 #define MEMBER_INT(object, name) ((int32_t *)MEMBER_ADDRESS(object, name, "I"))
 #define MEMBER_LONG(object, name) ((int64_t *)MEMBER_ADDRESS(object, name, "J"))
 
-/* Of an instance field that the object's class declares or inherits, or 0. */
+#define MEMBER_MISSING UINT32_MAX
+
+/* Of an instance field that the object's class declares or inherits, or MEMBER_MISSING. */
 uint32_t member_offset(Ref object, const char *name, const char *descriptor);
+
+static inline void *member_address(Ref object, const char *name, const char *descriptor,
+                                   _Atomic uint32_t *known_offset)
+{
+    if (!object)
+        return NULL;
+    if (unlikely(!*known_offset))
+        *known_offset = member_offset(object, name, descriptor);
+    uint32_t offset = *known_offset;
+    return offset == MEMBER_MISSING ? NULL : object_at(object, offset);
+}
 
 static inline Ref member_load(RefSlot *slot)
 {

@@ -4,6 +4,7 @@ vm_sources += files(
   'curves.c',
   'digest.c',
   'elements.c',
+  'gcm.c',
   'ghash.c',
   'libcrypto.c',
   'members.c',
