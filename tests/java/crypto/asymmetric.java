@@ -95,6 +95,27 @@ class Main {
                     KeyFactory.getInstance("XDH").generatePublic(new XECPublicKeySpec(curve, u))));
     }
 
+    static void edwards() throws Exception {
+        KeyPair pair = generate("EdDSA", NamedParameterSpec.ED25519);
+        byte[] message = bytes(200), signed = sign("EdDSA", pair, message);
+        add("Ed25519", () -> new Object[] {signed, sign("EdDSA", pair, new byte[0])});
+        for (var variant : List.of(new EdDSAParameterSpec(true), new EdDSAParameterSpec(false, bytes(3))))
+            add("variants of Ed25519", () -> {
+                Signature signature = Signature.getInstance("EdDSA");
+                signature.setParameter(variant);
+                signature.initVerify(pair.getPublic());
+                signature.update(message);
+                boolean accepted = signature.verify(signed);
+                signature.initSign(pair.getPrivate());
+                return new Object[] {accepted, signature.sign()};
+            });
+        byte[] tooLarge = signed.clone();
+        tooLarge[63] |= 0x20;
+        for (byte[] odd : List.of(tooLarge, Arrays.copyOf(signed, 65), new byte[64]))
+            add("odd signatures of Ed25519", () -> verify("EdDSA", pair.getPublic(), message, odd));
+        add("Ed448", () -> sign("EdDSA", generate("EdDSA", NamedParameterSpec.ED448), message));
+    }
+
     static void powers() {
         for (int round = 0; round < 150; round++) {
             int bits = 2 + random.nextInt(round % 30 == 0 ? 2100 : 200);
@@ -117,8 +138,7 @@ class Main {
         weierstrassEdges();
         montgomery(NamedParameterSpec.X25519, ONE.shiftLeft(255).subtract(valueOf(19)), 6);
         montgomery(NamedParameterSpec.X448, ONE.shiftLeft(448).subtract(ONE.shiftLeft(224)).subtract(ONE), 2);
-        add("Ed25519", () -> sign("EdDSA", generate("EdDSA", NamedParameterSpec.ED25519), bytes(20)));
-        add("Ed448", () -> sign("EdDSA", generate("EdDSA", NamedParameterSpec.ED448), bytes(20)));
+        edwards();
         report();
     }
 }

@@ -47,6 +47,7 @@ class Main {
                 crypt("AES/GCM/NoPadding", nonce, seed, 40_000),
                 crypt("AES/CBC/NoPadding", new IvParameterSpec(new byte[16]), seed, 40_000),
                 crypt("ChaCha20-Poly1305", new IvParameterSpec(new byte[12]), seed, 40_000),
+                crypt("ChaCha20-Poly1305", new IvParameterSpec(new byte[12]), seed, 0),
                 publicKey("EC", new ECGenParameterSpec("secp256r1"), seed),
                 publicKey("XDH", NamedParameterSpec.X25519, seed),
                 hash(BigInteger.TEN.modPow(modulus.shiftRight(seed + 9), modulus).toByteArray())});

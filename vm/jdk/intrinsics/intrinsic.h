@@ -33,6 +33,7 @@ extern const IntrinsicClass checksum_intrinsics[];
 extern const IntrinsicClass curve_intrinsics[];
 extern const IntrinsicClass decimal_intrinsics[];
 extern const IntrinsicClass digest_intrinsics[];
+extern const IntrinsicClass edwards_intrinsics[];
 extern const IntrinsicClass element_intrinsics[];
 extern const IntrinsicClass gcm_intrinsics[];
 extern const IntrinsicClass ghash_intrinsics[];

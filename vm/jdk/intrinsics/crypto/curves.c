@@ -8,7 +8,6 @@
 #include "vm/jdk/intrinsics/crypto/elements.h"
 
 #define EC "sun/security/ec/"
-#define POINTS EC "point/"
 #define EC_POINT_CLASS "java/security/spec/ECPoint"
 
 /* Null for another curve. In native state. */

@@ -8,6 +8,7 @@
 
 #define FIELD_MATH "sun/security/util/math/"
 #define POLYNOMIAL FIELD_MATH "intpoly/IntegerPolynomial"
+#define POINTS "sun/security/ec/point/"
 #define ANY_ELEMENT "L" FIELD_MATH "IntegerModuloP;"
 #define MUTABLE_ELEMENT "L" FIELD_MATH "MutableIntegerModuloP;"
 #define IMMUTABLE_ELEMENT "L" FIELD_MATH "ImmutableIntegerModuloP;"

@@ -6,7 +6,6 @@
 #include "vm/jdk/intrinsics/crypto/aes.h"
 
 #define GCM SUN_JCE "GaloisCounterMode"
-#define TAG_BYTES 16
 #define NONCE_BYTES 12
 #define BYTE_STREAM "Ljava/io/ByteArrayOutputStream;"
 #define AEAD_STREAM "L" SUN_JCE "AEADBufferedStream;" /* Its subclass, from JDK 25 on. */
@@ -36,16 +35,16 @@ static EVP_CIPHER_CTX *begin(Ref mode, Ref engine)
                      array_data(counter));
 }
 
-static bool add_associated_data(EVP_CIPHER_CTX *cipher, Ref engine)
+/* False if it cannot be found, or is too long. */
+static bool find_associated_data(Ref engine, const uint8_t **bytes, int32_t *count)
 {
     RefSlot *field =
         MEMBER_ADDRESS(engine, "aadBuffer", BYTE_STREAM) ?: MEMBER_ADDRESS(engine, "aadBuffer", AEAD_STREAM);
-    Ref stream = member_load(field), bytes = MEMBER_REF(stream, "buf", "[B");
-    if (!stream)
-        return field != NULL;
-    int32_t *count_field = MEMBER_INT(stream, "count"), count = count_field ? *count_field : -1, written;
-    return count <= SLICE_BYTES && array_has(bytes, 0, count) &&
-           libcrypto.EVP_CipherUpdate(cipher, NULL, &written, array_data(bytes), count);
+    Ref stream = member_load(field), array = MEMBER_REF(stream, "buf", "[B");
+    const int32_t *count_field = MEMBER_INT(stream, "count");
+    *count = count_field ? *count_field : 0;
+    *bytes = array ? array_data(array) : NULL;
+    return stream ? count_field && *count <= SLICE_BYTES && array_has(array, 0, *count) : field != NULL;
 }
 
 /* Returns how many bytes it wrote, the tag included, or 0 if it did nothing. May collect. */
@@ -57,18 +56,14 @@ static int32_t seal(Thread *t, Handle engine, Transfer transfer, int32_t room)
     if (!is_fresh(*engine) || tag_bytes < 1 || tag_bytes > TAG_BYTES || total > room ||
         !transfer_is_valid(&transfer) || !array_has(*transfer.out, transfer.out_at, total))
         return 0;
-    EVP_CIPHER_CTX *cipher = begin(mode, *engine);
-    if (!cipher || !add_associated_data(cipher, *engine))
+    const uint8_t *associated;
+    int32_t associated_bytes;
+    EVP_CIPHER_CTX *cipher =
+        find_associated_data(*engine, &associated, &associated_bytes) ? begin(mode, *engine) : NULL;
+    if (!cipher)
         return 0;
     *spent_field(*engine) = true;
-    transfer_run(t, &transfer, cipher, transfer.count);
-    int written;
-    OSSL_PARAM tag[] = {
-        OSSL_PARAM_octet_string(OSSL_CIPHER_PARAM_AEAD_TAG, transfer_output(&transfer), (size_t)tag_bytes),
-        OSSL_PARAM_END};
-    if (!libcrypto.EVP_CipherFinal_ex(cipher, transfer_output(&transfer), &written) ||
-        !libcrypto.EVP_CIPHER_CTX_get_params(cipher, tag))
-        fatal("libcrypto gave no tag for a message that it had encrypted");
+    transfer_seal(t, &transfer, cipher, associated, associated_bytes, tag_bytes);
     return (int32_t)total;
 }
 

@@ -34,6 +34,7 @@
     X(BN_bn2lebinpad)                  \
     X(BN_cmp)                          \
     X(BN_dup)                          \
+    X(BN_is_odd)                       \
     X(BN_is_one)                       \
     X(BN_lebin2bn)                     \
     X(BN_lshift)                       \
@@ -71,7 +72,12 @@
     X(EVP_Cipher)                      \
     X(EVP_CipherFinal_ex)              \
     X(EVP_CipherInit_ex2)              \
-    X(EVP_CipherUpdate)                \
+    X(EVP_DigestSign)                  \
+    X(EVP_DigestSignInit_ex)           \
+    X(EVP_DigestVerify)                \
+    X(EVP_DigestVerifyInit_ex)         \
+    X(EVP_MD_CTX_free)                 \
+    X(EVP_MD_CTX_new)                  \
     X(EVP_PKEY_CTX_free)               \
     X(EVP_PKEY_CTX_new_from_pkey)      \
     X(EVP_PKEY_derive)                 \

@@ -3,6 +3,7 @@ vm_sources += files(
   'chacha20.c',
   'curves.c',
   'digest.c',
+  'edwards.c',
   'elements.c',
   'gcm.c',
   'ghash.c',

@@ -1,6 +1,6 @@
-/* The loop of Poly1305 (RFC 8439): sum = (sum + block) * r, modulo 2^130 - 5. libcrypto can neither start
- * from a sum nor give all of one back, so this is the one primitive that is not the library's. Nothing in it
- * branches on the key or the data, or indexes by them. */
+/* The loop of Poly1305 (RFC 8439): sum = (sum + block) * r, modulo 2^130 - 5. It serves the messages that
+ * chacha20.c cannot give to libcrypto whole, since the library can neither start from a sum nor give all of
+ * one back. Nothing here branches on the key or the data, or indexes by them. */
 #include "vm/jdk/intrinsics/crypto/elements.h"
 #include "vm/jdk/intrinsics/crypto/transfer.h"
 #include "vm/jdk/intrinsics/steps.h"

@@ -7,12 +7,13 @@
 
 #define KEY_LENGTHS 3 /* Of 16, 24 and 32 bytes. */
 
-static const char algorithm_names[CIPHER_KIND_COUNT][KEY_LENGTHS][12] = {
+static const char algorithm_names[CIPHER_KIND_COUNT][KEY_LENGTHS][20] = {
     [CIPHER_AES_ECB] = {"AES-128-ECB", "AES-192-ECB", "AES-256-ECB"},
     [CIPHER_AES_CBC] = {"AES-128-CBC", "AES-192-CBC", "AES-256-CBC"},
     [CIPHER_AES_CTR] = {"AES-128-CTR", "AES-192-CTR", "AES-256-CTR"},
     [CIPHER_AES_GCM] = {"AES-128-GCM", "AES-192-GCM", "AES-256-GCM"},
     [CIPHER_CHACHA20] = {"", "", "ChaCha20"},
+    [CIPHER_CHACHA20_POLY1305] = {"", "", "ChaCha20-Poly1305"},
 };
 
 typedef struct {
@@ -175,4 +176,19 @@ void transfer_finish_stream(Thread *t, Transfer *transfer, EVP_CIPHER_CTX *ciphe
     uint8_t *block = memset(array_data(*key_stream), 0, (size_t)block_bytes);
     cipher_run(cipher, block, block, block_bytes);
     transfer_xor(transfer, block, transfer->count);
+}
+
+void transfer_seal(Thread *t, Transfer *transfer, EVP_CIPHER_CTX *cipher, const uint8_t *associated,
+                   int32_t associated_bytes, int32_t tag_bytes)
+{
+    if (associated_bytes > 0)
+        cipher_run(cipher, NULL, associated, associated_bytes);
+    transfer_run(t, transfer, cipher, transfer->count);
+    uint8_t *end = transfer_output(transfer);
+    OSSL_PARAM tag[] = {OSSL_PARAM_octet_string(OSSL_CIPHER_PARAM_AEAD_TAG, end, (size_t)tag_bytes),
+                        OSSL_PARAM_END};
+    int written;
+    if (!libcrypto.EVP_CipherFinal_ex(cipher, end, &written) ||
+        !libcrypto.EVP_CIPHER_CTX_get_params(cipher, tag))
+        fatal("libcrypto gave no tag for a message that it had encrypted");
 }

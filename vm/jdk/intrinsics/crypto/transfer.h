@@ -6,6 +6,7 @@
 
 #define SUN_JCE "com/sun/crypto/provider/"
 #define AES_BLOCK_BYTES 16
+#define TAG_BYTES 16
 #define MAX_KEY_BYTES 32
 /* A routine polls after each slice, which takes 5 to 40 microseconds. It is whole blocks of every kind. */
 #define SLICE_BYTES 32768
@@ -16,6 +17,7 @@ typedef enum {
     CIPHER_AES_CTR,
     CIPHER_AES_GCM,
     CIPHER_CHACHA20,
+    CIPHER_CHACHA20_POLY1305,
     CIPHER_KIND_COUNT,
 } CipherKind;
 
@@ -57,6 +59,11 @@ void transfer_xor(Transfer *transfer, const uint8_t *key_stream, int32_t count);
  * in the byte array `key_stream`. May collect. */
 void transfer_finish_stream(Thread *t, Transfer *transfer, EVP_CIPHER_CTX *cipher, Handle key_stream,
                             int32_t block_bytes);
+
+/* Takes all that is left through an authenticating cipher, and writes the tag after it, where the caller has
+ * seen room. `associated` is read first, and fits in a slice. May collect. */
+void transfer_seal(Thread *t, Transfer *transfer, EVP_CIPHER_CTX *cipher, const uint8_t *associated,
+                   int32_t associated_bytes, int32_t tag_bytes);
 
 /* For memory that does not move meanwhile. */
 void cipher_run(EVP_CIPHER_CTX *cipher, uint8_t *out, const uint8_t *in, int32_t count);
