@@ -21,12 +21,10 @@ static void limbs_from_words(uint64_t *limbs, int32_t limb_count, const uint32_t
         limbs[i] = (last ? (uint64_t)words[last - 1] << 32 : 0) | words[last];
 }
 
-static void words_from_limbs(uint32_t *words, const uint64_t *limbs, int32_t limb_count)
+static void words_from_limbs(uint32_t *words, int32_t word_count, const uint64_t *limbs)
 {
-    for (int32_t i = limb_count - 1; i >= 0; i--) {
-        *words++ = (uint32_t)(limbs[i] >> 32);
-        *words++ = (uint32_t)limbs[i];
-    }
+    for (int32_t i = 0; i < word_count; i++)
+        words[word_count - 1 - i] = (uint32_t)(limbs[i / 2] >> i % 2 * 32);
 }
 
 /* sum += factor * limbs. Returns the carry. */
@@ -42,26 +40,47 @@ static uint64_t add_multiple(uint64_t *sum, const uint64_t *limbs, int32_t count
     return carry;
 }
 
-/* Multiplies the first `word_count` words of each, which take `count` limbs, into twice as many. */
-static void multiply(uint64_t *product, int32_t count, Ref first, Ref second, int32_t word_count)
+static bool can_multiply(Ref words, int32_t count)
+{
+    return count >= 1 && count <= 2 * MAX_LIMBS && array_has(words, 0, count);
+}
+
+/* Multiplies the leading words of two arrays. The product has as many limbs as both take. */
+static void multiply(uint64_t *product, Ref first, int32_t first_words, Ref second, int32_t second_words)
 {
     uint64_t a[MAX_LIMBS], b[MAX_LIMBS];
-    assert(count > 0);
-    limbs_from_words(a, count, array_data(first), word_count);
-    limbs_from_words(b, count, array_data(second), word_count);
-    memset(product, 0, 2 * sizeof *product * (size_t)count);
-    for (int32_t i = 0; i < count; i++)
-        product[i + count] = add_multiple(product + i, a, count, b[i]);
+    int32_t a_count = (first_words + 1) / 2, b_count = (second_words + 1) / 2;
+    assert(a_count > 0 && b_count > 0);
+    limbs_from_words(a, a_count, array_data(first), first_words);
+    limbs_from_words(b, b_count, array_data(second), second_words);
+    memset(product, 0, sizeof *product * (size_t)(a_count + b_count));
+    for (int32_t i = 0; i < b_count; i++)
+        product[i + a_count] = add_multiple(product + i, a, a_count, b[i]);
+}
+
+/* The arguments are two arrays, each followed by its count of words, and an array for the result if it fits.
+ */
+ROUTINE(multiply_words)
+{
+    if (!can_multiply(args[0].ref, args[1].i) || !can_multiply(args[2].ref, args[3].i))
+        return DECLINED;
+    uint64_t product[2 * MAX_LIMBS];
+    multiply(product, args[0].ref, args[1].i, args[2].ref, args[3].i);
+    int32_t count = args[1].i + args[3].i;
+    Ref result = array_has(args[4].ref, 0, count) ? args[4].ref : array_new_primitive(t, TYPE_INT, count);
+    if (result)
+        words_from_limbs(array_data(result), count, product);
+    return ref_result(result);
 }
 
 LEAF(square, x, count, result, result_count)
 {
-    if (count.i < 1 || count.i > 2 * MAX_LIMBS || result_count.i != 2 * count.i ||
-        !array_has(x.ref, 0, count.i) || !array_has(result.ref, 0, result_count.i))
+    if (!can_multiply(x.ref, count.i) || result_count.i != 2 * count.i ||
+        !array_has(result.ref, 0, result_count.i))
         return DECLINED;
     uint64_t product[2 * MAX_LIMBS];
-    multiply(product, (count.i + 1) / 2, x.ref, x.ref, count.i);
-    words_from_limbs(array_data(result.ref), product, count.i);
+    multiply(product, x.ref, count.i, x.ref, count.i);
+    words_from_limbs(array_data(result.ref), result_count.i, product);
     return ref_result(result.ref);
 }
 
@@ -94,7 +113,7 @@ LEAF(montgomery_multiply, a, b, modulus, words, inverse, result)
         return DECLINED;
     int32_t count = words.i / 2;
     uint64_t product[2 * MAX_LIMBS], limbs[MAX_LIMBS], *upper = product + count, carry = 0;
-    multiply(product, count, a.ref, b.ref, words.i);
+    multiply(product, a.ref, words.i, b.ref, words.i);
     limbs_from_words(limbs, count, array_data(modulus.ref), words.i);
     for (int32_t i = 0; i < count; i++) {
         Wide sum =
@@ -107,7 +126,7 @@ LEAF(montgomery_multiply, a, b, modulus, words, inverse, result)
     /* One subtraction is enough if both factors are below the modulus. */
     if (carry || !is_less(upper, limbs, count))
         return DECLINED;
-    words_from_limbs(array_data(result.ref), upper, count);
+    words_from_limbs(array_data(result.ref), words.i, upper);
     return ref_result(result.ref);
 }
 
@@ -188,6 +207,7 @@ LEAF(shift_right, to, from, index, bits, count)
 }
 
 static const Intrinsic big_integer[] = {
+    {"multiplyToLen", "([II[II[I)[I", RUNNING(multiply_words)},
     {"implSquareToLen", "([II[II)[I", WRITING(square)},
     {"implMontgomeryMultiply", "([I[I[IIJ[I)[I", WRITING(montgomery_multiply)},
     {"implMontgomerySquare", "([I[IIJ[I)[I", WRITING(montgomery_square)},

@@ -3,7 +3,7 @@
 
 #define PROVIDER "sun/security/provider/"
 /* What Java takes for 64 bytes before it is optimised. */
-#define JAVA_NANOS_PER_BLOCK 2000
+#define JAVA_NANOS_PER_BLOCK 5000
 
 typedef struct {
     int32_t block_bytes, state_words;
