@@ -79,7 +79,9 @@ class Main {
         Arrays.sort(numbers);
         report("java/util/DualPivotQuicksort", numbers[0]);
         report("jdk/internal/math/FloatingDecimal", Double.parseDouble("1.5"));
-        report("sun/security/provider/ByteArrayAccess", MessageDigest.getInstance("SHA-256").digest()[0]);
+        // Long enough for the VM to want libcrypto.
+        byte[] digest = MessageDigest.getInstance("SHA-256").digest(new byte[40_000]);
+        report("sun/security/provider/ByteArrayAccess", digest[0]);
         report("java/lang/runtime/ObjectMethods", new Point(7).hashCode());
         // The JDK may have loaded these two before an agent starts.
         if (args[0].equals("agent")) return;

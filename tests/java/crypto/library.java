@@ -40,6 +40,15 @@ class Main {
         return hash(generator.generateKeyPair().getPublic().getEncoded());
     }
 
+    static String signature(int seed) throws Exception {
+        byte[] key = new byte[32];
+        new Random(seed).nextBytes(key);
+        var spec = new EdECPrivateKeySpec(NamedParameterSpec.ED25519, key);
+        Signature signature = Signature.getInstance("EdDSA");
+        signature.initSign(KeyFactory.getInstance("EdDSA").generatePrivate(spec));
+        return hash(signature.sign());
+    }
+
     static String results(int seed) throws Exception {
         BigInteger modulus = BigInteger.ONE.shiftLeft(521).subtract(BigInteger.ONE);
         var nonce = new GCMParameterSpec(128, new byte[12]);
@@ -49,7 +58,7 @@ class Main {
                 crypt("ChaCha20-Poly1305", new IvParameterSpec(new byte[12]), seed, 40_000),
                 crypt("ChaCha20-Poly1305", new IvParameterSpec(new byte[12]), seed, 0),
                 publicKey("EC", new ECGenParameterSpec("secp256r1"), seed),
-                publicKey("XDH", NamedParameterSpec.X25519, seed),
+                publicKey("XDH", NamedParameterSpec.X25519, seed), signature(seed),
                 hash(BigInteger.TEN.modPow(modulus.shiftRight(seed + 9), modulus).toByteArray())});
     }
 
@@ -67,7 +76,7 @@ class Main {
     }
 
     public static void main(String[] args) throws Exception {
-        if (!args[0].equals("stress")) {
+        if (!args[0].equals("results")) {
             UUID.randomUUID();
             new CRC32().update(new byte[1 << 20]);
             show("small", UUID.nameUUIDFromBytes(new byte[9]), hash(new byte[1000]),
