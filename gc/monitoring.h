@@ -48,5 +48,9 @@ typedef struct {
 /* From any thread. */
 GcDetails gc_details(void);
 
+/* From now on the collector's thread calls `watcher` before it asks for a pause, and again after the pause.
+ * It holds no lock then. From any thread. */
+void gc_watch_pauses(void (*watcher)(bool starting));
+
 /* Changes GcConfig.log. From any thread. */
 void gc_set_logging(bool on);

@@ -3,6 +3,17 @@
 
 #include "gc/mutator.h"
 
+/* Has a bit for every possible object, so it is valid within one stop. Only the pages over the heap in use
+ * are ever touched. */
+typedef struct {
+    uint64_t *bits;
+} SeenSet;
+
+SeenSet seen_set_new(void);
+/* False if it was there already. */
+bool seen_set_add(SeenSet set, Ref object);
+void seen_set_free(SeenSet set);
+
 typedef struct ReachableWalk ReachableWalk;
 
 /* Visits what the global roots reach, each object once. `reader` is the caller's mutator. */

@@ -69,6 +69,20 @@ void collector_log_duration(const char *what, uint64_t nanos)
     gc_host_log(line);
 }
 
+static void (*_Atomic pause_watcher)(bool starting);
+
+void gc_watch_pauses(void (*watcher)(bool starting))
+{
+    pause_watcher = watcher;
+}
+
+void collector_announce_pause(bool starting)
+{
+    void (*watcher)(bool) = pause_watcher;
+    if (watcher)
+        watcher(starting);
+}
+
 void collector_note_pause(const char *name, uint64_t start_nanos, uint64_t nanos)
 {
     heap_lock();

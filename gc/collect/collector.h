@@ -21,6 +21,7 @@ MUST_USE bool collector_start(void);
 
 bool collector_is_compacting_locked(void);
 /* Records and logs a stop of the world by the running cycle. The caller does not hold the heap's lock. */
+void collector_announce_pause(bool starting);
 void collector_note_pause(const char *name, uint64_t start_nanos, uint64_t nanos);
 /* Logs "GC(7) `what` 0.041ms", if logging is on. */
 void collector_log_duration(const char *what, uint64_t nanos);

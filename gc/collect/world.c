@@ -327,12 +327,15 @@ static bool stop_and_unlock(const Stop *stop, uint64_t start_nanos)
 
 bool world_stop(const Stop *stop)
 {
+    collector_announce_pause(true);
     pthread_mutex_lock(&world.gathering_lock);
     pthread_mutex_lock(&world.lock);
     evict_all_locked(false); /* Threads that merely ran lately may be many: nobody waits for this pass. */
     uint64_t start_nanos = gc_nanos();
     evict_all_locked(true);
-    return stop_and_unlock(stop, start_nanos);
+    bool result = stop_and_unlock(stop, start_nanos);
+    collector_announce_pause(false);
+    return result;
 }
 
 static bool do_nothing(void)

@@ -12,8 +12,7 @@ struct ReachableWalk {
     void (*visit)(Ref object, void *context);
     void *context;
     RefList pending;
-    /* A bit for every possible object. Only the pages over the heap in use are ever touched. */
-    uint64_t *seen;
+    SeenSet seen;
 };
 
 static size_t seen_bytes(void)
@@ -21,14 +20,34 @@ static size_t seen_bytes(void)
     return gc_heap.range_bytes / WORD_BYTES / 8;
 }
 
+SeenSet seen_set_new(void)
+{
+    /* The kernel would refuse this much to calloc when -Xmx is far more than the machine has. */
+    void *bits =
+        mmap(NULL, seen_bytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (bits == MAP_FAILED)
+        gc_fatal("no addresses for a walk of the heap");
+    return (SeenSet){bits};
+}
+
+bool seen_set_add(SeenSet set, Ref object)
+{
+    uint64_t *word = &set.bits[ref_index(object) / 64];
+    uint64_t bit = (uint64_t)1 << object % 64;
+    bool is_new = !(*word & bit);
+    *word |= bit;
+    return is_new;
+}
+
+void seen_set_free(SeenSet set)
+{
+    munmap(set.bits, seen_bytes());
+}
+
 static void reach(ReachableWalk *walk, Ref object)
 {
-    uint64_t *word = &walk->seen[ref_index(object) / 64];
-    uint64_t bit = (uint64_t)1 << object % 64;
-    if (object && !(*word & bit)) {
-        *word |= bit;
+    if (object && seen_set_add(walk->seen, object))
         VECTOR_PUSH(&walk->pending, object);
-    }
 }
 
 static void reach_root(Ref *root, void *walk)
@@ -80,11 +99,7 @@ static void drain(ReachableWalk *walk)
 ReachableWalk *reachable_begin(Mutator *reader, void (*visit)(Ref object, void *context), void *context)
 {
     ReachableWalk *walk = gc_zeroed(sizeof *walk);
-    /* The kernel would refuse this much to calloc when -Xmx is far more than the machine has. */
-    walk->seen =
-        mmap(NULL, seen_bytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (walk->seen == MAP_FAILED)
-        gc_fatal("no addresses for a walk of the heap");
+    walk->seen = seen_set_new();
     walk->reader = reader;
     walk->visit = visit;
     walk->context = context;
@@ -103,7 +118,7 @@ void reachable_end(ReachableWalk *walk)
 {
     if (!walk)
         return;
-    munmap(walk->seen, seen_bytes());
+    seen_set_free(walk->seen);
     free(walk->pending.items);
     free(walk);
 }

@@ -21,7 +21,9 @@ GcFate gc_fate(Ref ref)
 
 void gc_pause_for_unloading(void (*action)(void *context), void *context)
 {
+    collector_announce_pause(true);
     uint64_t start_nanos = gc_nanos();
     world_inspect(action, context);
     collector_note_pause("Pause Unload", start_nanos, gc_nanos() - start_nanos);
+    collector_announce_pause(false);
 }

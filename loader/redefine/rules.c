@@ -65,6 +65,13 @@ static const uint8_t *skip_component(const uint8_t *info)
     return walk.next;
 }
 
+/* Of a record component; null if it has none. */
+static const Symbol *generic_type(const Class *class, const uint8_t *info)
+{
+    Span signature = class_find_attribute(class, info + 4, "Signature");
+    return signature.bytes ? pool_symbol(class, read_u16(signature.bytes)) : NULL;
+}
+
 static bool same_components(const Class *class, const Class *version)
 {
     const uint8_t *first = attribute_of(class, "Record").bytes,
@@ -74,7 +81,8 @@ static bool same_components(const Class *class, const Class *version)
     uint32_t count = read_u16(first);
     for (first += 2, second += 2; count > 0; count--) {
         if (pool_symbol(class, read_u16(first)) != pool_symbol(version, read_u16(second)) ||
-            pool_symbol(class, read_u16(first + 2)) != pool_symbol(version, read_u16(second + 2)))
+            pool_symbol(class, read_u16(first + 2)) != pool_symbol(version, read_u16(second + 2)) ||
+            generic_type(class, first) != generic_type(version, second))
             return false;
         first = skip_component(first);
         second = skip_component(second);

@@ -10,6 +10,7 @@
 #include "vm/jdk/internal/system_module.h"
 #include "vm/jvmti/environment.h"
 #include "vm/jvmti/events.h"
+#include "vm/jvmti/heap_events.h"
 #include "vm/native/env.h"
 #include "vm/native/upcalls.h"
 
@@ -104,6 +105,7 @@ void agents_vm_dying(Thread *t)
     static atomic_flag dying = ATOMIC_FLAG_INIT;
     if (atomic_flag_test_and_set(&dying))
         return;
+    heap_events_flush(t);
     events_post(t, JVMTI_EVENT_VM_DEATH);
     jvmti_phase = JVMTI_PHASE_DEAD;
     for (const AgentLibrary *library = newest; library; library = library->older) {

@@ -17,6 +17,7 @@ static const jvmtiCapabilities offered = {
     .can_generate_garbage_collection_events = 1,
     .can_generate_monitor_events = 1,
     .can_generate_object_free_events = 1,
+    .can_generate_sampled_object_alloc_events = 1,
     .can_get_bytecodes = 1,
     .can_get_constant_pool = 1,
     .can_get_current_contended_monitor = 1,

@@ -92,7 +92,9 @@ bool environment_knows_virtual_threads(const Environment *environment);
     X(GetTime) X(GetAvailableProcessors)                                                                   \
     X(IsMethodObsolete) X(GetBytecodes) X(GetConstantPool)                                                 \
     X(SetNativeMethodPrefix) X(SetNativeMethodPrefixes)                                                    \
-    X(GetTag) X(SetTag) X(GetObjectsWithTags)                                                              \
+    X(GetTag) X(SetTag) X(GetObjectsWithTags) X(FollowReferences) X(IterateThroughHeap)                    \
+    X(IterateOverObjectsReachableFromObject) X(IterateOverReachableObjects) X(IterateOverHeap)             \
+    X(IterateOverInstancesOfClass) X(SetHeapSamplingInterval)                                              \
     X(CreateRawMonitor) X(DestroyRawMonitor) X(RawMonitorEnter) X(RawMonitorExit)                          \
     X(RawMonitorWait) X(RawMonitorNotify) X(RawMonitorNotifyAll)                                           \
     X(GetAllThreads) X(GetThreadInfo) X(GetThreadState) X(InterruptThread) X(StopThread) X(RunAgentThread) \

@@ -5,6 +5,7 @@
 #include "runtime/threads/thread_control.h"
 #include "runtime/threads/thread_list.h"
 #include "runtime/upcalls.h"
+#include "vm/jvmti/heap_events.h"
 #include "vm/jvmti/subject.h"
 
 /* Every environment's enabled_events, together. Changed under the lock. */
@@ -112,6 +113,7 @@ static jvmtiError set_enabled_for_thread(Environment *environment, jvmtiEvent ev
     JVMTI_REQUIRE(!(EVENT_BIT(event) & GLOBAL_EVENTS), ILLEGAL_ARGUMENT);
     watch_set_enabled(subject_watch(&subject), environment, EVENT_BIT(event), enabled);
     subject_refresh(&subject);
+    heap_events_note_change(event, true);
     return JVMTI_ERROR_NONE;
 }
 
@@ -134,6 +136,7 @@ JVMTI_FUNCTION(SetEventNotificationMode, jvmtiEventMode mode, jvmtiEvent event, 
     if (thread)
         return set_enabled_for_thread(environment, event, thread, enabled);
     set_enabled(environment, EVENT_BIT(event), enabled);
+    heap_events_note_change(event, false);
     bool changes_threads = enabled && EVENT_BIT(event) & FOLLOWED_EVENTS && jvmti_phase == JVMTI_PHASE_LIVE;
     return changes_threads ? refresh_all_threads() : JVMTI_ERROR_NONE;
 }

@@ -4,7 +4,6 @@
 #include "loader/redefine/versions.h"
 #include "runtime/classes/pool.h"
 #include "runtime/objects/exception.h"
-#include "runtime/objects/known.h"
 #include "vm/jvmti/class_file_hook.h"
 #include "vm/jvmti/environment.h"
 #include "vm/native/prefixes.h"
@@ -13,9 +12,6 @@
 #include "vm/redefine/redefine.h"
 
 #define POOL_START 10 /* In a class file. */
-
-#define REQUIRE_CAPABILITY(name) \
-    JVMTI_REQUIRE(environment_of(env)->capabilities.name, MUST_POSSESS_CAPABILITY)
 
 static const jvmtiError errors[] = {
     [REDEFINE_OK] = JVMTI_ERROR_NONE,
@@ -41,13 +37,6 @@ typedef struct {
     const jvmtiClassDefinition *definitions; /* Null for a retransformation. */
     VECTOR(Class *) versions;                /* Of the classes whose files are not what they were. */
 } Batch;
-
-/* Null if it is no class. */
-static Class *class_named_by(Thread *t, jclass class)
-{
-    Ref mirror = jni_ref(t, class);
-    return object_is_instance(mirror, KNOWN_LOADED_CLASS("java/lang/Class")) ? mirror_class(mirror) : NULL;
-}
 
 static bool is_present_file(const Class *class, TransformedFile file)
 {
@@ -129,7 +118,7 @@ static jvmtiError change_classes(Thread *t, jint count, const jvmtiClassDefiniti
     HANDLE_SCOPE(t);
     AUTO_FREE Class **classes = xcalloc((size_t)count + 1, sizeof(Class *));
     for (jint i = 0; i < count; i++) {
-        classes[i] = class_named_by(t, definitions ? definitions[i].klass : objects[i]);
+        classes[i] = jvmti_class_of(t, definitions ? definitions[i].klass : objects[i]);
         JVMTI_REQUIRE(classes[i], INVALID_CLASS);
         JVMTI_REQUIRE(!definitions || definitions[i].class_byte_count > 0, INVALID_CLASS_FORMAT);
         JVMTI_REQUIRE(!definitions || definitions[i].class_bytes, NULL_POINTER);
@@ -146,7 +135,7 @@ JVMTI_FUNCTION(RedefineClasses, jint count, const jvmtiClassDefinition *definiti
 {
     JVMTI_REQUIRE(jvmti_phase == JVMTI_PHASE_LIVE, WRONG_PHASE);
     JVMTI_ENTER();
-    REQUIRE_CAPABILITY(can_redefine_classes);
+    JVMTI_NEEDS(can_redefine_classes);
     return change_classes(t, count, definitions, NULL);
 }
 
@@ -154,14 +143,14 @@ JVMTI_FUNCTION(RetransformClasses, jint count, const jclass *classes)
 {
     JVMTI_REQUIRE(jvmti_phase == JVMTI_PHASE_LIVE, WRONG_PHASE);
     JVMTI_ENTER();
-    REQUIRE_CAPABILITY(can_retransform_classes);
+    JVMTI_NEEDS(can_retransform_classes);
     return change_classes(t, count, NULL, classes);
 }
 
 JVMTI_FUNCTION(IsModifiableClass, jclass object, jboolean *modifiable)
 {
     JVMTI_ENTER();
-    const Class *class = class_named_by(t, object);
+    const Class *class = jvmti_class_of(t, object);
     JVMTI_REQUIRE(class, INVALID_CLASS);
     JVMTI_REQUIRE(modifiable, NULL_POINTER);
     *modifiable = class_is_modifiable(class);
@@ -186,7 +175,7 @@ static unsigned char *result_copy(const uint8_t *bytes, uint32_t length, jint *r
 JVMTI_FUNCTION(GetBytecodes, jmethodID id, jint *length, unsigned char **bytecodes)
 {
     JVMTI_ENTER();
-    REQUIRE_CAPABILITY(can_get_bytecodes);
+    JVMTI_NEEDS(can_get_bytecodes);
     JVMTI_REQUIRE(method_area_holds(id), INVALID_METHODID);
     const Method *method = (const Method *)id;
     JVMTI_REQUIRE(!(method->access & ACC_NATIVE), NATIVE_METHOD);
@@ -199,8 +188,8 @@ JVMTI_FUNCTION(GetBytecodes, jmethodID id, jint *length, unsigned char **bytecod
 JVMTI_FUNCTION(GetConstantPool, jclass object, jint *count, jint *length, unsigned char **bytes)
 {
     JVMTI_ENTER();
-    REQUIRE_CAPABILITY(can_get_constant_pool);
-    const Class *class = class_named_by(t, object);
+    JVMTI_NEEDS(can_get_constant_pool);
+    const Class *class = jvmti_class_of(t, object);
     JVMTI_REQUIRE(class, INVALID_CLASS);
     JVMTI_REQUIRE(count && length && bytes, NULL_POINTER);
     const ConstantPool *pool = class_newest(class)->pool;
@@ -215,7 +204,7 @@ JVMTI_FUNCTION(GetConstantPool, jclass object, jint *count, jint *length, unsign
 
 JVMTI_FUNCTION(SetNativeMethodPrefixes, jint count, char **prefixes)
 {
-    REQUIRE_CAPABILITY(can_set_native_method_prefix);
+    JVMTI_NEEDS(can_set_native_method_prefix);
     JVMTI_REQUIRE(count >= 0, ILLEGAL_ARGUMENT);
     for (jint i = 0; i < count; i++)
         JVMTI_REQUIRE(prefixes && prefixes[i], NULL_POINTER);

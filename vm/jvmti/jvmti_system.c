@@ -7,6 +7,7 @@
 #include "runtime/options/properties.h"
 #include "vm/jdk/lang/runtime.h"
 #include "vm/jvmti/environment.h"
+#include "vm/jvmti/heap_events.h"
 
 JVMTI_FUNCTION(GetSystemProperties, jint *count, char ***keys)
 {
@@ -124,5 +125,6 @@ JVMTI_FUNCTION(ForceGarbageCollection)
 {
     JVMTI_ENTER();
     gc_collect_for(&t->mutator, GC_CAUSE_TOOL);
+    heap_events_flush(t);
     return JVMTI_ERROR_NONE;
 }

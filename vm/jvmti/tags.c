@@ -5,6 +5,8 @@
 
 #include "gc/gc.h"
 #include "runtime/base/hash_index.h"
+#include "vm/jvmti/events.h"
+#include "vm/jvmti/heap_events.h"
 
 #define LEAST_ENTRIES_TO_SWEEP 1024
 
@@ -45,8 +47,7 @@ static void sweep_locked(Thread *t, const Environment *environment)
             table->entries.items[kept++] = *entry;
             continue;
         }
-        if (entry->tag && environment->capabilities.can_generate_object_free_events &&
-            environment->enabled_events >> (JVMTI_EVENT_OBJECT_FREE - JVMTI_MIN_EVENT_TYPE_VAL) & 1)
+        if (entry->tag && environment->enabled_events & EVENT_BIT(JVMTI_EVENT_OBJECT_FREE))
             VECTOR_PUSH(&table->dead, entry->tag);
         gc_weak_root_free(&t->mutator, entry->object);
     }
@@ -107,7 +108,7 @@ TagList tags_take_dead(Thread *t, Environment *environment)
 JVMTI_FUNCTION(GetTag, jobject object, jlong *tag)
 {
     JVMTI_ENTER();
-    JVMTI_REQUIRE(environment_of(env)->capabilities.can_tag_objects, MUST_POSSESS_CAPABILITY);
+    JVMTI_NEEDS(can_tag_objects);
     JVMTI_REQUIRE(tag, NULL_POINTER);
     Ref ref = jni_ref(t, object);
     JVMTI_REQUIRE(ref, INVALID_OBJECT);
@@ -118,7 +119,8 @@ JVMTI_FUNCTION(GetTag, jobject object, jlong *tag)
 JVMTI_FUNCTION(SetTag, jobject object, jlong tag)
 {
     JVMTI_ENTER();
-    JVMTI_REQUIRE(environment_of(env)->capabilities.can_tag_objects, MUST_POSSESS_CAPABILITY);
+    JVMTI_NEEDS(can_tag_objects);
+    heap_events_expect_tags(t, environment_of(env));
     Ref ref = jni_ref(t, object);
     JVMTI_REQUIRE(ref, INVALID_OBJECT);
     tag_set(t, environment_of(env), ref, tag);
@@ -141,7 +143,7 @@ JVMTI_FUNCTION(GetObjectsWithTags, jint tag_count, const jlong *tags, jint *coun
                jlong **found_tags)
 {
     JVMTI_ENTER();
-    JVMTI_REQUIRE(environment_of(env)->capabilities.can_tag_objects, MUST_POSSESS_CAPABILITY);
+    JVMTI_NEEDS(can_tag_objects);
     JVMTI_REQUIRE(tag_count >= 0, ILLEGAL_ARGUMENT);
     JVMTI_REQUIRE(tags && count, NULL_POINTER);
     JVMTI_REQUIRE(!is_among(0, tags, tag_count), ILLEGAL_ARGUMENT);

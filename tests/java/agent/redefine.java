@@ -85,6 +85,9 @@ class Noted_1 {
 record Point_0(int x, String y) { int twice() { return 2 * x; } }
 record Point_1(int x, String y) { int twice() { return x + x + 1; } }
 
+record Box_0(List<String> items) {}
+record Box_1(List<Integer> items) {}
+
 class Text_0 { static String get() { return "text-a"; } }
 class Text_1 { static String get() { return "text-b"; } }
 class Guest_0 implements Supplier<Object> { public Object get() { return "guest 0"; } }
@@ -254,6 +257,7 @@ class Main {
                 show(file.getKey(), t.getClass().getSimpleName(), t.getMessage(), loader.call("Ruled.get"), Text_0.get());
             }
         }
+        attempt("generic component", () -> instrumentation.redefineClasses(version(Box_0.class, 1)));
         byte[] old = good.clone(), oldAndBad = files.get("ill typed");
         old[7] = oldAndBad[7] = 48;
         attempt("old and ill typed", () -> instrumentation.redefineClasses(new ClassDefinition(type, oldAndBad)));
