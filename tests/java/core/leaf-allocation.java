@@ -4,6 +4,8 @@ import static lib.Sweep.*;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.Locale;
 import sun.misc.Unsafe;
 
@@ -35,9 +37,35 @@ class Main {
         add("toUpperCase", () -> new Object[] {s.toUpperCase(locale), s.toUpperCase(locale) == s});
     }
 
+    static void replace(int length) {
+        String s = text(any(ALPHABETS), length), old = text("aZi\u00ff\u0161", 1), now = text("ab\u00e9\u0161", 1);
+        add("replace", () -> {
+            String replaced = s.replace(old.charAt(0), now.charAt(0));
+            return new Object[] {replaced, replaced == s};
+        });
+    }
+
+    /** Between parts of arrays, with room that runs out and input that ends in mid-sequence. */
+    static void stream(String s) {
+        byte[] bytes = s.getBytes(UTF_8);
+        if (bytes.length > 0 && random.nextInt(4) == 0) bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+        int room = s.length() > 1000 ? 3 * s.length() : random.nextInt(40), skipped = random.nextInt(Math.min(3, s.length() + 1));
+        CharBuffer chars = CharBuffer.wrap(s.toCharArray()).position(skipped).slice();
+        ByteBuffer encoded = ByteBuffer.allocate(room + 4).position(2).slice().limit(room + 1).position(1);
+        add("encoder", () -> new Object[] {UTF_8.newEncoder().encode(chars, encoded, false).toString(), chars.position(),
+                encoded.position(), encoded.array()});
+        ByteBuffer source = ByteBuffer.wrap(bytes, 0, bytes.length - skipped).slice();
+        CharBuffer decoded = CharBuffer.allocate(room + 4).position(2).slice().limit(room + 1).position(1);
+        add("decoder", () -> new Object[] {UTF_8.newDecoder().decode(source, decoded, false).toString(), source.position(),
+                decoded.position(), decoded.array()});
+        add("from bytes and chars", () -> new Object[] {new String(bytes, UTF_8), new String(s.toCharArray(), skipped, s.length() - skipped)});
+    }
+
     static void encode(int length) {
         String s = text(any(WIDE), length), paired = "\u0100" + "\ud800\udc00\udbff\udfff".repeat(length / 4);
-        add("UTF-8", () -> new Object[] {s.getBytes(UTF_8), paired.getBytes(UTF_8)});
+        String narrow = text(any(ALPHABETS), length);
+        add("UTF-8", () -> new Object[] {s.getBytes(UTF_8), paired.getBytes(UTF_8), narrow.getBytes(UTF_8)});
+        stream(any(new String[] {s, paired, narrow}));
     }
 
     /** The first character is everywhere, and both ends often match where the middle does not. */
@@ -66,13 +94,15 @@ class Main {
         Field field = Unsafe.class.getDeclaredField("theUnsafe");
         field.setAccessible(true);
         Unsafe unsafe = (Unsafe) field.get(null);
-        for (int round = 0; round < 1200; round++) {
-            int length = round % 100 == 99 ? any(new Integer[] {1023, 1025, 4096, 4097}) : round % 40;
+        for (int round = 0; round < 800; round++) {
+            int length = round % 100 == 99 ? any(new Integer[] {682, 683, 4096, 4097}) : round % 40;
             cases(length);
+            replace(length);
             encode(length);
-            search(round % 10 == 9 ? 490 + round / 10 : length);
+            search(round % 10 == 9 ? 480 + round / 10 : length);
             allocate(unsafe, length);
         }
+        stream("a\u20ac\ud800\udc00".repeat(9000));
         report();
     }
 }

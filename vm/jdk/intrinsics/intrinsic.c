@@ -14,16 +14,16 @@
 #define EXPECTED_TABLES 128
 
 static const IntrinsicClass *const lists[] = {
-    aes_intrinsics,           accessor_intrinsics,      archive_intrinsics,
-    array_intrinsics,         base64_intrinsics,        big_integer_intrinsics,
-    builder_intrinsics,       chacha20_intrinsics,      checksum_intrinsics,
-    curve_intrinsics,         decimal_intrinsics,       digest_intrinsics,
-    edwards_intrinsics,       element_intrinsics,       gcm_intrinsics,
-    ghash_intrinsics,         handle_intrinsics,        instruction_intrinsics,
-    math_intrinsics,          modular_power_intrinsics, native_intrinsics,
-    parse_intrinsics,         poly1305_intrinsics,      sort_intrinsics,
-    string_case_intrinsics,   string_coding_intrinsics, string_compare_intrinsics,
-    string_search_intrinsics, utility_intrinsics,
+    aes_intrinsics,           accessor_intrinsics,       archive_intrinsics,
+    array_intrinsics,         base64_intrinsics,         big_integer_intrinsics,
+    builder_intrinsics,       chacha20_intrinsics,       checksum_intrinsics,
+    curve_intrinsics,         decimal_intrinsics,        digest_intrinsics,
+    edwards_intrinsics,       element_intrinsics,        gcm_intrinsics,
+    ghash_intrinsics,         handle_intrinsics,         instruction_intrinsics,
+    math_intrinsics,          modular_power_intrinsics,  native_intrinsics,
+    parse_intrinsics,         poly1305_intrinsics,       sort_intrinsics,
+    string_coding_intrinsics, string_compare_intrinsics, string_mapping_intrinsics,
+    string_search_intrinsics, utf8_intrinsics,           utility_intrinsics,
 };
 
 typedef enum {

@@ -16,10 +16,11 @@ vm_sources += files(
   'sort.c',
   'steps.c',
   'string_builder.c',
-  'string_case.c',
   'string_coding.c',
   'string_compare.c',
+  'string_mapping.c',
   'string_search.c',
+  'utf8.c',
   'utilities.c',
 )
 subdir('crypto')

@@ -24,6 +24,18 @@ LEAF(is_interface, mirror)
     return int_result(class_is_interface(mirror_class(mirror.ref)));
 }
 
+LEAF(is_hidden, mirror)
+{
+    return int_result((mirror_class(mirror.ref)->flags & CLASS_HIDDEN) != 0);
+}
+
+/* The native method works them out at its first call. */
+LEAF(get_modifiers, mirror)
+{
+    uint32_t known = atomic_load_explicit(&mirror_class(mirror.ref)->modifiers, memory_order_relaxed);
+    return known ? int_result((int32_t)known - 1) : DECLINED;
+}
+
 LEAF(is_assignable_from, mirror, other)
 {
     if (!other.ref)
@@ -113,6 +125,8 @@ static const Intrinsic class_class[] = {
     {"isArray", "()Z", READING(is_array), .native_only = true},
     {"isPrimitive", "()Z", READING(is_primitive), .native_only = true},
     {"isInterface", "()Z", READING(is_interface), .native_only = true},
+    {"isHidden", "()Z", READING(is_hidden), .native_only = true},
+    {"getModifiers", "()I", READING(get_modifiers), .native_only = true},
     {"isAssignableFrom", "(Ljava/lang/Class;)Z", READING(is_assignable_from)},
     {"getSuperclass", "()Ljava/lang/Class;", READING(get_superclass)},
     {0},

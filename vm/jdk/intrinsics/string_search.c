@@ -11,6 +11,32 @@ static ALWAYS_INLINE uint64_t zero_bytes(uint64_t word)
     return (word - EVERY_BYTE(1)) & ~word & EVERY_BYTE(0x80);
 }
 
+/* The first index from `start` to `end` at which the text has `first`, and `gap` further on `last`; else
+ * `end`. */
+#define FIND_ENDS(name, Type)                                                                         \
+    static inline int32_t name(const Type *text, int32_t start, int32_t end, Type first, Type last,   \
+                               int32_t gap)                                                           \
+    {                                                                                                 \
+        typedef Type Vector __attribute__((vector_size(16), aligned(sizeof(Type))));                  \
+        typedef uint64_t Words __attribute__((vector_size(16)));                                      \
+        enum {                                                                                        \
+            LANES = sizeof(Vector) / sizeof(Type)                                                     \
+        };                                                                                            \
+        for (; end - start >= LANES; start += LANES) {                                                \
+            Words found = (Words)((*(const Vector *)(text + start) == first) &                        \
+                                  (*(const Vector *)(text + start + gap) == last));                   \
+            if (found[0] | found[1])                                                                  \
+                return start + (found[0] ? first_set_byte(found[0]) : 8 + first_set_byte(found[1])) / \
+                                   (int32_t)sizeof(Type);                                             \
+        }                                                                                             \
+        while (start < end && !(text[start] == first && text[start + gap] == last))                   \
+            start++;                                                                                  \
+        return start;                                                                                 \
+    }
+
+FIND_ENDS(find_ends_in_bytes, uint8_t)
+FIND_ENDS(find_ends_in_chars, uint16_t)
+
 /* These two stop at the uint16_t that `wanted` points at. */
 static inline int32_t step_find_byte(void *text, const void *wanted, int32_t count)
 {
@@ -34,10 +60,8 @@ static inline int32_t step_find_byte(void *text, const void *wanted, int32_t cou
 
 static int32_t step_find_char(void *text, const void *wanted, int32_t count)
 {
-    int32_t i = 0;
-    while (i < count && ((uint16_t *)text)[i] != *(const uint16_t *)wanted)
-        i++;
-    return i;
+    uint16_t character = *(const uint16_t *)wanted;
+    return find_ends_in_chars(text, 0, count, character, character, 0);
 }
 
 static ALWAYS_INLINE bool can_hold(Text text, int32_t character)
@@ -120,32 +144,6 @@ static bool must_yield_after(int64_t *work, int32_t more)
     *work = 0;
     return leaf_must_yield();
 }
-
-/* The first index from `start` to `end` at which the text has `first`, and `gap` further on `last`; else
- * `end`. */
-#define FIND_ENDS(name, Type)                                                                         \
-    static inline int32_t name(const Type *text, int32_t start, int32_t end, Type first, Type last,   \
-                               int32_t gap)                                                           \
-    {                                                                                                 \
-        typedef Type Vector __attribute__((vector_size(16), aligned(sizeof(Type))));                  \
-        typedef uint64_t Words __attribute__((vector_size(16)));                                      \
-        enum {                                                                                        \
-            LANES = sizeof(Vector) / sizeof(Type)                                                     \
-        };                                                                                            \
-        for (; end - start >= LANES; start += LANES) {                                                \
-            Words found = (Words)((*(const Vector *)(text + start) == first) &                        \
-                                  (*(const Vector *)(text + start + gap) == last));                   \
-            if (found[0] | found[1])                                                                  \
-                return start + (found[0] ? first_set_byte(found[0]) : 8 + first_set_byte(found[1])) / \
-                                   (int32_t)sizeof(Type);                                             \
-        }                                                                                             \
-        while (start < end && !(text[start] == first && text[start + gap] == last))                   \
-            start++;                                                                                  \
-        return start;                                                                                 \
-    }
-
-FIND_ENDS(find_ends_in_bytes, uint8_t)
-FIND_ENDS(find_ends_in_chars, uint16_t)
 
 /* The first index from `start` to `end` at which both ends of the pattern match, or an earlier one; `end` if
  * there is none, or INTERRUPTED. The C library is quickest to a rare first character. Where that has been
