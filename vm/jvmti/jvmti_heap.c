@@ -122,7 +122,7 @@ static void tell_primitives(Walk *walk, Seen *seen)
         return;
     if (callbacks->string_primitive_value_callback && class == KNOWN_LOADED_CLASS("java/lang/String"))
         tell_string(walk, seen);
-    if (callbacks->array_primitive_value_callback && class->layout.kind == GC_PRIMITIVE_ARRAY)
+    else if (callbacks->array_primitive_value_callback && class->layout.kind == GC_PRIMITIVE_ARRAY)
         obey(walk, seen,
              callbacks->array_primitive_value_callback(seen->class_tag, seen->size_bytes, &seen->tag,
                                                        seen->length,

@@ -1,0 +1,2 @@
+vm -cp "$CLASSES" Main
+vm -javaagent:agent.jar -cp "$CLASSES" Main
