@@ -13,6 +13,7 @@ import javax.net.ssl.*;
 /** Both ends of a TLS 1.3 connection in one thread, with an RSA certificate and no network. */
 final class Tls {
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final String GCM = "TLS_AES_256_GCM_SHA384", CHACHA20 = "TLS_CHACHA20_POLY1305_SHA256";
     private static final byte[] SHA256_WITH_RSA = HexFormat.of().parseHex("300d06092a864886f70d01010b0500");
 
     private final SSLEngine client, server;
@@ -21,12 +22,12 @@ final class Tls {
     public static void main(String[] args) throws Throwable {
         SSLContext context = newContext();
         time("handshake", count -> {
-            for (int i = 0; i < count; i++) sink = new Tls(context, "TLS_AES_256_GCM_SHA384", false);
+            for (int i = 0; i < count; i++) sink = new Tls(context, GCM, false);
         });
         for (int length : new int[] {100, 16_000}) {
-            records("AES-GCM record of " + length, new Tls(context, "TLS_AES_256_GCM_SHA384", false), length);
-            records("AES-GCM record of " + length + ", direct", new Tls(context, "TLS_AES_256_GCM_SHA384", true), length);
-            records("ChaCha20 record of " + length, new Tls(context, "TLS_CHACHA20_POLY1305_SHA256", false), length);
+            records("AES-GCM record of " + length, new Tls(context, GCM, false), length);
+            records("AES-GCM record of " + length + ", direct", new Tls(context, GCM, true), length);
+            records("ChaCha20 record of " + length, new Tls(context, CHACHA20, false), length);
         }
     }
 
