@@ -244,7 +244,9 @@ Class *version_install(Thread *t, Class *version)
         method->attributes = next->attributes;
         method->code_attribute = next->code_attribute;
         method->access = next->access;
-        method->flags = next->flags & ~METHOD_REPLACED;
+        /* The command line may have asked for these two. */
+        method->flags &= METHOD_FORCE_INLINE | METHOD_DONT_INLINE;
+        method->flags |= next->flags & ~METHOD_REPLACED;
     }
     /* The optimiser looks at the new methods for writes to static finals. */
     for (Field *field = class->fields; field < class->fields + class->field_count; field++)

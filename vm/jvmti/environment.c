@@ -10,6 +10,7 @@
 #include "runtime/upcalls.h"
 #include "vm/jvmti/agents.h"
 #include "vm/jvmti/events.h"
+#include "vm/jvmti/tags.h"
 
 Environment *_Atomic jvmti_environments;
 _Atomic jvmtiPhase jvmti_phase = JVMTI_PHASE_ONLOAD;
@@ -87,6 +88,7 @@ JVMTI_FUNCTION(DisposeEnvironment)
         *link = environment->next;
     pthread_mutex_unlock(&lock);
     JVMTI_REQUIRE(listed, INVALID_ENVIRONMENT);
+    tags_free(environment);
     return JVMTI_ERROR_NONE;
 }
 

@@ -23,7 +23,7 @@ typedef struct TagTable {
     TagList dead;         /* Swept out, and not yet taken. */
 } TagTable;
 
-/* Guards every table. Only running threads take it, and never across a poll. */
+/* Guards every table. Never held across a poll. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* An object that has no hash yet has never been tagged. */
@@ -90,6 +90,22 @@ void tag_set(Thread *t, Environment *environment, Ref object, jlong tag)
     else if (tag)
         add_locked(t, environment, object, tag);
     pthread_mutex_unlock(&lock);
+}
+
+void tags_free(Environment *environment)
+{
+    pthread_mutex_lock(&lock);
+    TagTable *table = environment->tags;
+    environment->tags = NULL;
+    pthread_mutex_unlock(&lock);
+    if (!table)
+        return;
+    VECTOR_EACH (entry, &table->entries)
+        gc_weak_root_free(NULL, entry->object);
+    free(table->entries.items);
+    free(table->dead.items);
+    hash_index_free(&table->index);
+    free(table);
 }
 
 TagList tags_take_dead(Thread *t, Environment *environment)

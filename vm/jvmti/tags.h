@@ -8,6 +8,8 @@
 jlong tag_get(Thread *t, const Environment *environment, Ref object);
 /* 0 takes the tag away. */
 void tag_set(Thread *t, Environment *environment, Ref object, jlong tag);
+/* Takes all of them away. From any thread. */
+void tags_free(Environment *environment);
 
 typedef VECTOR(jlong) TagList;
 

@@ -80,6 +80,11 @@ JNIEXPORT void Java_Main_sample(JNIEnv *env, jclass main, jclass class, jint int
                                        JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
 }
 
+JNIEXPORT jint Java_Main_end(JNIEnv *env, jclass main)
+{
+    return (*jvmti)->DisposeEnvironment(jvmti);
+}
+
 JNIEXPORT jlong Java_Main_count(JNIEnv *env, jclass main, jint which)
 {
     return (long[]){starts, finishes, freed, samples}[which];

@@ -5,6 +5,7 @@ import java.lang.ref.Reference;
 
 class Main {
     static native int start();
+    static native int end();
     static native void tag(Object object, long tag);
     static native long tagOf(Object object);
     static native Object[] withTag(long tag);
@@ -92,6 +93,8 @@ class Main {
         long samples = count(SAMPLES);
         for (int i = 0; i < 20_000; i++) sink = new long[123];
         show("about 1,900 samples", samples > 1000 && samples < 3000, count(SAMPLES) == samples);
+        show("disposed", end());
+        System.gc();
         Reference.reachabilityFence(kept);
     }
 }

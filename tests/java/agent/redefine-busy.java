@@ -25,7 +25,7 @@ class Subject implements IntSupplier {
         IntSupplier later = () -> number();
         if (later.getAsInt() < first) throw new AssertionError("a later call ran an earlier version");
         try {
-            return first == Integer.parseInt("#######".trim() + "", 16) ? first : -1;
+            return first == Integer.parseInt("#######".trim(), 16) ? first : -1;
         } catch (NumberFormatException e) {
             return e.getStackTrace().length > 0 ? first : -1;
         }
@@ -70,8 +70,7 @@ class Main {
 
     static long settledBytes() {
         for (int i = 0; i < 3; i++) System.gc();
-        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
-        return memory.getNonHeapMemoryUsage().getUsed() + memory.getHeapMemoryUsage().getUsed();
+        return ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getUsed();
     }
 
     static String resident() throws Exception {
@@ -85,7 +84,7 @@ class Main {
         for (int i = 0; i < THREADS; i++) threads[i] = spawn(() -> work(new Subject()));
         eventually(() -> calls.get() > 200_000);
         attach();
-        long early = 0;
+        long early = settledBytes(); // The first call loads classes.
         for (int i = 1; i <= count; i++) {
             instrumentation.redefineClasses(new ClassDefinition(Subject.class, version(original, FIRST + i)));
             installed = FIRST + i;
