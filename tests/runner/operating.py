@@ -24,14 +24,23 @@ def await_update(server: Server) -> None:
             time.sleep(0.02)
 
 
+def read_still(server: Server, *command: str) -> str:
+    """Tools read one counter at a time, so the server is stopped for figures that must agree."""
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        return server.tool(*command).require_success().stdout
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+
+
 def printed_counters(server: Server) -> dict[str, int]:
     await_update(server)
-    text = server.tool("jcmd", server.pid, "PerfCounter.print").require_success().stdout
+    text = read_still(server, "jcmd", str(server.pid), "PerfCounter.print")
     return {name: int(value) for name, value in re.findall(r"^([\w.]+)=(\d+)$", text, re.M)}
 
 
 def jstat(server: Server, option: str) -> dict[str, str]:
-    names, values = server.tool("jstat", option, "-t", server.pid).require_success().stdout.splitlines()
+    names, values = read_still(server, "jstat", option, "-t", str(server.pid)).splitlines()
     return dict(zip(names.split(), values.split()))
 
 

@@ -69,7 +69,12 @@ def contents(context: Context, folder: Path) -> None:
         "earliest ExecutionSample": (began - 50, began + waited), "latest": (began + 1000, began + waited + 50),
         **({"bytes light largeSeventy [B bootstrap": (5e6, 45e6)} if context.release >= 21 else {}),
     })
-    require_lines(jfr(context, "summary", file), rf"^ jdk\.ExecutionSample +{figures['ExecutionSample']:.0f} ")
+    summary = jfr(context, "summary", file)
+    require_lines(summary, rf"^ jdk\.ExecutionSample +{figures['ExecutionSample']:.0f} ")
+    # As in a home, whose `jfr` runs on Weft.
+    result = context.run_vm([*context.vm, "-m", "jdk.jfr/jdk.jfr.internal.tool.Main", "summary", file])
+    result.require_success().require_text("\n".join(sorted(result.stdout.splitlines())),
+                                          "\n".join(sorted(summary.stdout.splitlines())))
     require_lines(jfr(context, "print", "--events", "ExecutionSample,Java*,Thread*,CPULoad,*Information", file),
                   r"^    Recorded\.seventy\(long\) line: 2\d$", r"monitorClass = Recorded\$Gate \(classLoader = app\)",
                   r'jvmName = "Weft 64-Bit Server VM"', r"jvmUser = [\d.]+%", r"timeout = 40\.0 ms")

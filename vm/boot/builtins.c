@@ -37,6 +37,7 @@
     X(stack_walker_builtins) \
     X(constant_pool_builtins) \
     X(record_component_builtins) \
+    X(recording_reader_builtins) \
     X(method_handle_builtins)
 /* clang-format on */
 

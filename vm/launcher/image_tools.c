@@ -44,7 +44,8 @@ static void add(Words *words, const char *word)
 }
 
 /* A home is not a whole JDK: its VM and commands are Weft's. A jlink that reads its own run-time image, as
- * JDK 25's may, refuses one that has been changed. A pack that does not fit stops the tool at its start. */
+ * JDK 25's may, refuses one that has been changed. The tool runs with the pack, so that a wrong
+ * one is reported before any image is made. */
 static Words begin_command(const ImageTool *tool, Words given)
 {
     Words words = {calloc((size_t)given.count + SPARE_WORDS, sizeof(char *))};

@@ -188,10 +188,11 @@ static bool fill_and_lock(int file, Buffer contents)
 
 void perf_file_update(PerfSource *changing)
 {
+    Prologue *file = mapping;
     /* A store would raise SIGBUS if the file was cut short, or if a disk that copies on write is full. */
-    if (!mapping || (madvise(mapping, mapping_bytes, MADV_POPULATE_WRITE) != 0 && errno == EFAULT))
+    if (!file || (madvise(file, mapping_bytes, MADV_POPULATE_WRITE) != 0 && errno == EFAULT))
         return;
-    changing(&(PerfWriter){.next = (CounterEntry *)(mapping + 1)});
+    changing(&(PerfWriter){.next = (CounterEntry *)(file + 1)});
 }
 
 void perf_file_publish(PerfSource *changing, PerfSource *constant)
@@ -215,6 +216,7 @@ void perf_file_publish(PerfSource *changing, PerfSource *constant)
 
 void perf_file_withdraw(void)
 {
+    mapping = NULL;
     if (published_path)
         unlink(published_path);
 }

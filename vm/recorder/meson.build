@@ -4,6 +4,7 @@ vm_sources += files(
   'encoding.c',
   'metadata.c',
   'program_events.c',
+  'reader_natives.c',
   'recorder.c',
   'repository.c',
   'request.c',
