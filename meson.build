@@ -57,13 +57,8 @@ as_vm = {'dependencies': [system_libraries, c_heap], 'link_language': 'c', 'link
 libjvm = shared_library('jvm', vm_with_doors, kwargs: as_vm,
                         link_whole: [engine_libraries, loader_library, runtime_library, gc_library])
 
-# The same VM with wide references: see vm/boot/wide.h. It has one engine, and `tail` compiles in a quarter of the time
-# that `direct` takes.
+# The same VM with wide references: see vm/boot/wide.h.
 if get_option('wide')
-  wide_engine_name = 'tail' in get_option('engines') ? 'tail' : get_option('engines')[0]
-  wide_engine = static_library('engine_wide', 'vm/run/dispatch' / wide_engine_name + '.c', engine_generated,
-                               c_args: [wide_flags, engine_flags, own_flags.get(wide_engine_name, [])],
-                               include_directories: root, dependencies: system_libraries)
   shared_library('jvm-wide', vm_sources, loader_sources, runtime_sources, kwargs: as_vm, include_directories: root,
                  c_args: [wide_flags, loader_flags, runtime_flags], link_whole: [wide_engine, wide_gc_library])
 endif

@@ -9,7 +9,7 @@ shared_module('crossing', 'mechanisms/crossing.c', c_args: '-Wno-unused-paramete
               install_dir: bench_helpers)
 configure_file(output: 'compiler.txt', command: ['echo', cc.get_id(), cc.version()], capture: true,
                install_dir: bench_helpers)
-foreach folder : ['compare', 'mechanisms', 'others', 'startup', 'workloads']
+foreach folder : ['compare', 'mechanisms', 'others', 'small', 'startup', 'workloads']
   install_subdir(folder, install_dir: bench_data, exclude_directories: '__pycache__',
                  exclude_files: ['crossing.c', 'measure.c', 'meson.build', 'weft-compare.in'])
 endforeach

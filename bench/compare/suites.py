@@ -287,6 +287,6 @@ def native(plan: Plan) -> None:
 
 LONG_SUITES = {"long": "workloads", "long-others": "others"}
 SUITES: dict[str, Callable[[Plan], None]] = {
-    **{suite: partial(workloads, suite=suite) for suite in ("workloads", "others")},
+    **{suite: partial(workloads, suite=suite) for suite in ("workloads", "others", "small")},
     **{suite: partial(long_runs, suite=suite, folder=folder) for suite, folder in LONG_SUITES.items()},
     "startup": startup, "mechanisms": mechanisms, "passes": passes, "native": native}

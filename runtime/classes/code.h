@@ -41,7 +41,7 @@ typedef struct Code {
     struct Catches *catches;              /* Null if it has no handlers. */
     struct Points *points;                /* Null unless a debugger may stop it: see vm/code/points.h. */
     struct Entrance *_Atomic entrances;   /* See vm/tier/entrance.h. */
-    _Atomic uint8_t *_Atomic lessons;     /* For each site, or null: see vm/optimize/lessons.h. */
+    _Atomic uint8_t *_Atomic lessons;     /* For each site, or null: see vm/optimize/build/lessons.h. */
     uint32_t fallback_offset;             /* Where an intrinsic that declines goes on, or 0. */
     bool selected;                        /* Its handlers may be fused. Under the patch lock. */
     bool barred; /* From being optimised or inlined. Changed with the world stopped: see vm/tier/installed.h.

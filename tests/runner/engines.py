@@ -45,7 +45,7 @@ def handlers_of(functions: Functions, expected: int) -> Functions:
 
 
 def shares_one_jump(functions: Functions, handler_count: int) -> None:
-    code = functions["run_switch"]
+    code = functions["handle_switch"]
     jumps = [index for index, instruction in enumerate(code) if INDIRECT_JUMP.match(instruction)]
     require(len(jumps) == 1, f"{len(jumps)} indirect jumps")
     require(not count(BOUNDS_CHECK, code[jumps[0] - 5:jumps[0]]), "the switch checks its bounds")
@@ -75,8 +75,8 @@ def never_grows_the_stack(functions: Functions, handler_count: int) -> None:
 
 STRATEGIES: dict[str, Callable[[Functions, int], None]] = {
     "switch": shares_one_jump,
-    "token": partial(jumps_in_each_handler, "run_token"),
-    "direct": partial(jumps_in_each_handler, "run_direct"),
+    "token": partial(jumps_in_each_handler, "handle_token"),
+    "direct": partial(jumps_in_each_handler, "handle_direct"),
     "call": calls_from_one_loop,
     "tail": never_grows_the_stack,
 }

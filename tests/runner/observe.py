@@ -61,12 +61,18 @@ def counts_bytecodes_alone(context: Context) -> None:
 
 
 def counts_optimised_code(context: Context) -> None:
-    counts = counts_in_a_round(context, "hot")
+    counts = counts_in_a_round(context, "hot,-vector")
     options = json.loads((context.build / "meson-info/intro-buildoptions.json").read_text())
     fuses = next(option["value"] for option in options if option["name"] == "superinstructions")
     if (counts["bytecodes"] != BYTECODES_IN_A_ROUND or counts["instructions"] > 6 or "inline_caches.hits" in counts
             or (counts["dispatches"] < counts["instructions"]) != fuses):
         raise Failure(f"found {counts}")
+
+
+def counts_vector_loops(context: Context) -> None:
+    counts = counts_in_a_round(context, "hot")
+    if counts != {"bytecodes": BYTECODES_IN_A_ROUND}:
+        raise Failure(f"expected bytecodes and no dispatch, but found {counts}")
 
 
 def reports_as_text(context: Context) -> None:
@@ -149,6 +155,7 @@ def tests(context: Context) -> Iterator[Test]:
     yield Test("observe/stats-plain", partial(counts_plain_code, context))
     yield Test("observe/stats-bytecodes", partial(counts_bytecodes_alone, context))
     yield Test("observe/stats-optimised", partial(counts_optimised_code, context))
+    yield Test("observe/stats-vector", partial(counts_vector_loops, context))
     yield Test("observe/stats-text", partial(reports_as_text, context))
     yield Test("observe/mistakes", partial(explains_mistakes, context))
     for mode in ("default", "stress"):

@@ -68,6 +68,52 @@ class Passes {
     // fold: has "unsafe_compare_and_set_i32", lacks "call"
     boolean swapsInOneInstruction(int x) { return STATE.compareAndSet(this, x, x + 1); }
 
+    // ranges: has "iand_constant s\d+ 7", lacks "if_|irem"
+    static int knowsACharIsNotNegative(char[] text) { return text[0] < 0 ? -1 : text[0] % 8; }
+
+    // refine: has "iaload", lacks "if_ilt_constant"
+    static int knowsACounterIsNotNegative(int[] values) {
+        int sum = 0;
+        for (int i = 0; i < values.length; i++) sum += i < 0 ? 1 : values[i];
+        return sum;
+    }
+
+    // delay: has "if_[\s\S]*= new ", lacks "= new [\s\S]*if_"
+    static Point allocatesOnlyWhatItReturns(int x) {
+        Point point = new Point(x, x + 1);
+        return x % 2 == 0 ? point : null;
+    }
+
+    // escape: has "idiv", lacks "= new "
+    static int allocatesNothingInsideATry(int x) {
+        try {
+            Point point = new Point(x, x + 1);
+            return 100 / (x + 1) + point.x();
+        } catch (ArithmeticException e) {
+            return 0;
+        }
+    }
+
+    // sink: has "if_not_instance_exact[\s\S]*check_cast", lacks "check_cast[\s\S]*if_not_instance_exact"
+    static int castsOnlyIfTheGuardFails(Object list) { return ((List<?>) list).size(); }
+
+    // hoist: has "guard_index[\s\S]*aaload[\s\S]*if_ige", lacks "if_ige[\s\S]*aaload"
+    static int readsTheRowOnce(int[][] rows, int row, int count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) sum += rows[row][i];
+        return sum;
+    }
+
+    // vector: has "vector_loop", lacks "call"
+    static void addsManyAtOnce(int[] to, int[] from) {
+        for (int i = 0; i < to.length; i++) to[i] += 3 * from[i];
+    }
+
+    // vector: has "vector_loop_strided", lacks "call"
+    static void countsIntoBins(double[] values, int[] bins, int stride) {
+        for (int i = 0; i < values.length; i += stride) bins[(int) values[i] & 3]++;
+    }
+
     public static void main(String[] args) {
         Passes self = new Passes();
         List<Integer> list = new ArrayList<>(List.of(1, 2, 3));
@@ -82,6 +128,14 @@ class Passes {
             seesThroughALambda(i);
             countsBitsInOneInstruction(i);
             self.swapsInOneInstruction(i);
+            knowsACharIsNotNegative(new char[1]);
+            knowsACounterIsNotNegative(TABLE);
+            allocatesOnlyWhatItReturns(i / 2 + i);
+            allocatesNothingInsideATry(i);
+            castsOnlyIfTheGuardFails(list);
+            readsTheRowOnce(new int[][] {TABLE}, 0, 4);
+            addsManyAtOnce(new int[4], TABLE);
+            countsIntoBins(new double[4], new int[4], 1);
         }
     }
 }

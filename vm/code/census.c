@@ -8,6 +8,7 @@
 #include "runtime/base/util.h"
 #include "vm/code/instruction.h"
 #include "vm/code/passes.h"
+#include "vm/code/sequence.h"
 
 #define BUCKETS 16384
 
@@ -41,8 +42,9 @@ static void write_code(FILE *file, const Enrolled *enrolled)
         if (info->flags & OP_EMPTY)
             continue;
         (void)fprintf(file, "%" PRIu64 " %s", entry->count, info->name);
-        if (entry->form > info->first_form && entry->form <= info->first_form + info->accumulator_inputs)
-            (void)fprintf(file, "@%d", entry->form - info->first_form - 1);
+        if (entry->form & FORM_ACCUMULATOR)
+            (void)fprintf(file, "@%d", (entry->form & FORM_ACCUMULATOR) - 1);
+        (void)fprintf(file, "%s%s", entry->form & FORM_HELD ? "^" : "", entry->form & FORM_LEAN ? "!" : "");
         const Method *method = code->scopes ? code->scopes[i]->method : code->method;
         if (info->flags & OP_CALL && entry->count)
             method = method_area_at((uint32_t)site_immediate(code, &code->sites[i], IMMEDIATE_method));

@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 typedef struct {
-    uint32_t boolean_array; /* A class id. */
-    uint32_t referent;      /* The rest are field offsets. */
+    uint32_t boolean_array, object_array; /* Class ids. */
+    uint32_t referent;                    /* The rest are field offsets. */
     uint32_t handle_form, form_entry, member_target;
 } LibraryOffsets;
 

@@ -2,6 +2,7 @@ vm_sources += files(
   'assembler.c',
   'call_tables.c',
   'census.c',
+  'copies.c',
   'instruction.c',
   'op.c',
   'passes.c',
@@ -27,14 +28,15 @@ definitions = files(
   'ops/strings.def',
   'ops/calls.def',
 )
-superinstructions = get_option('superinstructions') ? files('superinstructions.txt') : []
+superinstruction_list = get_option('superinstructions') ? files('superinstructions.txt') : '-'
+generator_modules = files('generator/bodies.py', 'generator/definitions.py', 'generator/superinstructions.py')
+replicate = files('generator/replicate.py')
 
 engine_generated = custom_target(
   'instructions',
-  output: ['op_list.h', 'op_info.inc', 'op_families.inc', 'fold.inc', 'complete_list.inc', 'complete.inc', 'sequences.inc',
+  output: ['op_list.h', 'op_info.inc', 'op_families.inc', 'pure.inc', 'complete_list.inc', 'complete.inc', 'sequences.inc',
            'handler_list.h', 'handlers.inc'],
-  command: [python, '-B', files('generator/generate.py'), '@OUTDIR@',
-            get_option('superinstructions') ? superinstructions : '-', definitions],
-  depend_files: files('generator/bodies.py', 'generator/definitions.py'))
+  command: [python, '-B', files('generator/generate.py'), '@OUTDIR@', superinstruction_list, definitions],
+  depend_files: generator_modules)
 
 vm_sources += engine_generated

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/classes/class.h"
-#include "vm/code/kinds.h"
+#include "vm/code/pure.h"
 
 const OpInfo op_infos[OP_COUNT] = {
 #include "vm/code/op_info.inc"
@@ -18,15 +18,39 @@ bool op_constant_fits(Op general_form, int64_t value)
     return size == 8 || (size == 4 ? value == (int32_t)value : value == (int16_t)value);
 }
 
+#define INPUT(kind, index) kind##_from_bits((uint64_t)inputs[index])
+#define FOLD(name, out, ...)                   \
+    case OP_##name: {                          \
+        Operand_##out value;                   \
+        if (!pure_##name(&value, __VA_ARGS__)) \
+            return false;                      \
+        *result = out##_to_constant(value);    \
+        return true;                           \
+    }
+#define FOLD_UNARY(name, out, a) FOLD(name, out, INPUT(a, 0))
+#define FOLD_BINARY(name, out, a, b) FOLD(name, out, INPUT(a, 0), INPUT(b, 1))
+#define FOLD_BRANCH(name, a, b)                          \
+    case OP_##name:                                      \
+        *result = pure_##name(INPUT(a, 0), INPUT(b, 1)); \
+        return true;
+
 bool op_fold(Op op, const int64_t *inputs, int64_t *result)
 {
-#define THROW(raise) return false
-#define JUMP(target) return (*result = 1)
     switch (op) {
-#include "vm/code/fold.inc"
+        PURE_UNARY(FOLD_UNARY)
+        PURE_BINARY(FOLD_BINARY)
+        PURE_BRANCHES(FOLD_BRANCH)
     default:
         return false;
     }
+}
+
+unsigned orders_of_branch(Op op)
+{
+    unsigned orders = 0;
+    for (int64_t first = 0, taken; first < 3; first++)
+        orders |= op_fold(op, (int64_t[]){first, 1}, &taken) && taken ? 1U << first : 0;
+    return orders;
 }
 
 Width width_of(BasicType type)

@@ -36,6 +36,9 @@ enum {
     OP_SELDOM = 1 << 16,   /* Not worth handlers that read an accumulator. */
     OP_EMPTY = 1 << 17,    /* A site with no instruction: it only keeps values alive. */
     OP_RAW = 1 << 18,      /* May touch memory outside the heap: see raw_access.h. */
+    /* It only looks into its first input, and goes on only if that is not null. Its handler then holds the
+     * object in a CPU register. */
+    OP_HOLDS = 1 << 19,
 
     OP_MAY_THROW = OP_CHECKS_NULL | OP_THROWS | OP_CALL,
 };
@@ -82,7 +85,7 @@ typedef enum {
 typedef struct {
     char name[40];
     uint32_t flags;
-    uint16_t first_form; /* Its form that reads no accumulator; those for each input follow. */
+    uint16_t handler; /* That runs it alone, with no shortcut. */
     /* The form that holds input `constant_input` in the code, as its last immediate, and the way back. */
     uint16_t constant_form, general_form;
     uint16_t negation;                   /* The branch that is taken when this one is not. */
@@ -148,6 +151,15 @@ static inline unsigned op_immediate_index(Op op, ImmediateName name)
 bool op_constant_fits(Op general_form, int64_t value);
 /* Runs an OP_FOLDS instruction on constants. A branch gives 1 if it is taken. False if it would throw. */
 bool op_fold(Op op, const int64_t *inputs, int64_t *result);
+
+enum {
+    IS_LESS = 1,
+    IS_EQUAL = 2,
+    IS_GREATER = 4,
+};
+
+/* The orders of its first input to its second in which a branch on integers is taken. */
+unsigned orders_of_branch(Op op);
 
 Width width_of(BasicType type);
 Op op_for_field(bool is_static, bool is_volatile, bool is_store, Width width);

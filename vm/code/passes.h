@@ -11,10 +11,18 @@
     X(FOLD, "fold", "fold constants, and drop checks and loads that repeat")                       \
     X(PRUNE, "prune", "leave out paths that have never run")                                       \
     X(ESCAPE, "escape", "allocate no object that stays inside hot code")                           \
+    X(DELAY, "delay", "allocate an object only where it leaves hot code")                          \
+    X(RANGES, "ranges", "decide tests from the ranges that integers lie in")                       \
+    X(REFINE, "refine", "fold again once loops are known, and once objects are replaced")          \
+    X(SINK, "sink", "leave a cast or a null check to the path on which a guard fails")             \
     X(HOIST, "hoist", "move what does not change out of loops")                                    \
     X(LOOPS, "loops", "invert loops, and copy short blocks to save jumps")                         \
+    X(VECTOR, "vector", "run many rounds of a loop over arrays at once")                           \
     X(OSR, "osr", "enter hot code from a running loop")                                            \
     X(ACCUMULATE, "accumulate", "pass results to the next instruction in a CPU register")          \
+    X(HOLD, "hold", "keep the object whose fields are being used in a CPU register")               \
+    X(LEAN, "lean", "store no result that only the next instruction reads; poll only in loops")    \
+    X(COPIES, "copies", "give the busiest instructions copies of their handlers")                  \
     X(FUSE, "fuse", "run sequences of instructions in one handler")                                \
     X(INTRINSICS, "intrinsics", "replace leaves of the class library with instructions and C")     \
     X(INDY, "indy", "link lambdas, concatenation and record methods without method handles")

@@ -5,8 +5,27 @@
 
 #include "vm/code/op.h"
 
-/* An instruction together with the input, if any, that it takes from an accumulator. */
+/* An Op, above the shortcuts that a handler takes with it. In text they are `@N`, `^` and `!`. */
 typedef uint16_t Form;
+
+enum {
+    FORM_ACCUMULATOR = 7, /* One more than the input that it takes from an accumulator, or 0. */
+    FORM_HELD = 1 << 3,   /* Its first input is the object that is held: see OP_HOLDS. */
+    /* Its result goes to an accumulator and not to its slot. A branch is seldom taken, and does not poll. */
+    FORM_LEAN = 1 << 4,
+    FORM_SHORTCUT_BITS = 5,
+};
+_Static_assert(OP_COUNT << FORM_SHORTCUT_BITS <= UINT16_MAX, "a Form holds every Op");
+
+static inline Form form_plain(Op op)
+{
+    return (Form)(op << FORM_SHORTCUT_BITS);
+}
+
+static inline Op form_op(Form form)
+{
+    return form >> FORM_SHORTCUT_BITS;
+}
 
 #define NO_HANDLER UINT16_MAX
 
@@ -16,11 +35,8 @@ typedef struct {
     uint16_t handler;                  /* NO_HANDLER if it is only the start of longer ones. */
 } Sequence;
 
-/* A Form indexes the sequence of itself alone. */
+/* An Op indexes an empty sequence, whose children are its forms. */
 extern const Sequence sequences[] __attribute__((visibility("hidden")));
-
-/* Null if no handler starts that way. */
-const Sequence *sequence_extend(const Sequence *sequence, Form next);
 
 /* Of each handler, from the first. An engine whose cells are the handlers' numbers leaves it null. */
 extern const int32_t *engine_handler_offsets __attribute__((visibility("hidden")));
@@ -35,7 +51,7 @@ static inline uint32_t handler_cell(uint32_t handler)
 
 static inline uint32_t op_cell(Op op)
 {
-    return handler_cell(sequences[op_infos[op].first_form].handler);
+    return handler_cell(op_infos[op].handler);
 }
 
 /* Operands are written first. Pairs with the acquire in each dispatch. */

@@ -166,6 +166,8 @@ MUST_USE const char *observe_init(void);
 int64_t stats_clock_nanos(void);
 /* For new code of either level, before it is published, with the time at which work on it began. */
 void stats_count_code(const Code *code, int64_t start_nanos);
+/* Those that a vector loop has stood for. */
+void stats_count_bytecodes(uint64_t count);
 void stats_count_cache_miss(void);
 
 /* The first operand of `step`. */

@@ -19,6 +19,6 @@ vm_sources += files(
   'jvmti_thread_storage.c',
   'jvmti_threads.c',
   'subject.c',
-  'watch.c',
   'tags.c',
+  'watch.c',
 )

@@ -146,6 +146,11 @@ void stats_count_code(const Code *code, int64_t start_nanos)
         coverage_note_first_level(code);
 }
 
+void stats_count_bytecodes(uint64_t count)
+{
+    add(&own_tally()->counts.bytecodes, (int64_t)count);
+}
+
 void stats_count_cache_miss(void)
 {
     add(&own_tally()->counts.cache_misses, 1);

@@ -18,6 +18,5 @@ void stepping_prepare(void)
 {
     handler_shapes = xcalloc(HANDLER_COUNT, sizeof *handler_shapes);
     for (Op op = 0; op < OP_COUNT; op++)
-        for (unsigned form = 0; form <= op_infos[op].accumulator_inputs; form++)
-            describe_handlers(&sequences[op_infos[op].first_form + form], (HandlerShape){op, 1});
+        describe_handlers(&sequences[op], (HandlerShape){op, 0});
 }

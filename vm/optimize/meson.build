@@ -1,21 +1,8 @@
 vm_sources += files(
-  'build.c',
-  'calls.c',
-  'constants.c',
-  'emit.c',
-  'escape.c',
-  'facts.c',
-  'graph.c',
-  'hoist.c',
-  'keys.c',
-  'layout.c',
-  'lessons.c',
-  'lower.c',
   'optimizer.c',
-  'outline.c',
-  'plan.c',
-  'shares.c',
-  'simplify.c',
-  'slots.c',
   'verify.c',
 )
+subdir('build')
+subdir('graph')
+subdir('improve')
+subdir('lower')

@@ -2,32 +2,59 @@
 
 #include <stdlib.h>
 
-#include "runtime/frames/stack_walk.h"
 #include "runtime/options/options.h"
 #include "vm/code/assembler.h"
-#include "vm/code/catches.h"
 #include "vm/code/passes.h"
 #include "vm/code/upcalls.h"
-#include "vm/decode/decoder.h"
-#include "vm/optimize/builder.h"
+#include "vm/optimize/build/builder.h"
+#include "vm/optimize/graph/flow.h"
+#include "vm/optimize/improve/improve.h"
+#include "vm/optimize/lower/lower.h"
 #include "vm/optimize/verify.h"
-
-/* Keeps the optimiser's time and memory, which grow faster than the code, within bounds. */
-#define MAX_SITES 12000
-#define MAX_HANDLERS 2000
-
-bool optimizer_accepts(const Code *code)
-{
-    return code->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS && code->site_count <= MAX_SITES &&
-           (!code->catches || code->catches->count <= MAX_HANDLERS) && code->sites[0].op != OP_check_frame &&
-           code->sites[code->site_count > 1].op != OP_check_frame &&
-           !stack_walk_reads_arguments(code->method);
-}
 
 static void finish_pass(Graph *g, const char *pass)
 {
     if (passes.verify)
         verify_graph(g, pass);
+}
+
+static void refine(Graph *g)
+{
+    if (passes.on[PASS_REFINE] && passes.on[PASS_FOLD]) {
+        refine_graph(g);
+        finish_pass(g, "refine");
+    }
+}
+
+static void remove_allocations(Graph *g)
+{
+    bool changed = escape_replace_objects(g);
+    finish_pass(g, "escape");
+    if (passes.on[PASS_DELAY]) {
+        changed |= delay_allocations(g);
+        finish_pass(g, "delay");
+    }
+    if (changed)
+        refine(g);
+}
+
+static void improve(Graph *g)
+{
+    /* The builder knew all that there is to know, unless it met a loop. */
+    if (g->met_loop && !g->is_irreducible)
+        refine(g);
+    if (passes.on[PASS_ESCAPE] && !g->is_irreducible)
+        remove_allocations(g);
+    if (passes.on[PASS_HOIST]) {
+        hoist_invariants(g);
+        finish_pass(g, "hoist");
+    }
+    graph_join_blocks(g);
+    finish_pass(g, "join");
+    if (passes.on[PASS_SINK]) {
+        sink_checks(g);
+        finish_pass(g, "sink");
+    }
 }
 
 static Code *run_passes(Graph *g, uint32_t attempts)
@@ -38,14 +65,7 @@ static Code *run_passes(Graph *g, uint32_t attempts)
     graph_order(g);
     graph_clean(g);
     finish_pass(g, "build");
-    if (passes.on[PASS_HOIST]) {
-        hoist_invariants(g);
-        finish_pass(g, "hoist");
-    }
-    if (passes.on[PASS_ESCAPE]) {
-        escape_replace_objects(g);
-        finish_pass(g, "escape");
-    }
+    improve(g);
     if (plan_has_failed(g->plan) || !lower_graph(g))
         return NULL;
     finish_pass(g, "lower");
@@ -53,6 +73,9 @@ static Code *run_passes(Graph *g, uint32_t attempts)
         return NULL;
     if (passes.verify)
         verify_slots(g);
+    /* A pack's function runs its loops without leaving C. */
+    if (passes.on[PASS_VECTOR] && !g->plan)
+        vectorize_loops(g);
     Code *code = emit_code(g);
     if (code && passes.verify)
         verify_code(g, code);
@@ -68,7 +91,8 @@ Code *optimize(Thread *t, Job *job)
                .entry_site = job->entry_site,
                .plan = job->plan,
                .is_packed = job->is_packed,
-               .is_stopgap = job->is_stopgap};
+               .is_stopgap = job->is_stopgap,
+               .has_probation = job->has_probation};
     Code *code = run_passes(&g, job->attempts);
     job->lacked_memory = g.lacked_memory;
     graph_release(&g);
@@ -83,7 +107,7 @@ void optimized_code_free(Code *code)
     chunks_free(optimized->records);
     free((void *)optimized->states.items);
     free((void *)optimized->assumptions.items);
-
+    free(optimized->hints);
     free(optimized);
     code_free(code);
 }

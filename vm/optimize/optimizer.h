@@ -3,7 +3,8 @@
 
 #include "runtime/base/util.h"
 #include "vm/code/optimized.h"
-#include "vm/optimize/graph.h"
+#include "vm/optimize/build/accepts.h"
+#include "vm/optimize/graph/graph.h"
 
 typedef struct {
     Code *source;
@@ -12,6 +13,7 @@ typedef struct {
     Plan *plan;          /* To write or to follow, or null. */
     IsPacked *is_packed; /* As in Graph. */
     bool is_stopgap;     /* As in Graph. */
+    bool has_probation;  /* The code is to end in a `probation` instruction. */
     bool lacked_memory;  /* Set if that is why no code was made. */
 } Job;
 
@@ -19,20 +21,3 @@ typedef struct {
  * Nothing keeps its constants until it is installed, so the caller must not poll before that. */
 Code *optimize(Thread *t, Job *job);
 void optimized_code_free(Code *code);
-
-/* Whether first-level code may be optimised or inlined at all. */
-bool optimizer_accepts(const Code *code);
-
-/* The passes after build_graph, in order. */
-
-/* Replaces the objects that never leave the graph with their fields. */
-void escape_replace_objects(Graph *g);
-/* Moves what does not change in a loop out of it. */
-void hoist_invariants(Graph *g);
-/* The block before a loop, if it is worth doing there what would run that often inside; else null. */
-Block *loop_entry(const Block *header, float frequency);
-/* Chooses the final form of each instruction. False if the constants cannot be kept. May collect. */
-bool lower_graph(Graph *g);
-/* False if the frame would be too large. */
-bool allocate_slots(Graph *g);
-Code *emit_code(Graph *g);

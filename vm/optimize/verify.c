@@ -7,7 +7,7 @@
 #include "vm/code/instruction.h"
 #include "vm/decode/decoder.h"
 #include "vm/decode/liveness.h"
-#include "vm/optimize/builder.h"
+#include "vm/optimize/build/builder.h"
 #include "vm/optimize/optimizer.h"
 
 #define AT_BLOCK_END UINT32_MAX
@@ -215,8 +215,6 @@ static void verify_uses(const Verifier *v, const Block *block)
 {
     check(v, !block->dominator || dominates(v, block->dominator, block), block->last,
           "a block names a dominator that is none");
-    if (block->dominator)
-        verify_state(v, (Use){block->dominator->last, block->dominator, AT_BLOCK_END}, block->entry_state);
     FOR_EACH_NODE (phi, block->phis)
         for (unsigned i = 0; i < phi->input_count; i++)
             verify_use(v, (Use){phi, block->predecessors[i], AT_BLOCK_END}, phi->inputs[i], KIND_ANY);

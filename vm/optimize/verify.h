@@ -2,7 +2,7 @@
  * method, the pass that ran last and the node. */
 #pragma once
 
-#include "vm/optimize/graph.h"
+#include "vm/optimize/graph/graph.h"
 
 /* The edges agree with each other, and every value that is used, also by a state, is in the graph, is of the
  * right kind, and dominates its use. The graph is ordered and clean. */

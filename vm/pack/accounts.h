@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "runtime/options/options.h"
-#include "vm/optimize/plan.h"
+#include "vm/optimize/graph/plan.h"
 #include "vm/pack/shape.h"
 
 typedef struct Account {

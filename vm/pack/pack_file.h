@@ -1,7 +1,7 @@
 /* The pack that -Xpack names: opening it, and giving optimised code its functions. */
 #pragma once
 
-#include "vm/optimize/plan.h"
+#include "vm/optimize/graph/plan.h"
 #include "vm/pack/format.h"
 
 /* Null if there is none. Set before any code is made. */

@@ -11,7 +11,7 @@
 #pragma once
 
 #include "runtime/classes/code.h"
-#include "vm/optimize/plan.h"
+#include "vm/optimize/graph/plan.h"
 
 #define SHAPE_LOOP_ENTRY UINT32_MAX
 #define SHAPE_HIDDEN_SHIFT 16

@@ -17,9 +17,6 @@
     retry:                               \
     UNUSED
 
-#define END_COMPLETE() GO(pc)
-#define ADVANCE(size) (pc += (size))
-
 #define GO(target) return (t->pc = (target), t->java_stack.fp = fp, accumulator)
 #define JUMP(target) return (t->pc = (target), POLL_LIMIT() ? (void)0 : poll_at_branch(t), accumulator)
 #define LEAVE() fatal("thread %p left the engine outside a handler, with %lu", (void *)t, accumulator)
@@ -49,9 +46,13 @@
 #define LOAD_REF(slot) gc_load(slot)
 #define STORE_REF(slot, value) gc_store(&t->mutator, slot, value)
 
-#define SET_RESULT_f32(at, value) SET_RESULT_BITS(at, f32_to_bits(value))
-#define SET_RESULT_f64(at, value) SET_RESULT_BITS(at, f64_to_bits(value))
-#define FORGET_FLOATING_ACCUMULATORS()
+#define ACCUMULATE_f32(value) (accumulator = f32_to_bits(value))
+#define ACCUMULATE_f64(value) (accumulator = f64_to_bits(value))
+#define STORE_ACCUMULATOR_f32 STORE_ACCUMULATOR_any
+#define STORE_ACCUMULATOR_f64 STORE_ACCUMULATOR_any
+#define LOOK_INTO ref_from_bits
+#define HOLD_OBJECT ref_from_bits
+#define FORGET_SCRATCH_STATE()
 
 static uint64_t leave_optimized_code(Thread *t)
 {

@@ -21,20 +21,43 @@ engine_flags = cc.get_supported_arguments(
 
 # A shared dispatch that straddles two cache lines costs its engine a sixth of its speed.
 align_loop = cc.get_supported_arguments('-falign-loops=32')
+scratch_registers = cc.get_supported_arguments(
+  host_machine.cpu_family() == 'aarch64' ? ['-ffixed-x15', '-ffixed-v30', '-ffixed-v31']
+                                         : ['-ffixed-r11', '-ffixed-xmm14', '-ffixed-xmm15'])
 own_flags = {
-  'switch': align_loop,
-  'call': [align_loop, cc.get_supported_arguments(
-    host_machine.cpu_family() == 'aarch64' ? ['-ffixed-v30', '-ffixed-v31'] : ['-ffixed-xmm14', '-ffixed-xmm15'])],
+  'direct': scratch_registers,
+  'token': scratch_registers,
+  'switch': [align_loop, scratch_registers],
+  'call': [align_loop, scratch_registers],
   # GCC 12 cannot be told to make tail calls. It makes them only when it optimises, and no sanitizer is at work.
   'tail': ['-O2', '-fno-sanitize=all'],
 }
 
-engine_libraries = []
-foreach name : get_option('engines')
-  engine_libraries += static_library('engine_' + name, 'dispatch' / name + '.c', engine_generated,
-                                     c_args: [engine_flags, own_flags.get(name, [])], include_directories: root,
-                                     dependencies: system_libraries)
-endforeach
-if engine_libraries.length() == 0
+engines = get_option('engines')
+if engines.length() == 0
   error('-Dengines must name at least one engine')
 endif
+# The VM with wide references has one engine, and `tail` compiles fastest.
+wide_name = 'tail' in engines ? 'tail' : engines[0]
+
+engine_libraries = []
+foreach library : engines + (get_option('wide') ? ['wide'] : [])
+  name = library == 'wide' ? wide_name : library
+  has_copies = name in ['direct', 'tail']
+  engine = static_library((has_copies ? 'assembly_' : 'engine_') + library, 'dispatch' / name + '.c', engine_generated,
+                          c_args: [library == 'wide' ? wide_flags : [], engine_flags, own_flags.get(name, []),
+                                   has_copies ? '-S' : []],
+                          include_directories: root, dependencies: system_libraries, build_by_default: false)
+  if has_copies
+    # The "object" of a compiler that was given -S is assembly text.
+    replicated = custom_target(input: engine.extract_objects('dispatch' / name + '.c'), output: library + '.s',
+                               depend_files: generator_modules,
+                               command: [python, '-B', replicate, name, superinstruction_list, '@INPUT@', '@OUTPUT@'])
+    engine = static_library('engine_' + library, replicated, c_args: '-g0')
+  endif
+  if library == 'wide'
+    wide_engine = engine
+  else
+    engine_libraries += engine
+  endif
+endforeach

@@ -20,7 +20,8 @@
 #define HEAP_REGISTER IN_REGISTER("r14", "x22")
 #define HANDLERS_REGISTER IN_REGISTER("r15", "x23")
 #define ACCUMULATOR_REGISTER IN_REGISTER("rbp", "x24")
-/* A call may destroy these two. meson.build names them too, which tells GCC that this is meant. */
+/* A call may destroy these three. meson.build names them too, which tells GCC that this is meant. */
+#define HELD_REGISTER IN_REGISTER("r11", "x15")
 #define FLOAT_REGISTER IN_REGISTER("xmm14", "v30")
 #define DOUBLE_REGISTER IN_REGISTER("xmm15", "v31")
 

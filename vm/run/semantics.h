@@ -13,7 +13,7 @@
  *   RAW_...             Access memory that may lie outside the heap.
  *   JUMP, ENTER, RETURN Control: a branch, which polls; a call; a return.
  *
- * A body has `t`, `heap` and its operands, and in its rare parts `pc` and `fp`. */
+ * A body has `t`, `heap` and its operands, and in its rare parts `pc` and `fp`. HERE is its own address. */
 #pragma once
 
 #include <string.h>
@@ -35,7 +35,9 @@
 #include "vm/run/link_sites.h"
 #include "vm/run/platform.h"
 #include "vm/run/poll.h"
+#include "vm/tier/probation.h"
 #include "vm/tier/tier.h"
+#include "vm/vector/vector_loop.h"
 
 /* Up to here, count_calls counts every call. */
 #define EXACT_CALLS 1024
@@ -43,7 +45,8 @@
 #define MAX_QUICK_ARRAY_LENGTH (1U << 20)
 
 #define HEADER(ref) ((ObjectHeader *)gc_address_in(heap, ref))
-#define LENGTH(ref) (((ArrayHeader *)HEADER(ref))->length)
+#define ARRAY(ref) opaque_address((uint8_t *)HEADER(ref))
+#define LENGTH(ref) (((ArrayHeader *)ARRAY(ref))->length)
 #define CLASS_ID(ref) (HEADER(ref)->class_id)
 #define CLASS_OF(ref) class_from_id(CLASS_ID(ref))
 

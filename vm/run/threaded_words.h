@@ -7,31 +7,37 @@
 #define ASIDE(statement) RARE(statement)
 #define UNALIGNED(Type, at) (((struct __attribute__((packed)) { Type content; } *)(at))->content)
 
+/* The generator says how far into its handler each instruction starts. */
+#define HERE (pc + part_start)
+
 /* Operands are aligned to 4 bytes at most. Those that change while code runs (counts, call targets) are
  * aligned words, and any value that they ever held will do. */
-#define OPERAND(Type, at) UNALIGNED(const Type, pc + (at))
+#define OPERAND(Type, at) UNALIGNED(const Type, HERE + (at))
 /* A body names the operand, and the generator puts its offset there. */
-#define SET_OPERAND(at, value) __atomic_store_n((uint32_t *)(pc + (at)), value, __ATOMIC_RELAXED)
+#define SET_OPERAND(at, value) __atomic_store_n((uint32_t *)(HERE + (at)), value, __ATOMIC_RELAXED)
 #define SLOT(at) (fp[OPERAND(uint16_t, at)])
 
 /* A result is stored whole, so that a later read of any width is forwarded from the store. */
-#define SET_RESULT_BITS(at, value) (SLOT(at).bits = accumulator = (value))
-#define SET_RESULT_i32(at, value) SET_RESULT_BITS(at, i32_to_bits(value))
-#define SET_RESULT_i64(at, value) SET_RESULT_BITS(at, i64_to_bits(value))
-#define SET_RESULT_ref(at, value) SET_RESULT_BITS(at, ref_to_bits(value))
-#define SET_RESULT_any(at, value) SET_RESULT_BITS(at, (value).bits)
+#define STORE_ACCUMULATOR_any(at) (SLOT(at).bits = accumulator)
+#define STORE_ACCUMULATOR_i32 STORE_ACCUMULATOR_any
+#define STORE_ACCUMULATOR_i64 STORE_ACCUMULATOR_any
+#define STORE_ACCUMULATOR_ref STORE_ACCUMULATOR_any
+#define ACCUMULATE_i32(value) (accumulator = i32_to_bits(value))
+#define ACCUMULATE_i64(value) (accumulator = i64_to_bits(value))
+#define ACCUMULATE_ref(value) (accumulator = ref_to_bits(value))
+#define ACCUMULATE_any(value) (accumulator = (value).bits)
 
 /* The offset is added to the base and not to the object's address, which arrives later. */
 #define FIELD(ref, offset) gc_address_in(opaque_address(heap + (offset)), ref)
 /* See raw_access.h. */
-#define BEFORE_RAW_ACCESS() (t->pc = pc, t->java_stack.fp = fp, atomic_signal_fence(memory_order_seq_cst))
+#define BEFORE_RAW_ACCESS() (t->pc = HERE, t->java_stack.fp = fp, atomic_signal_fence(memory_order_seq_cst))
 #define RAW_LOAD(Type, ref, offset) (BEFORE_RAW_ACCESS(), UNALIGNED(Type, RAW_ADDRESS(ref, offset)))
 #define RAW_STORE(Type, ref, offset, value) \
     (BEFORE_RAW_ACCESS(), UNALIGNED(Type, RAW_ADDRESS(ref, offset)) = (Type)(value))
 #define CALL_RAW_LEAF(function, ...) (BEFORE_RAW_ACCESS(), ((Leaf)(function))(__VA_ARGS__))
 #define RAW_ATOMIC(ref, offset) \
     ((void *)(((ref) ? (uintptr_t)HEADER(ref) : (BEFORE_RAW_ACCESS(), 0)) + (uintptr_t)(offset)))
-#define ELEMENT(Type, ref, index) (((Type *)((uint8_t *)HEADER(ref) + ARRAY_DATA_OFFSET))[(uint32_t)(index)])
+#define ELEMENT(Type, ref, index) (((Type *)(ARRAY(ref) + ARRAY_DATA_OFFSET))[(uint32_t)(index)])
 #define LOAD(Type, at, order) __atomic_load_n((Type *)(at), order)
 #define STORE(Type, at, value, order) __atomic_store_n((Type *)(at), value, order)
 
@@ -43,7 +49,7 @@
             RARE(if (!call_borrows_reserve(t, destination)) RETRY_AFTER(call_check_stack(t, destination))); \
         const uint8_t *callee = method_area_at(entry);                                                      \
         copy_arguments;                                                                                     \
-        destination[-1].bits = (uintptr_t)(pc + (size));                                                    \
+        destination[-1].bits = (uintptr_t)(HERE + (size));                                                  \
         fp = destination;                                                                                   \
         GO(callee);                                                                                         \
     } while (0)

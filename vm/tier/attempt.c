@@ -1,8 +1,11 @@
 #include "vm/tier/attempt.h"
 
+#include "vm/code/copies.h"
+#include "vm/code/passes.h"
 #include "vm/code/select.h"
 #include "vm/pack/accounts.h"
 #include "vm/tier/clean_calls.h"
+#include "vm/tier/probation.h"
 
 static Code *make_code(Thread *t, Job *job, Plan *plan)
 {
@@ -57,10 +60,13 @@ Attempt attempt_code(Thread *t, Job *job, PackedMethods plans, bool any_will_do)
         return (Attempt){0};
     Plan plan = {0};
     job->is_packed = pack ? has_packed_code : NULL;
+    job->has_probation =
+        engine_copies && passes.on[PASS_COPIES] && !job->entry_site && !pack && !options.record_path;
     job->is_stopgap = plans.count && job->entry_site;
     Code *code = make_code(t, job, options.record_path ? &plan : NULL);
     if (code) {
         select_handlers(code);
+        probation_begin(code);
         bool was_packed = options.log_pack && pack_find(code->method, job->entry_site).count;
         account_open(code, &plan,
                      obstacle

@@ -55,7 +55,7 @@ void tier_drop_locked(Code *code)
     if (entrance->code == code)
         entrance_replace_locked(entrance, NULL);
     else if (entrance->site == 0)
-        cell_publish(code->instructions, op_cell(OP_forward));
+        entrance_forward_calls(code);
 }
 
 void tier_drop(Thread *t, Code *code)

@@ -39,6 +39,33 @@ Code *entrance_code(const Code *source, uint32_t site)
     return entrance ? entrance->code : NULL;
 }
 
+static void set_entry(const Code *code)
+{
+    const uint8_t *entry = code->instructions + (code->optimized ? code->optimized->entry_offset : 0);
+    atomic_store_explicit(&(code->optimized ? code->optimized->source : code)->method->entry,
+                          method_area_offset(entry), memory_order_release);
+}
+
+static void forward_probation(const Code *code)
+{
+    const Site *last = &code->sites[code->site_count - 1];
+    if (last->op == OP_probation)
+        cell_publish(code->instructions + last->offset, op_cell(OP_forward));
+}
+
+void entrance_forward_calls(const Code *code)
+{
+    cell_publish(code->instructions, op_cell(OP_forward));
+    forward_probation(code);
+}
+
+void entrance_end_probation_locked(Code *code)
+{
+    code->optimized->entry_offset = 0;
+    set_entry(code);
+    forward_probation(code);
+}
+
 void entrance_replace_locked(Entrance *entrance, Code *code)
 {
     Code *old = entrance->code;
@@ -48,11 +75,9 @@ void entrance_replace_locked(Entrance *entrance, Code *code)
         old->pack_call = code_unpacked_call;
     }
     if (entrance->site == 0) {
-        atomic_store_explicit(&entrance->source->method->entry,
-                              method_area_offset((code ? code : entrance->source)->instructions),
-                              memory_order_release);
+        set_entry(code ?: entrance->source);
         if (old)
-            cell_publish(old->instructions, op_cell(OP_forward));
+            entrance_forward_calls(old);
     }
     site_set_trigger(entrance->source, entrance->site, 0);
 }

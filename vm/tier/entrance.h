@@ -51,6 +51,10 @@ Entrance *entrance_locked(Code *source, uint32_t site);
 Code *entrance_code(const Code *source, uint32_t site);
 /* With null code, calls go back to the first level. */
 void entrance_replace_locked(Entrance *entrance, Code *code);
+/* Sends the calls that still come to superseded code on to the method's present entry. */
+void entrance_forward_calls(const Code *code);
+/* From now on, calls enter the entrance's code at its start. */
+void entrance_end_probation_locked(Code *code);
 /* Frees what is kept here for the first-level code of a dead class. */
 void entrances_free(Code *source);
 

@@ -9,7 +9,7 @@
 
 #include "runtime/objects/exception.h"
 #include "vm/code/passes.h"
-#include "vm/optimize/lessons.h"
+#include "vm/optimize/build/lessons.h"
 #include "vm/optimize/optimizer.h"
 #include "vm/tier/rebuild.h"
 #include "vm/tier/requests.h"
@@ -136,7 +136,7 @@ void tier_exit(Thread *t)
     if (t->exception)
         return;
     /* The counter at a loop's start would lead straight back to the guard that failed. */
-    if (site->op == OP_guard_class || site->op == OP_guard_non_null || site->op == OP_string_length)
+    if (op_family(site->op) == FAMILY_loop_guard || site->op == OP_string_length)
         t->pc += code_site_at(code_at(t->pc), t->pc)->op == OP_count_loop ? op_infos[OP_count_loop].size : 0;
     state = innermost_frame(state);
     uint32_t exits = hasten_outer_loop(code->optimized, state) ? 0 : count_exit(code->optimized);

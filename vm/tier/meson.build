@@ -6,6 +6,7 @@ vm_sources += files(
   'exits.c',
   'free_class.c',
   'installed.c',
+  'probation.c',
   'rebuild.c',
   'requests.c',
   'tier.c',

@@ -18,14 +18,14 @@ static Value fetch(const StateValue *value, const Value *fp, Handle const *objec
     case SOURCE_CONSTANT_REF:
         return (Value){gc_load((RefSlot *)value->bits)};
     case SOURCE_OBJECT:
-        return (Value){*objects[value->bits]};
+        return (Value){objects ? *objects[value->bits] : REF_NULL};
     default:
         return fp[value->bits];
     }
 }
 
-/* Returns the first state after the objects' records, or null with an exception pending. */
-static const ExitState *build_objects(Thread *t, const ExitState *first, Handle *objects)
+/* False with an exception pending. */
+static bool build_objects(Thread *t, const ExitState *first, Handle *objects)
 {
     static const BasicType types[] = {
         [WIDTH_I8] = TYPE_BYTE, [WIDTH_U16] = TYPE_CHAR, [WIDTH_I16] = TYPE_SHORT,
@@ -35,13 +35,13 @@ static const ExitState *build_objects(Thread *t, const ExitState *first, Handle 
         assert(state->object < MAX_REPLACED_OBJECTS);
         objects[state->object] = handle_new(t, object_new(t, class_from_id(state->site)));
         if (!*objects[state->object])
-            return NULL;
+            return false;
     }
     for (const ExitState *record = first; record != state; record = record->caller)
         for (const StateValue *field = record->values; field < record->values + record->count; field++)
             object_set(t, *objects[record->object], field->to, types[field->width],
                        fetch(field, t->java_stack.fp, objects));
-    return state;
+    return true;
 }
 
 /* Writes the frames of `state` and its callers, outermost first, and returns the slot at which its own
@@ -66,13 +66,12 @@ void exit_rebuild_frames(Thread *t, const ExitState *state)
 {
     HANDLE_SCOPE(t);
     Handle objects[MAX_REPLACED_OBJECTS];
-    state = build_objects(t, state, objects);
-    if (!state) {
-        frame_pop(code_at(t->pc), &t->pc, &t->java_stack.fp);
-        return;
-    }
+    /* Once there is an exception, only a debugger could miss them: see vm/optimize/improve/escape.c. */
+    bool has_objects = (!t->exception || passes.debuggable) && build_objects(t, state, objects);
+    while (!state->code)
+        state = state->caller;
     Value frames[MAX_UNCHECKED_FRAME_SLOTS];
-    uint32_t start = write_frames(state, t->java_stack.fp, objects, frames);
+    uint32_t start = write_frames(state, t->java_stack.fp, has_objects ? objects : NULL, frames);
     assert(t->java_stack.fp + start + state->code->frame_slots <=
            t->java_stack.limit + JAVA_STACK_SLACK_SLOTS + JAVA_STACK_RESERVE_SLOTS / 2);
     memcpy(t->java_stack.fp, frames, (start + state->code->frame_slots) * sizeof(Value));

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 CELL_BYTES = 4
 MAX_FIXED_ARGUMENTS = 6  # As in vm/code/op.h.
@@ -47,6 +48,31 @@ class Op:
             return range(0)
         count = len(self.having("in"))
         return range(min(count, 2) if self.arguments is not None else count)
+
+    def falls_through(self) -> bool:
+        return not self.flags & {"ENDS", "CALL"}
+
+
+class Form(NamedTuple):
+    """An instruction, and the shortcuts that a handler takes with it. vm/code/sequence.h describes them."""
+    name: str
+    accumulator_input: int | None = None
+    held: bool = False
+    lean: bool = False
+
+    @staticmethod
+    def parse(word: str) -> "Form":
+        name, index, held, lean = re.findall(r"(\w*)(?:@(\d))?(\^?)(!?)", word)[0]
+        return Form(name, int(index) if index else None, bool(held), bool(lean))
+
+    def shortcuts(self) -> int:
+        """As the low bits of a Form in C."""
+        return (0 if self.accumulator_input is None else self.accumulator_input + 1) | self.held << 3 | self.lean << 4
+
+    def suits(self, op: Op) -> bool:
+        return (self.accumulator_input in (None, *op.accumulator_inputs())
+                and (not self.held or "HOLDS" in op.flags and self.accumulator_input != 0)
+                and (not self.lean or bool(op.having("label") or op.having("out") and op.falls_through())))
 
 
 def split_outside_parentheses(text: str, separator: str) -> list[str]:

@@ -4,40 +4,23 @@ Usage: generate.py OUTPUT_FOLDER SUPERINSTRUCTIONS|- DEFINITIONS...
 """
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 import bodies
-from definitions import Op, read_definitions
+from definitions import Form, Op, read_definitions
+from superinstructions import Sequence, read_sequences
 
-Part = tuple[str, int | None]  # An instruction, and the input that it takes from an accumulator.
-Sequence = tuple[Part, ...]
-
-
-def parse_part(word: str) -> Part:
-    name, _, accumulator_input = word.partition("@")
-    return name, int(accumulator_input) if accumulator_input else None
+SHORTCUT_BITS = 5  # As in vm/code/sequence.h.
 
 
-def read_superinstructions(path: Path, ops: dict[str, Op]) -> list[Sequence]:
-    sequences = []
-    for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
-        if not line or line.startswith("#"):
-            continue
-        sequence = tuple(parse_part(word) for word in line.split())
-        for name, accumulator_input in sequence:
-            if name not in ops or accumulator_input not in (None, *ops[name].accumulator_inputs()):
-                sys.exit(f"{path}:{number}: no such instruction form: {name}")
-        sequences.append(sequence)
-    return sequences
-
-
-def op_row(op: Op, ops: dict[str, Op], first_form: int) -> str:
+def op_row(op: Op, ops: dict[str, Op], handler: int) -> str:
     inputs, out = op.having("in"), op.having("out")
     immediates = op.having("immediate") + op.having("constant")
     flags = op.flags | ({"VARIADIC"} if op.arguments is not None else set())
     fields = {"name": f'"{op.name}"', "size": op.size, "flags": " | ".join(f"OP_{f}" for f in sorted(flags)) or 0,
-              "input_count": len(inputs), "immediate_count": len(immediates), "first_form": first_form,
+              "input_count": len(inputs), "immediate_count": len(immediates), "handler": handler,
               "accumulator_inputs": len(op.accumulator_inputs()), "arguments": op.arguments or 0}
     fields["ref_inputs"] = sum(1 << index for index, operand in enumerate(inputs) if operand.type == "ref")
     if out:
@@ -84,44 +67,48 @@ def family_rows(ops: dict[str, Op]) -> list[str]:
             for op in ops.values() for word in ("WIDTH", "TEST") if word in op.properties and not op.having("constant")]
 
 
-def trie_rows(forms: list[Part], handlers: list[Sequence]) -> list[str]:
-    """The first rows are the single forms, in order. Each row's children are adjacent and sorted by form."""
-    form_number = {form: number for number, form in enumerate(forms)}
-    children: dict[Sequence, set[Part]] = {}
-    handler_number = {sequence: number for number, sequence in enumerate(handlers)}
+def trie_rows(ops: dict[str, Op], handlers: dict[Sequence, int]) -> list[str]:
+    """The first rows, one for each instruction, lead to its forms. Each row's children are adjacent and sorted."""
+    op_number = {name: number for number, name in enumerate(ops)}
+
+    def form_number(form: Form) -> int:
+        return op_number[form.name] << SHORTCUT_BITS | form.shortcuts()
+
+    children: defaultdict[Sequence | str, set[Sequence]] = defaultdict(set)
     for sequence in handlers:
-        for length in range(1, len(sequence)):
-            children.setdefault(sequence[:length], set()).add(sequence[length])
-    nodes: list[Sequence] = [(form,) for form in forms]
+        for length in range(len(sequence)):
+            children[sequence[:length] or sequence[0].name].add(sequence[:length + 1])
+    nodes: list[Sequence | str] = list(ops)
     rows = []
     for node in nodes:
-        following = sorted(children.get(node, ()), key=lambda part: form_number[part])
-        rows.append(f"{{{form_number[node[-1]]}, {len(nodes)}, {len(following)}, "
-                    f"{handler_number.get(node, 'NO_HANDLER')}}},\n")
-        nodes += [(*node, part) for part in following]
+        last, handler = (0, None) if isinstance(node, str) else (form_number(node[-1]), handlers.get(node))
+        rows.append(f"{{{last}, {len(nodes)}, {len(children[node])}, "
+                    f"{'NO_HANDLER' if handler is None else handler}}},\n")
+        nodes += sorted(children[node], key=lambda child: form_number(child[-1]))
     return rows
 
 
 def main() -> None:
     folder = Path(sys.argv[1])
     ops = read_definitions([Path(name) for name in sys.argv[3:]])
-    forms: list[Part] = [(op.name, index) for op in ops.values() for index in (None, *op.accumulator_inputs())]
+    singles = [(Form(op.name, index),) for op in ops.values() for index in (None, *op.accumulator_inputs())]
     # Listed sequences come first, hottest first, so that the handlers in use lie together.
-    listed = read_superinstructions(Path(sys.argv[2]), ops) if sys.argv[2] != "-" else []
-    handlers = list(dict.fromkeys([*listed, *((form,) for form in forms)]))
+    handlers = {sequence: number
+                for number, sequence in enumerate(dict.fromkeys([*read_sequences(sys.argv[2], ops), *singles]))}
 
     outputs = {
         "op_list.h": enumerations(ops),
         "op_families.inc": family_rows(ops),
-        "op_info.inc": [op_row(op, ops, forms.index((op.name, None))) for op in ops.values()],
-        "fold.inc": [bodies.fold_case(op) for op in ops.values() if "FOLDS" in op.flags and not op.having("constant")],
+        "op_info.inc": [op_row(op, ops, handlers[Form(op.name),]) for op in ops.values()],
+        "pure.inc": bodies.pure_functions([op for op in ops.values()
+                                           if "FOLDS" in op.flags and not op.having("constant")]),
         "complete_list.inc": [f"X({name})\n" for name in ops],
         "complete.inc": [bodies.complete(op) for op in ops.values()],
-        "sequences.inc": trie_rows(forms, handlers),
+        "sequences.inc": trie_rows(ops, handlers),
         "handler_list.h": [f"#pragma once\n#define HANDLER_COUNT {len(handlers)}\n#define HANDLERS(X)",
                            *(f" X({number})" for number in range(len(handlers))), "\n"],
-        "handlers.inc": [bodies.handler(number, [(ops[name], index) for name, index in sequence])
-                         for number, sequence in enumerate(handlers)],
+        "handlers.inc": [bodies.handler(number, [(ops[form.name], form) for form in sequence])
+                         for sequence, number in handlers.items()],
     }
     for name, lines in outputs.items():
         path, text = folder / name, "/* Generated from vm/code/ops. */\n" + "".join(lines)

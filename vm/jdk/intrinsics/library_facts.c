@@ -14,8 +14,10 @@ bool library_prepare_offsets(Thread *t)
 {
     if (!library_offsets.boolean_array) {
         Class *booleans = class_array_of(t, class_primitive(TYPE_BOOLEAN));
-        if (!booleans)
+        Class *objects = booleans ? class_array_of(t, booleans->super) : NULL;
+        if (!objects)
             return false;
+        library_offsets.object_array = class_id(objects);
         library_offsets.boolean_array = class_id(booleans);
     }
     if (!library_offsets.referent && KNOWN_LOADED_CLASS("java/lang/ref/Reference"))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bodies import argument_forms
+from bodies import BRANCH, argument_forms
 from definitions import IMMEDIATE_TYPES, SLOT_TYPES, Operand
 from flow import Flow
 from homes import Homes
@@ -15,7 +15,6 @@ from variables import Variable, Variables
 
 REGISTER_ARGUMENTS = 5  # As in vm/pack/format.h.
 C_TYPES = {**SLOT_TYPES, "any": "uint64_t"}
-BRANCH = re.compile(r"if \((.*)\)\s+JUMP\(target\);")
 MAY_BE_RARE = re.compile(r"\b(RARE|RETRY_AFTER|RAW_LOAD|RAW_STORE|RAW_ATOMIC)\(")
 PARAMETERS = "const uint8_t *code, " + ", ".join(f"uint64_t a{index}" for index in range(REGISTER_ARGUMENTS))
 

@@ -1,26 +1,19 @@
 /* Direct threading: a cell is its handler's offset, and every handler ends in its own computed goto. */
 #include "vm/run/dispatch/labels.h"
 
-#define DISPATCH()                    \
-    do {                              \
-        uintptr_t next = NEXT_CELL(); \
-        next += (uintptr_t)handlers;  \
-        goto *(void *)next;           \
-    } while (0)
+#define DISPATCH() goto *(void *)(NEXT_CELL() + handlers)
 
-static void run_direct(Thread *thread)
+static OPAQUE_FUNCTION void handle_direct(void)
 {
     static const int32_t offsets[] = {HANDLERS(LABEL_OFFSET)};
-    if (!thread) {
+    if (!t) {
         engine_handler_offsets = offsets;
+        OFFER_COPIES(direct);
         return;
     }
-    DECLARE_STATE(thread);
-    register const uint8_t *handlers HANDLERS_REGISTER =
-        (const uint8_t *)((uintptr_t) && handler_0 - CELL_BIAS);
-    SETTLE(handlers);
+    handlers = (uintptr_t) && handler_0 - CELL_BIAS;
     DISPATCH();
 #include "vm/run/dispatch/labels.inc"
 }
 
-ENGINE(direct, "a computed goto to the handler whose offset is in the code");
+LABEL_ENGINE(direct, "a computed goto to the handler whose offset is in the code");

@@ -8,7 +8,7 @@ static OPAQUE_FUNCTION void run_poll(PARAMETERS)
 #define X(name)                                                \
     static UNUSED NOINLINE COLD void slow_##name(PARAMETERS) \
     {                                                          \
-        RUN_COMPLETE(complete_##name);                         \
+        RUN_RARE(complete_##name(t, accumulator));                     \
     }
 #include "vm/code/complete_list.inc"
 #undef X

@@ -4,16 +4,27 @@
  * A handler is the common path of one or more instructions, and calls nothing that can throw or collect. At
  * anything rare it gives the instruction, which has changed nothing yet, to its complete form.
  *
- * An instruction that has a result stores it and also leaves it in an accumulator, which is only a cache: the
- * complete forms read slots. */
+ * A result is left in an accumulator, and stored unless the form is lean. The complete forms read slots, so a
+ * handler stores an input that it took from an accumulator before it hands over. */
 #pragma once
 
+#include "vm/code/copies.h"
 #include "vm/code/handler_list.h"
 #include "vm/run/run.h"
 #include "vm/run/threaded_words.h"
 
+/* For an engine to whose assembly text meson.build adds copies. */
+#define OFFER_COPIES(engine)                                                          \
+    do {                                                                              \
+        extern const int32_t copies_##engine[] __attribute__((visibility("hidden"))); \
+        engine_copies = copies_##engine;                                              \
+    } while (0)
+
 /* Hides where a value came from, so that the compiler keeps no older copy of it in another register. */
 #define SETTLE(variable) __asm__ volatile("" : "+r"(variable))
+
+/* Keeps the common path from making copies of the file's registers for a rare one. */
+#define READ_STATE_AGAIN() __asm__ volatile("" : : : "memory")
 
 /* The acquire pairs with the release that publishes a patched instruction. */
 #define NEXT_CELL()                                                          \
@@ -36,13 +47,7 @@
         DISPATCH();                  \
     } while (0)
 
-#define ADVANCE(size) \
-    do {              \
-        pc += (size); \
-        SETTLE(pc);   \
-    } while (0)
-
-/* The generator defines SLOW_PATH around each part, as GO_SLOW of its name. */
+/* The generator defines SLOW_PATH around each part, as a jump to what ends in GO_SLOW of its name. */
 #define RARE(statement) SLOW_PATH
 #define THROW(raise) SLOW_PATH
 #define RETRY_AFTER(ok) SLOW_PATH
@@ -64,11 +69,31 @@
         gc_store_unlogged_in(heap, stored, value);            \
     } while (0)
 
-#define SET_RESULT_f32(at, value) (SLOT(at).bits = f32_to_bits(float_accumulator = (value)))
-#define SET_RESULT_f64(at, value) (SLOT(at).d = double_accumulator = (value))
+#define ACCUMULATE_f32(value) (float_accumulator = (value))
+#define ACCUMULATE_f64(value) (double_accumulator = (value))
+#define STORE_ACCUMULATOR_f32(at) (SLOT(at).bits = f32_to_bits(float_accumulator))
+#define STORE_ACCUMULATOR_f64(at) (SLOT(at).d = double_accumulator)
 
-/* They are in registers that a call destroys, and must not look live across one. */
-#define FORGET_FLOATING_ACCUMULATORS() (float_accumulator = 0, double_accumulator = 0)
+/* A reference without its name bit serves for all but identity. The compiler is told what it can leave out.
+ */
+#define LOOK_INTO(bits)                          \
+    ({                                           \
+        uint64_t index_ = (bits)&REF_INDEX_MASK; \
+        __asm__ volatile("" : : "r"(index_));    \
+        (Ref) index_;                            \
+    })
+#define HOLD_OBJECT(bits) ((Ref)(held_object = (bits)&REF_INDEX_MASK))
+#define HELD_OBJECT()                         \
+    ({                                        \
+        uint64_t index = held_object;         \
+        if (!index || index > REF_INDEX_MASK) \
+            __builtin_unreachable();          \
+        (Ref) index;                          \
+    })
+
+#define FORGET_ACCUMULATOR() __asm__ volatile("" : "=r"(accumulator))
+/* These are in registers that a call destroys, and must not look live across one. */
+#define FORGET_SCRATCH_STATE() (float_accumulator = 0, double_accumulator = 0, held_object = 0)
 
 #define SAVE_STATE() (t->pc = pc, t->java_stack.fp = fp)
 
@@ -82,6 +107,19 @@
         GO(t->pc);                                       \
     } while (0)
 
-#define RUN_COMPLETE(form) RUN_OUTSIDE(form(t, accumulator))
-#define RUN_SLOW(op) RUN_OUTSIDE(complete_op(t, accumulator, op))
-#define RUN_POLL() RUN_OUTSIDE((poll_at_branch(t), 0))
+/* The next instruction may rely on the held object, unless this one may collect. */
+#define RUN_RARE(call)                 \
+    RUN_OUTSIDE(({                     \
+        uint64_t object = held_object; \
+        uint64_t result = (call);      \
+        held_object = object;          \
+        result;                        \
+    }))
+
+#define RUN_COMPLETE(form)                      \
+    RUN_OUTSIDE(({                              \
+        uint64_t result = form(t, accumulator); \
+        held_object = 0;                        \
+        result;                                 \
+    }))
+#define RUN_POLL() RUN_OUTSIDE((poll_at_branch(t), held_object = 0))

@@ -1,19 +1,9 @@
-/* For an engine that is one function, whose handlers are labels. That function declares its state,
- * dispatches, and then includes labels.inc. */
+/* For an engine that is one function, whose handlers are labels. That function dispatches, and then includes
+ * labels.inc. It is first called with a null `t`, and then only prepares itself. */
 #pragma once
 
+#include "vm/run/dispatch/changing_state.h"
 #include "vm/run/dispatch/handler.h"
-#include "vm/run/platform.h"
-
-#define DECLARE_STATE(thread)                               \
-    register Thread *t THREAD_REGISTER = (thread);          \
-    register const uint8_t *pc PC_REGISTER = t->pc;         \
-    register Value *fp FP_REGISTER = t->java_stack.fp;      \
-    register uint8_t *heap HEAP_REGISTER = gc_heap_base;    \
-    register uint64_t accumulator ACCUMULATOR_REGISTER = 0; \
-    float float_accumulator = 0;                            \
-    double double_accumulator = 0;                          \
-    Op slow_op
 
 #ifndef HANDLER
 #define HANDLER(number) handler_##number:
@@ -25,3 +15,14 @@
 #define GO_SLOW(name) goto slow_##name
 #define GO_POLL() goto poll
 #define LEAVE() goto leave
+
+/* Offers `handle_NAME` as -Xdispatch:NAME. */
+#define LABEL_ENGINE(name, description)                 \
+    static void run_##name(Thread *thread)              \
+    {                                                   \
+        if (thread)                                     \
+            WITH_STATE(thread, 0, handle_##name());     \
+        else                                            \
+            WITH_FIXED_STATE(NULL, 0, handle_##name()); \
+    }                                                   \
+    ENGINE(name, description)

@@ -1,6 +1,8 @@
 /* The rest of the function that labels.h describes: its handlers, and the ways out of them. */
 #include "vm/code/handlers.inc"
 
+Op slow_op;
+
 #define X(name)                \
     slow_##name : UNUSED COLD; \
     slow_op = OP_##name;       \
@@ -9,7 +11,7 @@
 #undef X
 
 slow:
-    RUN_SLOW(slow_op);
+    RUN_RARE(complete_op(t, accumulator, slow_op));
 poll:
     RUN_POLL();
 leave:

@@ -6,11 +6,10 @@
 
 #define DISPATCH() goto dispatch
 
-static void run_switch(Thread *thread)
+static OPAQUE_FUNCTION void handle_switch(void)
 {
-    if (!thread)
+    if (!t)
         return;
-    DECLARE_STATE(thread);
 dispatch:
     switch (NEXT_CELL()) {
     default:
@@ -19,4 +18,4 @@ dispatch:
     }
 }
 
-ENGINE(switch, "a switch in a loop, with one shared jump");
+LABEL_ENGINE(switch, "a switch in a loop, with one shared jump");

@@ -39,11 +39,11 @@ PackOutcome leave(const uint8_t *code, uint32_t where) COLD;
 
 /* Other threads may change the heap, so the compiler must not read a value twice in place of keeping it. */
 #define FIELD(ref, offset) ((void *)((uint8_t *)HEADER(ref) + (offset)))
-#define ELEMENT(Type, ref, index)                \
-    (((volatile struct {                         \
-         ArrayHeader header;                     \
-         Type elements[];                        \
-     } *)opaque_address((uint8_t *)HEADER(ref))) \
+#define ELEMENT(Type, ref, index) \
+    (((volatile struct {          \
+         ArrayHeader header;      \
+         Type elements[];         \
+     } *)ARRAY(ref))              \
          ->elements[(uint32_t)(index)])
 #define LOAD(Type, at, order) \
     ((order) == __ATOMIC_RELAXED ? *(volatile Type *)(at) : __atomic_load_n((Type *)(at), order))

@@ -64,6 +64,7 @@ public final class Driver {
             return e;
         }
         Inputs.observeAndForget(thrown != null);
+        Rows.observeAndForget();
         Globals.observe();
         return thrown;
     }

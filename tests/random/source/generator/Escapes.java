@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import source.generator.Variable.Role;
 
-/** New objects that escape only on rare paths, where an exit from optimised code has to build them. */
+/** New objects that escape late or only on some paths, where optimised code or an exit has to build them. */
 final class Escapes {
     static final List<Shape> SHAPES = List.of(
         Shape.simple(2, LOCALS, Escapes::confined),
@@ -40,12 +40,14 @@ final class Escapes {
             else b.block("if (" + Conditions.even(b) + ")", () -> change(b, b.dice.pick(items)));
             if (b.dice.oneIn(2)) Statements.one(b);
             if (b.allows(ANY) && b.dice.oneIn(3)) Calls.litter(b);
-            b.rareBlock("if (" + Conditions.rare(b) + ")", () -> escape(b, b.dice.pick(items)));
+            String condition = b.dice.oneIn(3) ? Conditions.even(b) : Conditions.rare(b);
+            b.rareBlock("if (" + condition + ")", () -> escape(b, b.dice.pick(items)));
             change(b, b.dice.pick(items));
         };
         if (b.dice.oneIn(2)) Loops.around(b, life);
         else life.run();
         if (b.dice.oneIn(2)) Sums.add(b, ITEM, items.get(items.size() - 1) + ".next");
+        if (b.dice.oneIn(4)) b.line("Observer.observe(" + b.dice.pick(items) + ");");
     }
 
     private static void escape(Body b, Variable item) {

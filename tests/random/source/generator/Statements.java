@@ -15,7 +15,8 @@ final class Statements {
         Shape.simple(5, LOCALS, Statements::use));
 
     static final List<Shape> SHAPES = Stream.of(PLAIN, Stores.SHAPES, Calls.SHAPES, Branches.SHAPES, Loops.SHAPES,
-                                                Handlers.SHAPES, Escapes.SHAPES, FoldedLocals.SHAPES)
+                                                Handlers.SHAPES, Escapes.SHAPES, FoldedLocals.SHAPES,
+                                                ArrayLoops.SHAPES, Ranges.SHAPES)
         .flatMap(List::stream).toList();
 
     /** Writes one statement, and up to `most` while the budget lasts. Most locals that they declare are then used. */

@@ -1,0 +1,6 @@
+vm_sources += files(
+  'flow.c',
+  'graph.c',
+  'keys.c',
+  'plan.c',
+)

@@ -1,0 +1,7 @@
+vm_sources += files(
+  'delay.c',
+  'escape.c',
+  'hoist.c',
+  'refine.c',
+  'sink.c',
+)

@@ -1,0 +1,9 @@
+vm_sources += files(
+  'emit.c',
+  'layout.c',
+  'loop_body.c',
+  'lower.c',
+  'shares.c',
+  'slots.c',
+  'vectorize.c',
+)

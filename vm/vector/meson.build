@@ -1,0 +1,6 @@
+vm_sources += files(
+  'accesses.c',
+  'chains.c',
+  'kernels.c',
+  'vector_loop.c',
+)
