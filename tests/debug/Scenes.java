@@ -132,9 +132,14 @@ public class Scenes extends Session {
             String name = event.location().method().name();
             say(event instanceof MethodExitEvent exit ? name + " returns " + exit.returnValue()
                                                       : name + thread.frame(0).getArgumentValues());
-            isOver = name.equals("methods");
+            isOver = name.equals("describe") && event instanceof MethodExitEvent;
         }
         requests.deleteEventRequests(List.of(entries, exits));
+        exits = requests.createMethodExitRequest();
+        exits.addInstanceFilter((ObjectReference) target.getValue(target.fieldByName("LOCK")));
+        exits.enable();
+        say(next(MethodExitEvent.class).method());
+        requests.deleteEventRequest(exits);
     }
 
     private Value call(String name, Value... arguments) throws Exception {
@@ -237,9 +242,29 @@ public class Scenes extends Session {
 
     void instances() throws Exception {
         runTo(probe);
+        say("variables of a method that has none: " + target.methodsByName("between").get(0).variables());
         List<ObjectReference> marked = type("Target$Marked").instances(0);
         say(marked.size() + " " + vm.instanceCounts(List.of(type("Target$Marked")))[0] + " "
             + marked.get(0).referringObjects(0).stream().map(Session::show).toList());
+    }
+
+    void unloading() throws Exception {
+        ClassUnloadRequest request = requests.createClassUnloadRequest();
+        request.addClassFilter("Target*");
+        request.setSuspendPolicy(EventRequest.SUSPEND_NONE);
+        request.enable();
+        vm.resume();
+        for (boolean isUnloaded = false, isOver = false; !isOver;) {
+            if (take(Event.class) instanceof ClassUnloadEvent event) {
+                say("unloaded " + event.className());
+                isUnloaded = true;
+            } else if (isUnloaded) {
+                isOver = true;
+            } else {
+                vm.resume();
+            }
+        }
+        target.setValue(target.fieldByName("unloadingSeen"), vm.mirrorOf(true));
     }
 
     void virtual() throws Exception {

@@ -20,7 +20,7 @@ public class Target {
     static final Counter COUNTER = new Counter();
     static final Object LOCK = new Object();
     static int stops;
-    static volatile boolean contentionSeen;
+    static volatile boolean contentionSeen, unloadingSeen;
 
     /** The debugger stops here before each scene, and after the last. */
     static void between() {
@@ -142,13 +142,16 @@ public class Target {
         Counter.label = "some"; // label
     }
 
-    static double methods() {
+    static void methods() {
         for (int i = 1; i <= ROUNDS + 1; i++) {
             nap(i);
             leaf(i);
             probe(i == ROUNDS, i);
         }
-        return describe(2.5, "x").length() / 2.0;
+        describe(2.5, "x");
+        synchronized (LOCK) {
+            LOCK.notifyAll();
+        }
     }
 
     static String describe(double number, String unit) {
@@ -233,6 +236,24 @@ public class Target {
         Marked[] all = {new Marked(), new Marked(), new Marked()};
         new Marked();
         probe(true, all.length);
+    }
+
+    static class Doomed {}
+
+    static class Orphanage extends ClassLoader {
+        Orphanage() throws Exception {
+            super(null);
+            byte[] bytes = Target.class.getResourceAsStream("Target$Doomed.class").readAllBytes();
+            Class.forName(defineClass(null, bytes, 0, bytes.length).getName(), true, this);
+        }
+    }
+
+    static void unloading() throws Exception {
+        new Orphanage();
+        while (!unloadingSeen) {
+            System.gc();
+            probe(true, 0);
+        }
     }
 
     static int descend(int depth, CountDownLatch latch) throws InterruptedException {

@@ -11,7 +11,7 @@ from .servers import ONLY_LOOPBACK
 FOLDER = TESTS / "debug"
 SCENES = {
     "platform": ["locals", "stepping", "lateBreakpoint", "spinning", "intrinsic", "exceptions", "fields", "methods",
-                 "calls", "popping", "returning", "monitors", "stopping", "swapping"],
+                 "calls", "popping", "returning", "monitors", "stopping", "swapping", "instances", "unloading"],
     "virtual": ["virtual"],
 }
 MODES = ["default", "hot", "stress"]
@@ -49,6 +49,13 @@ def jshell(context: Context, home: Path) -> None:
     result.require_text(result.stdout, "before\nafter 42\n")
 
 
+def on_request(context: Context, home: Path) -> None:
+    agent = "-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:0,onjcmd=y"
+    result = run_apart(context, [*context.vm, agent, "-cp", classes(context), "OnRequest", home / "bin/jcmd"])
+    for text in ["Listening for transport dt_socket", "has been started", "is already active"]:
+        result.require(text in result.stdout, f"expected {text!r} in {result.stdout!r}")
+
+
 def in_home(context: Context, check: Callable[[Context, Path], None]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = context.jdk if context.on_hotspot else Path(folder) / "home"
@@ -63,5 +70,5 @@ def tests(context: Context) -> Iterator[Test]:
     for mode in MODES[:2] if not context.on_hotspot else MODES[:1]:
         if context.release >= 21:
             yield Test(f"debug/virtual:{mode}", partial(scenes, context, "virtual", context.modes[mode]))
-    for check in [jdb, jshell]:
+    for check in [jdb, jshell, *([on_request] if context.release <= 21 else [])]:
         yield Test(f"debug/{check.__name__}", partial(in_home, context, check))

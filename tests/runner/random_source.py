@@ -9,6 +9,7 @@ from .core import MODES, TESTS, Command, Context, Failure, Test, TimedOut, short
 
 SOURCES = sorted([*TESTS.glob("random/driver/*.java"), *TESTS.glob("random/source/*/*.java")])
 DEFAULT_SEEDS = range(1, 151)
+DEBUGGED_SEEDS = range(1, 16)
 # Enough to pay for warming javac up.
 SEEDS_IN_A_TEST = 200
 # After a crash or a hang the remaining seeds get a new process, this many times.
@@ -80,3 +81,7 @@ def tests(context: Context) -> Iterator[Test]:
         for seeds in context.seed_batches(DEFAULT_SEEDS, SEEDS_IN_A_TEST):
             name = f"random-source/%s:{mode}"
             yield Test(name % f"{seeds[0]}-{seeds[-1]}", partial(check, context, seeds, OPTIONS[mode], name))
+    meddler = [f"-agentpath:{context.build}/tests/debug/libmeddler.so", "-Xopt:verify", AWAIT_OPTIMIZER]
+    for seeds in [] if context.on_hotspot else context.seed_batches(DEBUGGED_SEEDS, SEEDS_IN_A_TEST):
+        name = "random-source/%s:debugged"
+        yield Test(name % f"{seeds[0]}-{seeds[-1]}", partial(check, context, seeds, meddler, name))

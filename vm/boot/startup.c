@@ -134,8 +134,10 @@ static bool create_boot_layer(Thread *t)
 /* SIGQUIT is a tool's request to attach, or else a user's for a thread dump. */
 static void on_quit(Thread *t)
 {
-    if (!attach_listen_if_asked(t))
-        thread_dump_print(t);
+    if (attach_listen_if_asked(t))
+        return;
+    thread_dump_print(t);
+    agents_dump_data(t);
 }
 
 static bool start_dispatcher(Thread *t)

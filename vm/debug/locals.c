@@ -115,7 +115,6 @@ static jvmtiError get_local(jvmtiEnv *env, jthread thread, jint depth, jint inde
     return JVMTI_ERROR_NONE;
 }
 
-/* A native method has its receiver only until it returns. */
 JVMTI_FUNCTION(GetLocalInstance, jthread thread, jint depth, jobject *result)
 {
     JVMTI_ENTER();
@@ -126,13 +125,13 @@ JVMTI_FUNCTION(GetLocalInstance, jthread thread, jint depth, jobject *result)
     const StackWalk *walk = &local.frame.walk;
     JVMTI_CHECK(subject_find_frame(&subject, depth, &local.frame.walk));
     JVMTI_REQUIRE(!(walk->method->access & ACC_STATIC), INVALID_SLOT);
-    Value value = {0};
-    if (walk->method->code_attribute) {
+    Value value;
+    if (walk->method->access & ACC_NATIVE && !walk->scope) {
+        value = stack_walk_slot(walk, 0, true);
+    } else {
         JVMTI_CHECK(source_frame_find(&subject, depth, &local.frame));
         JVMTI_REQUIRE(locate(&local, 0, true), INVALID_SLOT);
         JVMTI_CHECK(read_local(&subject, &local, &value));
-    } else if (!walk->scope && is_live(walk, 0)) {
-        value = stack_walk_slot(walk, 0, true);
     }
     *result = jni_local(t, value.ref);
     return JVMTI_ERROR_NONE;

@@ -68,9 +68,13 @@ static Liveness *compute(const Code *code, bool holds_locals)
     Liveness *liveness = xcalloc(1, size_bytes);
     LiveSets sets = live_sets_begin(code->frame_slots);
     AUTO_FREE LiveSet *held = holds_locals ? held_locals_find(code, &sets) : NULL;
+    /* A debugger may ask for a native method's receiver until that returns. */
+    bool holds_receiver = unlikely(passes.debuggable) && code->method &&
+                          (code->method->access & (ACC_NATIVE | ACC_STATIC)) == ACC_NATIVE;
+    LiveSet always = holds_receiver ? live_set_add(&sets, 0, 0, SLOT_LIVE_REF) : 0;
     SetFlow flow = set_flow_begin(code, &sets, FLOW_BACKWARD);
     for (uint32_t index; set_flow_next(&flow, &index);)
-        update_site(&flow, liveness, index, held ? held[index] : 0);
+        update_site(&flow, liveness, index, held ? held[index] : always);
     set_flow_end(&flow);
 
     size_t pair_bytes = sets.pairs.count * sizeof(LivePair);

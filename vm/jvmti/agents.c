@@ -4,9 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "runtime/objects/exception.h"
 #include "runtime/objects/jstring.h"
 #include "runtime/objects/known.h"
 #include "runtime/options/options.h"
+#include "vm/code/passes.h"
 #include "vm/jdk/internal/system_module.h"
 #include "vm/jvmti/environment.h"
 #include "vm/jvmti/events.h"
@@ -93,11 +95,39 @@ void agents_vm_started(Thread *t)
     events_post(t, JVMTI_EVENT_VM_START);
 }
 
+/* A debugger can name only classes that are linked, and expects those of the VM's own exceptions to be. */
+static void prepare_exception_classes(Thread *t)
+{
+    static const char *const names[] = {"java/lang/ArithmeticException",
+                                        "java/lang/ArrayStoreException",
+                                        "java/lang/ClassCastException",
+                                        "java/lang/IllegalArgumentException",
+                                        "java/lang/IllegalMonitorStateException",
+                                        "java/lang/NullPointerException",
+                                        "java/lang/StackOverflowError"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!known_initialized(t, loader_load_boot_class(t, symbol_from(names[i]))))
+            exception_take(t);
+}
+
 void agents_vm_initialized(Thread *t)
 {
+    if (passes.debuggable)
+        prepare_exception_classes(t);
     jvmti_phase = JVMTI_PHASE_LIVE;
     events_post(t, JVMTI_EVENT_VM_INIT);
     agents_thread_started(t);
+}
+
+void agents_dump_data(Thread *t)
+{
+    FOR_EACH_ENVIRONMENT (environment) {
+        jvmtiEventDataDumpRequest callback = event_callback(environment, t, JVMTI_EVENT_DATA_DUMP_REQUEST);
+        if (callback && jvmti_phase == JVMTI_PHASE_LIVE) {
+            CALLING_AGENT(t);
+            callback(&environment->functions);
+        }
+    }
 }
 
 void agents_vm_dying(Thread *t)
@@ -131,6 +161,29 @@ char *agents_attach(Thread *t, const AgentOption *agent, jint *status)
         return NULL;
     CALLING_AGENT(t);
     return start_agent(agent, "Agent_OnAttach", status);
+}
+
+bool agents_start_debugger(Thread *t, Buffer *text)
+{
+    /* It returns null, or the reason for failing. */
+    const char *(*start)(JNIEnv *, jthread, const char **transport, const char **address,
+                         jboolean *is_first) = agents_find_symbol("debugInit_startDebuggingViaCommand");
+    const char *problem = "There is no debugger that can be started on request", *transport = NULL,
+               *address = NULL;
+    jboolean is_first = false;
+    if (start) {
+        AgentCall call;
+        jthread thread = event_call_begin(&call, t);
+        problem = start(jni_env(t), thread, &transport, &address, &is_first);
+        agent_call_end(&call);
+    }
+    if (problem)
+        buffer_printf(text, "%s", problem);
+    else
+        buffer_printf(text, "Debugging %s.\nTransport : %s\nAddress : %s\n",
+                      is_first ? "has been started" : "is already active", transport ?: "#unknown",
+                      address ?: "#unknown");
+    return !problem;
 }
 
 /* libinstrument asks this since JDK 21. */

@@ -70,6 +70,12 @@ char *jvmti_result_generic(const Class *version, const uint8_t *attributes);
 /* engine_invoke, with any exception turned into an error. A null method stands for one that is pending. */
 jvmtiError jvmti_invoke(Thread *t, Method *method, const Value *arguments, Value *result);
 
+/* False if either is null: a class that is not loaded has no instances. */
+static inline bool object_is_of_loaded(Ref object, const Class *class)
+{
+    return class && object_is_instance(object, class);
+}
+
 /* Null if it is no class. */
 Class *jvmti_class_of(Thread *t, jclass class);
 /* What agents know the method of a frame as. */

@@ -111,6 +111,7 @@ static jvmtiError set_enabled_for_thread(Environment *environment, jvmtiEvent ev
     JVMTI_ENTER();
     HOLD_SUBJECT(subject, thread, HOLD_TO_CHANGE);
     JVMTI_REQUIRE(!(EVENT_BIT(event) & GLOBAL_EVENTS), ILLEGAL_ARGUMENT);
+    JVMTI_CHECK(subject_check_watchable(&subject));
     watch_set_enabled(subject_watch(&subject), environment, EVENT_BIT(event), enabled);
     subject_refresh(&subject);
     heap_events_note_change(event, true);

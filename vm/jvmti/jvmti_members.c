@@ -160,11 +160,20 @@ static char *result_generic_local(const Method *method, LocalVariable local)
     return NULL;
 }
 
+/* javac gives a method without variables no table, so only its class tells whether the names were kept. */
+static bool has_local_tables(const Class *version)
+{
+    for (const Method *method = version->methods; method < version->methods + version->method_count; method++)
+        if (method_has_local_table(method))
+            return true;
+    return false;
+}
+
 JVMTI_FUNCTION(GetLocalVariableTable, jmethodID id, jint *count, jvmtiLocalVariableEntry **table)
 {
     JVMTI_NEEDS(can_access_local_variables);
     ENTER_JAVA_METHOD(id, count && table);
-    JVMTI_REQUIRE(method_has_local_table(method), ABSENT_INFORMATION);
+    JVMTI_REQUIRE(has_local_tables(method_version(method)), ABSENT_INFORMATION);
     *count = count_entries(method, LOCAL_TABLE, LOCAL_ENTRY_BYTES);
     jvmtiLocalVariableEntry *next = *table = jvmti_result_new((size_t)*count * sizeof *next);
     for (TableWalk walk = table_walk_begin(method, LOCAL_TABLE, LOCAL_ENTRY_BYTES); table_walk_next(&walk);) {

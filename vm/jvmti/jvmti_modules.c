@@ -11,7 +11,7 @@
 
 static bool is_module(Thread *t, jobject module)
 {
-    return object_is_instance(jni_ref(t, module), KNOWN_LOADED_CLASS(MODULE));
+    return object_is_of_loaded(jni_ref(t, module), KNOWN_LOADED_CLASS(MODULE));
 }
 
 static bool is_named(Thread *t, jobject module)

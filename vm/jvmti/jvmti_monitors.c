@@ -70,7 +70,7 @@ JVMTI_FUNCTION(GetOwnedMonitorStackDepthInfo, jthread thread, jint *count,
 /* From JDK 23 on, a thread in Object.wait does not count as contending until it is notified. */
 static bool counts_as_contending(Activity activity)
 {
-    return activity == ACTIVITY_BLOCKED || !release_has(FEATURE_UNPINNED_MONITORS);
+    return activity == ACTIVITY_BLOCKED || release.number < 23;
 }
 
 JVMTI_FUNCTION(GetCurrentContendedMonitor, jthread thread, jobject *monitor)

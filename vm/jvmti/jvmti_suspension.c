@@ -41,7 +41,7 @@ static void await_pauses(Thread *t)
 static jvmtiError change_stopped(Thread *t, jthread thread, bool suspended)
 {
     Subject subject = {0};
-    JVMTI_CHECK(subject_find(t, thread, &subject));
+    JVMTI_CHECK(subject_find(t, thread, &subject) ?: subject_check_watchable(&subject));
     if (watch_is_suspended(subject.object) == suspended)
         return suspended ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
     subject_watch(&subject)->suspension = suspended ? SUSPENSION_ON : SUSPENSION_OFF;

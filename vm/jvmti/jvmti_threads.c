@@ -129,7 +129,7 @@ JVMTI_FUNCTION(StopThread, jthread thread, jobject exception)
     JVMTI_CHECK(check_alive(t, thread));
     HANDLE_SCOPE(t);
     Handle object = handle_new(t, jni_ref(t, thread)), thrown = handle_new(t, jni_ref(t, exception));
-    JVMTI_REQUIRE(object_is_instance(*thrown, KNOWN_LOADED_CLASS("java/lang/Throwable")), INVALID_OBJECT);
+    JVMTI_REQUIRE(object_is_of_loaded(*thrown, KNOWN_LOADED_CLASS("java/lang/Throwable")), INVALID_OBJECT);
     if (thread_object_is_virtual(*object))
         return watch_is_suspended(*object) ? JVMTI_ERROR_OPAQUE_FRAME : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
     thread_stop(t, object, thrown);
@@ -203,7 +203,7 @@ JVMTI_FUNCTION(GetTopThreadGroups, jint *count, jthreadGroup **groups)
 
 static bool is_group(Thread *t, jthreadGroup group)
 {
-    return object_is_instance(jni_ref(t, group), KNOWN_LOADED_CLASS(GROUP));
+    return object_is_of_loaded(jni_ref(t, group), KNOWN_LOADED_CLASS(GROUP));
 }
 
 JVMTI_FUNCTION(GetThreadGroupInfo, jthreadGroup group, jvmtiThreadGroupInfo *info)
@@ -227,7 +227,7 @@ static void add_groups(Thread *t, Ref array, jint *count, jthreadGroup *groups)
 {
     for (int32_t i = 0; array && i < array_length(array); i++) {
         Ref group = array_get_ref(array, i);
-        if (group && !object_is_instance(group, KNOWN_LOADED_CLASS(GROUP)))
+        if (group && !object_is_of_loaded(group, KNOWN_LOADED_CLASS(GROUP)))
             group = gc_load_weak(&t->mutator,
                                  object_at(group, KNOWN_OFFSET("java/lang/ref/Reference", "referent")));
         if (group)

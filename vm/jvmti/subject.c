@@ -8,13 +8,14 @@
 #include "runtime/threads/thread_list.h"
 #include "runtime/threads/thread_view.h"
 #include "runtime/threads/virtual_monitor.h"
+#include "vm/code/passes.h"
 
 #define THREAD "java/lang/Thread"
 
 Ref subject_object(Thread *t, jthread thread)
 {
     Ref object = thread ? jni_ref(t, thread) : thread_current_object(t);
-    return object_is_instance(object, KNOWN_LOADED_CLASS(THREAD)) ? object : REF_NULL;
+    return object_is_of_loaded(object, KNOWN_LOADED_CLASS(THREAD)) ? object : REF_NULL;
 }
 
 bool thread_object_has_started(Ref thread)
@@ -67,6 +68,11 @@ void subject_release(Subject *subject)
     if (subject->holder)
         gc_world_resume(&subject->holder->mutator);
     subject->holder = NULL;
+}
+
+jvmtiError subject_check_watchable(const Subject *subject)
+{
+    return subject->continuation && !passes.debuggable ? ERROR_UNSUPPORTED_OPERATION : JVMTI_ERROR_NONE;
 }
 
 void subject_refresh(const Subject *subject)
@@ -122,7 +128,7 @@ jint subject_state(const Subject *subject)
     jint state = is_on_top               ? thread_view(subject->host).status
                  : subject->continuation ? virtual_thread_view(subject->object).status
                                          : STATUS_WAITING;
-    if (is_on_top && state == STATUS_RUNNABLE) {
+    if (is_on_top && state == STATUS_RUNNABLE && subject->host != thread_current()) {
         StackWalk walk = stack_walk_begin(subject->host);
         if (stack_walk_next(&walk) && walk.method->access & ACC_NATIVE)
             state |= JVMTI_THREAD_STATE_IN_NATIVE;

@@ -36,6 +36,8 @@ static inline Watch *subject_watch(const Subject *subject)
     return watch_of(subject->object);
 }
 
+/* Fails if a carrier would not look at its Watch. */
+MUST_USE jvmtiError subject_check_watchable(const Subject *subject);
 /* Call after changing its Watch. */
 void subject_refresh(const Subject *subject);
 /* Whether its frames are the top ones of its host. */

@@ -9,6 +9,7 @@
 #include "runtime/threads/thread_index.h"
 #include "runtime/threads/thread_list.h"
 #include "runtime/threads/virtual_monitor.h"
+#include "vm/code/passes.h"
 #include "vm/native/upcalls.h"
 
 /* Nobody polls while holding the lock. */
@@ -132,11 +133,18 @@ bool watch_follows(const Thread *thread)
            !thread_is_switching(thread);
 }
 
-/* A suspended carrier pauses only once it has put its virtual thread down. */
+/* A suspended carrier pauses only once it has put its virtual thread down. Without a debugger nothing tells
+ * of that, so there it pauses at once. */
+static Ref watched_object(const Thread *thread)
+{
+    if (!passes.debuggable)
+        return thread->object;
+    return thread->virtual_thread ?: thread_virtual_mount(thread) ? REF_NULL : thread->object;
+}
+
 void watch_refresh(Thread *thread)
 {
-    bool is_on_loan = !thread->virtual_thread && thread_virtual_mount(thread);
-    Ref object = is_on_loan ? REF_NULL : thread_current_object(thread);
+    Ref object = watched_object(thread);
     thread->watch = object ? watch_find(object) : NULL;
     thread_set_detained(thread, object && is_suspended(thread->watch, object));
     if (watch_follows(thread))

@@ -146,6 +146,11 @@ COMMAND(start_local_agent)
     return prepare_java(t) && management_agent_start_local(t);
 }
 
+COMMAND(start_debugger)
+{
+    return prepare_java(t) && agents_start_debugger(t, text);
+}
+
 /* library, option */
 COMMAND(load_agent)
 {
@@ -373,6 +378,8 @@ const Command commands[] = {
     {"VM.set_flag", "Change a manageable flag.", "Low", set_flag, &control, .parameters = {
          {"flag", PARAMETER_STRING, "Its name", true},
          {"value", PARAMETER_STRING, "Its new value"}}},
+    {"VM.start_java_debugging", "Let a debugger attach, if the jdwp agent was given onjcmd=y.", "Low",
+     start_debugger, .attach_only = true},
     {"VM.system_properties", "Print the system properties.", "Low", system_properties, &read_properties},
     {"VM.uptime", "Print how long the VM has run.", "Low", uptime,
      .parameters = {{"-date", PARAMETER_BOOLEAN, "Start with the date and time"}}},

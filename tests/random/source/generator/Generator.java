@@ -25,7 +25,7 @@ public final class Generator {
             sources.add(Files.writeString(folder.resolve("Main.java"), ProgramWriter.write(Long.parseLong(args[i]))));
         }
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        List<String> options = List.of("-d", args[0], "-proc:none", "-nowarn", "-Xlint:none");
+        List<String> options = List.of("-d", args[0], "-g", "-proc:none", "-nowarn", "-Xlint:none");
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null)) {
             for (int start = 0; start < sources.size(); start += PROGRAMS_IN_A_TASK) {
                 List<Path> some = sources.subList(start, Math.min(start + PROGRAMS_IN_A_TASK, sources.size()));

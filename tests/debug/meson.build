@@ -1,0 +1,1 @@
+shared_module('meddler', 'meddler.c', c_args: '-Wno-unused-parameter')
