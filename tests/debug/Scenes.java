@@ -267,6 +267,23 @@ public class Scenes extends Session {
         target.setValue(target.fieldByName("unloadingSeen"), vm.mirrorOf(true));
     }
 
+    private int depthOf(String method) throws Exception {
+        int depth = 0;
+        while (!thread.frame(depth).location().method().name().equals(method))
+            depth++;
+        return depth;
+    }
+
+    /** HotSpot sets a virtual thread's locals only in the top frame of one that is at an event. */
+    void virtualLocals() throws Exception {
+        runTo(probe);
+        ThreadReference virtual = thread;
+        set(2, "bonus", vm.mirrorOf(7));
+        runTo(probe);
+        thread = virtual;
+        set(depthOf("descend"), "mine", vm.mirrorOf(10_000));
+    }
+
     void virtual() throws Exception {
         runTo(probe);
         ThreadReference virtual = thread;
@@ -276,9 +293,7 @@ public class Scenes extends Session {
         say(call("describe", vm.mirrorOf(1.0), vm.mirrorOf("m")));
         runTo(probe);
         thread = virtual;
-        int top = 0;
-        while (!thread.frame(top).location().method().name().equals("descend"))
-            top++;
+        int top = depthOf("descend");
         say("parked " + (thread.status() == ThreadReference.THREAD_STATUS_WAIT) + " " + locals(top + 20));
         BreakpointRequest end = breakAt("Target", "descend end");
         for (int depth = 0; depth <= 12; depth++) {

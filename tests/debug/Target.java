@@ -282,6 +282,10 @@ public class Target {
         thread.join();
     }
 
+    static void virtualLocals() throws Exception {
+        virtual();
+    }
+
     public static void main(String[] scenes) throws Exception {
         for (String scene : scenes) {
             between();

@@ -27,13 +27,30 @@ def run_apart(context: Context, command: Command) -> Result:
     return context.run_vm([*ONLY_LOOPBACK, *command]).require_success()
 
 
+def run_scenes(context: Context, names: list[str], options: list[str]) -> Result:
+    return run_apart(context, [*context.vm, "-cp", classes(context), "Scenes", FOLDER / "Target.java",
+                               ",".join(names), *context.vm, *options])
+
+
 def scenes(context: Context, name: str, options: list[str]) -> None:
-    result = run_apart(context, [*context.vm, "-cp", classes(context), "Scenes", FOLDER / "Target.java",
-                                 ",".join(SCENES[name]), *context.vm, *options])
+    result = run_scenes(context, SCENES[name], options)
     expected = FOLDER / f"{name}.out"
     if context.record:
         expected.write_text(result.stdout)
     result.require_text(result.stdout, expected.read_text())
+
+
+def stays_optimised(context: Context) -> None:
+    """The methods that the scenes stop in have been inlined by then, with a breakpoint set elsewhere."""
+    result = run_scenes(context, ["locals", "lateBreakpoint"], ["-Xopt:hot", "-Xprint:code=Target.*"])
+    for inlined, stop in [("\n inner@", "\ninner ["), ("\n leaf@", "\nleaf [")]:
+        result.require(inlined in result.stdout.partition(stop)[0] and stop in result.stdout,
+                       f"{inlined.strip()} is in no optimised code")
+
+
+def virtual_locals(context: Context) -> None:
+    result = run_scenes(context, ["virtualLocals"], context.modes["hot"])
+    result.require_text(result.stdout, "== virtualLocals\nresult 120016\nsum 12100\nstatus 0\n")
 
 
 def jdb(context: Context, home: Path) -> None:
@@ -70,5 +87,9 @@ def tests(context: Context) -> Iterator[Test]:
     for mode in MODES[:2] if not context.on_hotspot else MODES[:1]:
         if context.release >= 21:
             yield Test(f"debug/virtual:{mode}", partial(scenes, context, "virtual", context.modes[mode]))
+    if not context.on_hotspot and context.primary:
+        yield Test("debug/stays-optimised", partial(stays_optimised, context))
+    if not context.on_hotspot and context.release >= 21:
+        yield Test("debug/virtual-locals", partial(virtual_locals, context))
     for check in [jdb, jshell, *([on_request] if context.release <= 21 else [])]:
         yield Test(f"debug/{check.__name__}", partial(in_home, context, check))
