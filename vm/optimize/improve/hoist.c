@@ -71,7 +71,8 @@ static bool tests_class_of(const Loop *loop, const Node *object)
 {
     for (Block **at = loop->graph->blocks + loop->header->order; *at; at++)
         FOR_EACH_NODE (node, loop_contains(loop->header, *at) ? (*at)->first : NULL)
-            if (node->input_count && node->inputs[0] == object && op_is_type_test(node->op))
+            if (node->input_count && node->inputs[0] == object &&
+                (op_is_type_test(node->op) || node->op == OP_guard_class))
                 return true;
     return false;
 }
