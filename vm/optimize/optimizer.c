@@ -71,11 +71,11 @@ static Code *run_passes(Graph *g, uint32_t attempts)
     finish_pass(g, "lower");
     if (!allocate_slots(g))
         return NULL;
-    if (passes.verify)
-        verify_slots(g);
     /* A pack's function runs its loops without leaving C. */
     if (passes.on[PASS_VECTOR] && !g->plan)
         vectorize_loops(g);
+    if (passes.verify)
+        verify_slots(g);
     Code *code = emit_code(g);
     if (code && passes.verify)
         verify_code(g, code);

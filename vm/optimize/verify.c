@@ -9,6 +9,7 @@
 #include "vm/decode/liveness.h"
 #include "vm/optimize/build/builder.h"
 #include "vm/optimize/optimizer.h"
+#include "vm/vector/program.h"
 
 #define AT_BLOCK_END UINT32_MAX
 
@@ -296,6 +297,81 @@ static void run_block(const Verifier *v, const Block *block, Node **slots)
     }
 }
 
+/* Vector loops. */
+
+static bool has_lanes(const VectorStep *step)
+{
+    return step->size_bytes && step->kind != STEP_LIMIT && !(step_is_linear(step) && step->spares_lanes);
+}
+
+/* The others it needs only as a start and a stride. */
+static bool reads_lanes(const VectorProgram *program, const VectorStep *step, unsigned index)
+{
+    bool is_array = index == 0 && (step_accesses_array(step) || step->kind == STEP_BOUNDS);
+    if (is_array && step->kind == STEP_GATHER)
+        return !program->steps[step->inputs[0]].is_uniform;
+    return !is_array && !step_is_linear(step) && !(index == 1 && step_walks_array(step));
+}
+
+static void verify_step(const Verifier *v, const Node *at, const VectorProgram *program, unsigned index)
+{
+    const VectorStep *steps = program->steps, *step = &steps[index];
+    check(v, !index || step_stores(step) || !step_stores(step - 1), at, "a vector step follows a store");
+    check(v, !index || !step_stores(step - 1) || step[-1].position < step->position, at,
+          "a vector loop's stores are out of order");
+    for (unsigned i = 0; i < step->input_count; i++) {
+        check(v, step->inputs[i] < index, at, "a vector step comes before its input");
+        const VectorStep *input = &steps[step->inputs[i]];
+        check(v, reads_lanes(program, step, i) ? has_lanes(input) : step_is_linear(input), at,
+              "a vector step cannot read its input");
+        check(v, !step_stores(step) || input->kind != STEP_LOAD || !input->spares_lanes, at,
+              "a vector store reads an array");
+    }
+    if (step->kind == STEP_LINK)
+        check(v,
+              step->inputs[step->bits] == index - 1 &&
+                  (step[-1].kind == STEP_LINK || (step[-1].kind == STEP_CARRIED && step[-1].bits >= index)),
+              at, "a link is in no chain");
+    if (step->kind != STEP_CARRIED)
+        return;
+    check(v,
+          step->bits < program->count && step->bits != index && !steps[step->bits].spares_lanes &&
+              steps[step->bits].size_bytes == step->size_bytes,
+          at, "a carried value has no source");
+    for (unsigned i = index + 1; i <= step->bits; i++)
+        check(v, steps[i].kind == STEP_LINK, at, "a chain is broken");
+}
+
+/* The program reads the slots that the loop starts with, and leaves each phi ready for a later round. */
+static void verify_vector_loop(const Verifier *v, const Block *entry, Node **slots)
+{
+    const VectorProgram *program = (const VectorProgram *)IMMEDIATE(entry->vector_loop, program);
+    const Block *header = entry->successors[0];
+    check(v, entry->last->op == OP_jump && header->order > entry->order && header->loop == header,
+          entry->last, "a vector loop comes before no loop");
+    enter_block(v, header, slots);
+    for (unsigned i = 0; i < program->count; i++) {
+        const VectorStep *step = &program->steps[i];
+        const Node *value = entry->vector_values[i];
+        verify_step(v, header->last, program, i);
+        if (step->kind != STEP_SLOT && !step_writes_slot(step))
+            continue;
+        check(v, step->slot < v->graph->frame_slots && slots[step->slot] == value, value,
+              "a vector step's slot does not hold its value");
+        check(v, step_writes_slot(step) == (value->block == header), value,
+              "a vector step mistakes whether its value changes");
+    }
+    for (unsigned i = 0; i < entry->vector_loop->input_count; i++)
+        check(v, slots[entry->vector_loop->fixed_inputs[i].slot], header->last,
+              "a vector loop tests an empty slot");
+    FOR_EACH_NODE (phi, header->phis) {
+        unsigned writers = 0;
+        for (unsigned i = 0; i < program->count; i++)
+            writers += step_writes_slot(&program->steps[i]) && program->steps[i].slot == phi->slot;
+        check(v, writers == 1, phi, "a vector loop does not write a phi once");
+    }
+}
+
 void verify_slots(Graph *g)
 {
     Verifier v = {g, "slots"};
@@ -312,6 +388,9 @@ void verify_slots(Graph *g)
                 memcpy(block->values ?: graph_allocate(g, 1, size_bytes), (void *)slots, size_bytes);
         }
     }
+    FOR_EACH_BLOCK (block, g)
+        if (block->vector_loop)
+            verify_vector_loop(&v, block, slots);
 }
 
 /* Finished code. */
@@ -336,6 +415,21 @@ static void verify_site(const Code *code, const Site *site)
         check_site(code, site, value->bits < limit, "a state reads outside the frame");
 }
 
+/* The next instruction stores its input before it exits, but a call's state is read too late for that. */
+static void verify_transient(const Code *code, const Liveness *maps, uint32_t index)
+{
+    const Site *site = &code->sites[index], *next = site + 1;
+    check_site(code, site, op_infos[site->op].out_offset && index + 1 < code->site_count,
+               "a transient site has no result, or no reader");
+    uint16_t slot = instruction_read(code, site).out;
+    bool is_overwritten = op_infos[next->op].out_offset && instruction_read(code, next).out == slot;
+    bool is_needed = slot_is_live(maps, maps->sites[index + 1].across, slot);
+    if (next->link && !op_has(next->op, OP_CALL))
+        is_needed = !op_has(next->op, OP_ENDS) && !is_overwritten &&
+                    slot_is_live(maps, maps->sites[index + 2].before, slot);
+    check_site(code, site, !is_needed, "a transient result is needed later");
+}
+
 void verify_code(const Graph *g, Code *code)
 {
     check_site(code, code->sites, code->frame_slots <= MAX_UNCHECKED_FRAME_SLOTS, "the frame is too large");
@@ -343,6 +437,9 @@ void verify_code(const Graph *g, Code *code)
         verify_site(code, site);
     /* A stack map names only slots that the checks above have seen read. */
     const Liveness *maps = engine_liveness(code), *source = graph_root_liveness(g);
+    for (uint32_t i = 0; i < code->site_count; i++)
+        if (code->optimized->hints[i].is_transient)
+            verify_transient(code, maps, i);
     LiveWalk given = live_slots(source, source->sites[g->entry_site].before);
     for (LiveWalk live = live_slots(maps, maps->sites[0].before); live_walk_next(&live);) {
         bool found = false;

@@ -73,6 +73,12 @@ static inline bool step_stores(const VectorStep *step)
     return step->kind >= STEP_STORE;
 }
 
+/* Whether it stands for a phi, whose slot it reads before the first strip and writes after the last. */
+static inline bool step_writes_slot(const VectorStep *step)
+{
+    return step->kind == STEP_COUNTER || (step->kind == STEP_CARRIED && !step->input_count);
+}
+
 /* Whether it reads or writes the elements of the array that is its first input. */
 static inline bool step_accesses_array(const VectorStep *step)
 {

@@ -73,8 +73,7 @@ static uint32_t work_out_start(Strip *strip, const Value *fp)
         value->stride = step->kind == STEP_COUNTER ? strip_input(strip, step, 0)->start : 0;
         if (step->kind == STEP_CONSTANT) {
             value->start = step->bits;
-        } else if (step->kind == STEP_SLOT || step->kind == STEP_COUNTER ||
-                   (step->kind == STEP_CARRIED && !step->input_count)) {
+        } else if (step->kind == STEP_SLOT || step_writes_slot(step)) {
             value->start = of_size(step, fp[step->slot].bits);
         } else if (step->kind == STEP_LINEAR && !work_out_linear(strip, step)) {
             return 0;
@@ -154,7 +153,7 @@ static void write_slots(const Strip *strip, Value *fp)
     for (unsigned i = 0; i < strip->program->count; i++) {
         const VectorStep *step = &strip->program->steps[i];
         uint64_t bits = (uint64_t)strip->values[i].start;
-        if (step->kind == STEP_COUNTER || (step->kind == STEP_CARRIED && !step->input_count))
+        if (step_writes_slot(step))
             fp[step->slot].bits = step->size_bytes == sizeof(int32_t) ? (uint32_t)bits : bits;
     }
 }

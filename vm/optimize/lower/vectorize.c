@@ -487,6 +487,9 @@ static void vectorize_loop(Graph *g, Block *header)
         return;
     IMMEDIATE(instruction, program) = (int64_t)(uintptr_t)finish_program(g, v);
     entry->vector_loop = instruction;
+    entry->vector_values = graph_allocate(g, v->count, sizeof(Node *));
+    for (unsigned i = 0; i < v->count; i++)
+        entry->vector_values[i] = v->sources[i].node;
 }
 
 void vectorize_loops(Graph *g)
