@@ -21,11 +21,13 @@ final class ArrayLoops {
     private final String count, offset, stride, matrix, cells;
     /** From 0 to the count, one way or the other. */
     private String round;
+    /** What is added to that in each round, as a rule. */
+    private int step = 1;
 
     private static void write(Body b) {
         if (!b.isRoot || b.runs > 1 || b.isRare) return;
         b.spend(8);
-        b.block("", () -> new ArrayLoops(b).loop());
+        for (int i = b.dice.between(1, 3); i > 0; i--) b.block("", () -> new ArrayLoops(b).loop());
     }
 
     private ArrayLoops(Body b) {
@@ -56,7 +58,7 @@ final class ArrayLoops {
     private void loop() {
         String heading = heading();
         Runnable loop = () -> b.block(heading, () -> {
-            for (int i = dice.between(1, 3); i > 0; i--) statement();
+            for (int i = dice.oneOf(1, 1, 2, 3); i > 0; i--) statement();
         });
         if (dice.oneIn(3)) {
             b.block("try", loop);
@@ -78,6 +80,7 @@ final class ArrayLoops {
         };
         Variable k = b.declareHidden(form == 3 ? LONG : INT, Role.COUNTER, start);
         carried.add(k);
+        if (form < 2) step = -1 - form;
         round = form == 3 ? "(int) " + k : k.name();
         return "for (; " + switch (form) {
             case 0 -> k + " > 0; " + k + "--";
@@ -97,20 +100,44 @@ final class ArrayLoops {
         Row row = dice.pick(rows);
         Type type = row.element();
         Variable variable = dice.pick(carried);
-        int choice = dice.below(variable.role() == Role.FREE ? 12 : 7);
-        if (choice < 3 || type == BOOLEAN && choice < 6) {
+        int choice = dice.below(variable.role() == Role.FREE ? 16 : 11);
+        if (choice < 3 || type == BOOLEAN && choice < 10) {
             b.line(row.name() + "[" + index() + "] = " + value(type, 2) + ";");
         } else if (choice < 5) {
             b.line(row.name() + "[" + index() + "] " + operator(type) + "= " + value(type, 1) + ";");
-        } else if (choice == 5) {
-            String before = row.name() + "[" + round + " + " + dice.between(0, 2) + "]";
-            b.line(row.name() + "[" + round + " + 1] = (" + type + ") " + chain(before, type) + ";");
-        } else if (choice == 6) {
+        } else if (choice < 7) {
+            scatter(row);
+        } else if (choice < 10) {
+            recur(row, variable);
+        } else if (choice == 10) {
             b.line("if (" + value(INT, 1) + dice.oneOf(" == ", " == ", " > 2100000000 + ") + offset + " * 31) break;");
-        } else if (choice == 7) {
+        } else if (choice == 11) {
             b.line(variable + " = " + value(variable.type(), 1) + ";");
         } else {
             b.line(variable + " = " + chain(variable.name(), variable.type()) + ";");
+        }
+    }
+
+    /** Such a store runs for many rounds at once only if nothing else touches its array, so the value is in none. */
+    private void scatter(Row row) {
+        Type type = row.element();
+        String index = dice.oneOf(round + " >> 1", round + " * " + round + " % " + count, "(" + round + " ^ 5) + " + offset);
+        b.line(row.name() + "[" + index + "] " + (dice.oneIn(2) ? "" : operator(type)) + "= (" + type + ") (" + round + " * 7 - "
+               + offset + ");");
+    }
+
+    /** Mostly, a round reads the element that the one before has written. */
+    private void recur(Row row, Variable variable) {
+        Type type = row.element();
+        String before = row.name() + "[" + round + " + " + (dice.oneIn(5) ? dice.between(0, 4) : 2 - step) + "]";
+        String target = row.name() + "[" + round + " + 2] = (" + type + ") ";
+        if (variable.role() == Role.FREE && dice.oneIn(2)) {
+            b.line(target + "(" + round + " * 3 + " + offset + ");");
+            b.line(variable + " += " + before + ";");
+        } else if (dice.oneIn(2)) {
+            b.line(target + "(" + before + " " + operator(type) + " (" + type + ") " + round + ");");
+        } else {
+            b.line(target + chain(before, type) + ";");
         }
     }
 
