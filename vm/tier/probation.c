@@ -16,7 +16,7 @@
 #define MAX_PERIOD_CALLS (1U << 17)
 /* A site that runs once in this much CPU time deserves a copy. A thread can keep only some thousands so busy.
  */
-#define BUSY_NANOS 50000.0
+#define BUSY_NANOS 250000.0
 /* The code of a loop is not timed. Its sites get copies if their heat is at most this far below the greatest.
  */
 #define LOOP_HEAT_RANGE 4

@@ -18,7 +18,7 @@ from definitions import Form, Op, read_definitions
 
 Token = tuple[str, ...]
 MIN_SHARE = 1e-6  # Of a census; rarer instructions are ignored.
-BUSY_SHARE = 4e-5  # About where a site gets a copy of its handler: see vm/tier/probation.c.
+BUSY_SHARE = 1.5e-5  # About where a site gets a copy of its handler: see vm/tier/probation.c.
 
 
 @dataclass

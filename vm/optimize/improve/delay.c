@@ -111,7 +111,7 @@ static bool study_uses(Delay *d)
             bool stores = node_family(node) == FAMILY_put_field && node->inputs[0] == d->object;
             if ((*at)->visited || (stores && !note_store(d, node)))
                 return false;
-            gains |= stores && (may_collect || *at != home);
+            gains |= stores && may_collect;
         }
     }
     return gains;

@@ -113,6 +113,14 @@ static void repeat_steps(Graph *g, Block *latch)
     }
 }
 
+/* A number that is stored may fit in an integer instruction. */
+static void give_field_its_type(Node *node)
+{
+    BasicType type = node_accesses_field(node) && node->field ? node->field->type : TYPE_VOID;
+    if ((type == TYPE_FLOAT || type == TYPE_DOUBLE) && !node_is_number(node->inputs[node->input_count - 1]))
+        node->op = op_of_family(node_family(node), type == TYPE_FLOAT ? WIDTH_F32 : WIDTH_F64);
+}
+
 static void hold_constant(Node *node)
 {
     const OpInfo *info = &op_infos[node->op];
@@ -205,6 +213,7 @@ bool lower_graph(Graph *g)
                 passes.on[PASS_FOLD])
                 simplify_first_stores(node);
         for (Node **link = &block->first; *link; link = &(*link)->next) {
+            give_field_its_type(*link);
             hold_constant(*link);
             link = place_constants(g, link);
         }
