@@ -114,6 +114,9 @@ class Passes {
         for (int i = 0; i < values.length; i += stride) bins[(int) values[i] & 3]++;
     }
 
+    // products: has "dsquare[\s\S]*dadd_product", lacks "dmul"
+    static double addsProducts(double x, double y, double z) { return x * x + y * z; }
+
     public static void main(String[] args) {
         Passes self = new Passes();
         List<Integer> list = new ArrayList<>(List.of(1, 2, 3));
@@ -134,6 +137,7 @@ class Passes {
             allocatesNothingInsideATry(i);
             castsOnlyIfTheGuardFails(list);
             readsTheRowOnce(new int[][] {TABLE}, 0, 4);
+            addsProducts(i, 2, 3);
             addsManyAtOnce(new int[4], TABLE);
             countsIntoBins(new double[4], new int[4], 1);
         }

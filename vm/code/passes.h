@@ -18,6 +18,7 @@
     X(HOIST, "hoist", "move what does not change out of loops")                                    \
     X(LOOPS, "loops", "invert loops, and copy short blocks to save jumps")                         \
     X(VECTOR, "vector", "run many rounds of a loop over arrays at once")                           \
+    X(PRODUCTS, "products", "join a floating-point product with the sum that takes it")            \
     X(OSR, "osr", "enter hot code from a running loop")                                            \
     X(ACCUMULATE, "accumulate", "pass results to the next instruction in a CPU register")          \
     X(HOLD, "hold", "keep the object whose fields are being used in a CPU register")               \

@@ -74,6 +74,8 @@ static Code *run_passes(Graph *g, uint32_t attempts)
     /* A pack's function runs its loops without leaving C. */
     if (passes.on[PASS_VECTOR] && !g->plan)
         vectorize_loops(g);
+    if (passes.on[PASS_PRODUCTS])
+        join_products(g);
     if (passes.verify)
         verify_slots(g);
     Code *code = emit_code(g);

@@ -60,6 +60,10 @@ typedef struct {
     uint8_t count;
     bool may_end_early; /* It has a STEP_TEST. */
     uint32_t bytecodes; /* In a round. Only -Xstats counts them. */
+    /* Only these two change. The loop is tried if its counter is at least this far from its limit, or this
+     * many strides; which it never is again, once it has gained less than its tries have cost. */
+    _Atomic uint32_t least_distance;
+    _Atomic int32_t gain; /* In rounds. */
     VectorStep steps[];
 } VectorProgram;
 

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const VectorProgram *program;
     uint32_t count; /* Of lanes. */
+    uint32_t rounds_done;
     bool has_widest_vectors;
     StripValue values[MAX_VECTOR_STEPS];
 } Strip;

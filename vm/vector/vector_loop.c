@@ -15,6 +15,9 @@
 /* A loop that may end early starts with this many, so that little work is wasted. */
 #define FIRST_LANES 32
 #define MIN_LANES 8
+/* What a try costs, in rounds of the ordinary loop; and how much gain or loss is remembered. */
+#define ROUNDS_FOR_A_TRY 14
+#define MAX_GAIN 20000
 
 static int64_t of_size(const VectorStep *step, uint64_t bits)
 {
@@ -175,6 +178,7 @@ static NOINLINE bool run_strips(Thread *t, Strip *strip, uint32_t rounds, uint32
         wanted = wanted < most_lanes ? wanted : most_lanes;
         strip->count = wanted = wanted < rounds ? wanted : rounds;
         run_strip(strip);
+        strip->rounds_done += strip->count;
         if (options.stats)
             stats_count_bytecodes((uint64_t)strip->count * program->bytecodes);
         rounds = strip->count == wanted ? rounds - wanted : 0;
@@ -185,17 +189,32 @@ static NOINLINE bool run_strips(Thread *t, Strip *strip, uint32_t rounds, uint32
     return must_poll && !passes.debuggable;
 }
 
+/* Threads that race here only lose a little of the count. */
+static void count_gain(VectorProgram *program, uint32_t rounds_done)
+{
+    int64_t before = atomic_load_explicit(&program->gain, memory_order_relaxed);
+    int64_t gain = before + rounds_done - ROUNDS_FOR_A_TRY;
+    if (gain < -MAX_GAIN)
+        atomic_store_explicit(&program->least_distance, UINT32_MAX, memory_order_relaxed);
+    else if (gain < before || before < MAX_GAIN)
+        atomic_store_explicit(&program->gain, gain < MAX_GAIN ? (int32_t)gain : MAX_GAIN,
+                              memory_order_relaxed);
+}
+
 /* The frames of code that has been dropped must come to their exits. */
-bool vector_loop_run(Thread *t, const VectorProgram *program)
+bool vector_loop_run(Thread *t, VectorProgram *program)
 {
     Strip strip;
     strip.program = program;
+    strip.rounds_done = 0;
     uint32_t rounds = work_out_start(&strip, t->java_stack.fp);
     if (rounds >= MIN_VECTOR_ROUNDS)
         rounds = accesses_rounds(&strip, rounds);
     uint32_t most_lanes = rounds >= MIN_VECTOR_ROUNDS ? accesses_lanes(&strip, rounds) : 0;
     bool has_room =
         (uintptr_t)__builtin_frame_address(0) > t->native_stack.limit + program->count * LANES_BYTES;
-    return most_lanes >= MIN_LANES && has_room && !code_at(t->pc)->optimized->dropped &&
-           run_strips(t, &strip, rounds, most_lanes);
+    bool must_poll = most_lanes >= MIN_LANES && has_room && !code_at(t->pc)->optimized->dropped &&
+                     run_strips(t, &strip, rounds, most_lanes);
+    count_gain(program, strip.rounds_done);
+    return must_poll;
 }

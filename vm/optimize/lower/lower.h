@@ -9,4 +9,6 @@ bool lower_graph(Graph *g);
 bool allocate_slots(Graph *g);
 /* Sets Block.vector_loop in the blocks that lead into loops which a VectorProgram can run. */
 void vectorize_loops(Graph *g);
+/* Makes one instruction of a floating-point product and the sum that takes it. */
+void join_products(Graph *g);
 Code *emit_code(Graph *g);

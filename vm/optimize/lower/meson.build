@@ -3,6 +3,7 @@ vm_sources += files(
   'layout.c',
   'loop_body.c',
   'lower.c',
+  'products.c',
   'shares.c',
   'slots.c',
   'vectorize.c',

@@ -413,7 +413,7 @@ static void add_all_steps(Vectorizer *v)
         add_step(v, (Operand){body->nodes[stores[i].position].node}, stores[i]);
 }
 
-static const VectorProgram *finish_program(Graph *g, const Vectorizer *v)
+static VectorProgram *finish_program(Graph *g, const Vectorizer *v)
 {
     VectorProgram *program = graph_allocate_lasting(g, sizeof *program + v->count * sizeof(VectorStep));
     program->bytecodes = v->body.bytecodes;
@@ -439,7 +439,7 @@ static void set_limit(Instruction *instruction, const VectorStep *limit)
 
 /* Gives the instruction a counter that a slot or a number limits. Without one, it always tries the program.
  * Returns whether the loop has any counter. */
-static bool choose_instruction(const Vectorizer *v, Instruction *instruction, bool *is_counted)
+static bool choose_instruction(const Vectorizer *v, Instruction *instruction, uint32_t *least_distance)
 {
     const VectorStep *counter = NULL, *limit = NULL;
     for (const VectorStep *step = v->steps; step < v->steps + v->count && !limit; step++) {
@@ -459,10 +459,9 @@ static bool choose_instruction(const Vectorizer *v, Instruction *instruction, bo
                                  0,
                                  1U + is_strided,
                                  {{counter->slot}, {stride->slot}}};
-    if (limit && !is_strided)
-        IMMEDIATE(instruction, least) = (uint16_t)llabs((int32_t)stride->bits) * MIN_VECTOR_ROUNDS;
+    uint32_t unit = is_strided ? 1 : (uint16_t)llabs((int32_t)stride->bits);
+    *least_distance = limit ? unit * MIN_VECTOR_ROUNDS : 0;
     set_limit(instruction, limit ?: &(VectorStep){STEP_CONSTANT});
-    *is_counted = limit;
     return true;
 }
 
@@ -478,14 +477,17 @@ static void vectorize_loop(Graph *g, Block *header)
         return;
     add_all_steps(v);
     Instruction *instruction = graph_allocate(g, 1, sizeof *instruction);
-    bool is_counted;
-    if (v->failed || !choose_instruction(v, instruction, &is_counted))
+    uint32_t least_distance;
+    if (v->failed || !choose_instruction(v, instruction, &least_distance))
         return;
+    bool is_counted = least_distance;
     for (unsigned i = 0; i < v->count; i++)
         is_counted &= v->steps[i].kind != STEP_TEST;
     if (!is_counted && !passes.hot && rounds < MIN_OTHER_ROUNDS)
         return;
-    IMMEDIATE(instruction, program) = (int64_t)(uintptr_t)finish_program(g, v);
+    VectorProgram *program = finish_program(g, v);
+    program->least_distance = least_distance;
+    IMMEDIATE(instruction, program) = (int64_t)(uintptr_t)program;
     entry->vector_loop = instruction;
     entry->vector_values = graph_allocate(g, v->count, sizeof(Node *));
     for (unsigned i = 0; i < v->count; i++)
