@@ -11,7 +11,7 @@
  *   LOAD, STORE         Access a primitive field.
  *   LOAD_REF, STORE_REF The collector's barriers.
  *   RAW_...             Access memory that may lie outside the heap.
- *   JUMP, ENTER, RETURN Control: a branch, which polls; a call; a return.
+ *   JUMP, ENTER, RETURN Control: a branch, which polls unless its form is lean; a call; a return.
  *
  * A body has `t`, `heap` and its operands, and in its rare parts `pc` and `fp`. HERE is its own address. */
 #pragma once

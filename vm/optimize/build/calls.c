@@ -19,6 +19,9 @@
 #define MAX_OPTIMIZED_CALLEE_SITES 70
 #define GRAPH_SIZE_FOR_LARGE 350
 #define GRAPH_SIZE_FOR_SMALL 1200
+/* The three limits for large callees are this much higher in code for a pack. Threaded code loses more by its
+ * size than it gains. */
+#define PACK_ALLOWANCE 1.4F
 #define MAX_GRAPH_SIZE 5000
 #define MAX_DEPTH 12
 #define MAX_FORCED_DEPTH 40
@@ -86,7 +89,8 @@ static bool inlining_pays(const Builder *b, const Code *code, float frequency)
         return activations(frame, code) < 4;
     if (code->catches && site_has_learnt(frame->code, b->site, SITE_CALLEE_CATCHES))
         return false;
-    uint32_t size = size_that_ran(code, LARGE_SIZE);
+    float allowance = b->graph->plan ? PACK_ALLOWANCE : 1;
+    uint32_t large_size = (uint32_t)(LARGE_SIZE * allowance), size = size_that_ran(code, large_size);
     if (activations(frame, code) > (size <= SMALL_SIZE))
         return false;
     if (size <= TRIVIAL_SIZE)
@@ -94,11 +98,13 @@ static bool inlining_pays(const Builder *b, const Code *code, float frequency)
     if (b->graph->is_packed && b->graph->is_packed(method, ANY_SITE))
         return false;
     const Code *best = code_at(method_area_at(method_entry(method)));
-    if (frame->depth >= MAX_DEPTH || (best->optimized && best->site_count > MAX_OPTIMIZED_CALLEE_SITES))
+    if (frame->depth >= MAX_DEPTH ||
+        (best->optimized && (float)best->site_count > MAX_OPTIMIZED_CALLEE_SITES * allowance))
         return false;
     frequency /= (float)hot_count(OP_count_entry);
     return (size <= SMALL_SIZE && frequency >= SMALL_FREQUENCY && b->size < GRAPH_SIZE_FOR_SMALL) ||
-           (size <= LARGE_SIZE && frequency >= LARGE_FREQUENCY && b->size < GRAPH_SIZE_FOR_LARGE);
+           (size <= large_size && frequency >= LARGE_FREQUENCY &&
+            (float)b->size < GRAPH_SIZE_FOR_LARGE * allowance);
 }
 
 static bool should_inline(const Builder *b, Method *method, float frequency)
