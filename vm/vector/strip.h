@@ -35,8 +35,8 @@ uint32_t rounds_within(const StripValue *value, int64_t min, int64_t max);
 /* Each of these runs one step. Those that can fail return the number of lanes before the first that does. */
 
 /* kernels.c */
-void strip_fill(Strip *strip, const VectorStep *linear);
-uint32_t strip_compute(Strip *strip, const VectorStep *map_or_test);
+void strip_fill(Strip *strip, const VectorStep *step);        /* A linear value. */
+uint32_t strip_compute(Strip *strip, const VectorStep *step); /* A map or a test. */
 
 /* chains.c */
 uint32_t strip_run_links(Strip *strip, const VectorStep *carried, unsigned link_count);

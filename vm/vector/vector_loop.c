@@ -94,6 +94,8 @@ static int64_t read_lane(const VectorStep *step, const void *lanes, size_t lane)
                                                : ((const int64_t *)lanes)[lane];
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): work_out_start has given each step its start. */
+
 /* Its lanes are those of the step that it comes from, moved on by one. */
 static uint32_t carry(Strip *strip, const VectorStep *step)
 {
@@ -160,6 +162,8 @@ static void write_slots(const Strip *strip, Value *fp)
             fp[step->slot].bits = step->size_bytes == sizeof(int32_t) ? (uint32_t)bits : bits;
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
 
 static NOINLINE bool run_strips(Thread *t, Strip *strip, uint32_t rounds, uint32_t most_lanes)
 {

@@ -1,4 +1,4 @@
-"""Writes the C that surrounds an instruction's body: in a handler, in its complete form and as a function of its inputs."""
+"""Writes the C around an instruction's body: in a handler, in its complete form and as a function of its inputs."""
 
 import re
 

@@ -84,7 +84,8 @@ def trie_rows(ops: dict[str, Op], handlers: dict[Sequence, int]) -> list[str]:
         last, handler = (0, None) if isinstance(node, str) else (form_number(node[-1]), handlers.get(node))
         rows.append(f"{{{last}, {len(nodes)}, {len(children[node])}, "
                     f"{'NO_HANDLER' if handler is None else handler}}},\n")
-        nodes += sorted(children[node], key=lambda child: form_number(child[-1]))
+        followers = sorted(children[node], key=lambda child: form_number(child[-1]))
+        nodes += followers
     return rows
 
 

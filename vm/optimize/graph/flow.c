@@ -67,11 +67,10 @@ static void absorb_successor(Block *block)
     Block *successor = block->successors[0];
     FOR_EACH_NODE (node, successor->first)
         node->block = block;
-    Node **link = &block->first;
-    while (*link != block->last)
-        link = &(*link)->next;
-    *link = successor->first;
+    Node *jump = block->last;
+    jump->next = successor->first;
     block->last = successor->last;
+    block_remove(jump);
     block->irreducible |= successor->irreducible;
     block->keys = successor->keys;
     block->bytecodes += successor->bytecodes;

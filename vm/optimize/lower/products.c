@@ -19,7 +19,8 @@ static Op joined_op(const Node *product, const Node *next)
 static void join_product(Graph *g, Node *before, Node *product, Op op)
 {
     Node *sum = product->next, *other = sum->inputs[sum->inputs[0] == product];
-    if (before == other && other->last_use == product->last_use && !bit_test(sum->block->live_out, other->id))
+    if (before && before == other && other->last_use == product->last_use &&
+        !bit_test(sum->block->live_out, other->id))
         other->is_transient = true;
     sum->op = op;
     sum->input_count = 3;

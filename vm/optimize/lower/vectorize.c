@@ -299,7 +299,7 @@ static unsigned value_of(Vectorizer *v, Operand operand, unsigned size_bytes)
                           .bits = operand.number};
     if (node && node_is_constant(node))
         return fail(v);
-    if (loop_body_is_invariant(&v->body, operand)) {
+    if (!node || loop_body_is_invariant(&v->body, operand)) {
         uniform.kind = node ? STEP_SLOT : STEP_CONSTANT;
         uniform.slot = node ? node->slot : 0;
         return add_step(v, operand, uniform);
