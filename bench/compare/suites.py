@@ -238,14 +238,14 @@ def mechanisms(plan: Plan) -> None:
     plan.machine.report.add(table)
 
 
-def passes(plan: Plan) -> None:
+def passes(plan: Plan, suite: str = "passes", scale: int = 1) -> None:
     vms = [plan.vms[0], *without_passes(plan.machine, plan.vms[0], ["all"])]
     plan = replace(plan, to_pack=None)
-    comparisons = plan.compare(workload_jobs(plan, BENCH / "workloads", "passes"), vms, plan.runs)
+    comparisons = plan.compare(workload_jobs(plan, BENCH / "workloads", suite, scale), vms, plan.runs)
     if not comparisons:
         return
-    table = Table("passes", "Time with a pass turned off, over the time with all passes on.",
-                  ["Option", *(each.program for each in comparisons), "Geometric mean"])
+    table = Table(suite, f"Time with a pass turned off, over the time with all passes on, at scale {scale}: medians of "
+                  f"{plan.runs}.", ["Option", *(each.program for each in comparisons), "Geometric mean"])
     for column, vm in enumerate(vms[1:], 1):
         ratios = ratios_of(comparisons, column, median_time(1)).values()
         table.add(vm.name.split()[-1], [*(ratio_cell(each, column, median_time(1), True) for each in comparisons),
@@ -253,6 +253,10 @@ def passes(plan: Plan) -> None:
     explain_noise(table, comparisons)
     plan.machine.report.comparisons += comparisons
     plan.machine.report.add(table)
+
+
+def long_passes(plan: Plan) -> None:
+    passes(replace(plan, warmups=0), "long-passes", plan.long_scale)
 
 
 def native_results(plan: Plan, build: Path) -> Iterator[Comparison]:
@@ -285,8 +289,10 @@ def native(plan: Plan) -> None:
         report.add(table)
 
 
-LONG_SUITES = {"long": "workloads", "long-others": "others"}
+LONG_SUITES: dict[str, Callable[[Plan], None]] = {
+    "long": partial(long_runs, suite="long", folder="workloads"),
+    "long-others": partial(long_runs, suite="long-others", folder="others"),
+    "long-passes": long_passes}
 SUITES: dict[str, Callable[[Plan], None]] = {
-    **{suite: partial(workloads, suite=suite) for suite in ("workloads", "others", "small")},
-    **{suite: partial(long_runs, suite=suite, folder=folder) for suite, folder in LONG_SUITES.items()},
+    **{suite: partial(workloads, suite=suite) for suite in ("workloads", "others", "small")}, **LONG_SUITES,
     "startup": startup, "mechanisms": mechanisms, "passes": passes, "native": native}

@@ -8,6 +8,7 @@ import java.sql.Statement;
 /** HSQLDB fills indexed tables in transactions, then joins and groups them: trees, comparators and decimals. */
 public final class HsqldbShop {
     private static final int PRODUCTS = 300;
+    private static final int MONTHS = 12;
 
     public static void main(String[] args) throws SQLException {
         Inputs in = new Inputs(26);
@@ -22,7 +23,11 @@ public final class HsqldbShop {
                             + ".95, 0)");
             }
             database.setAutoCommit(false);
-            for (int round = 12 * Inputs.scale(args); round > 0; round--) {
+            for (int round = 0; round < MONTHS * Inputs.scale(args); round++) {
+                if (round > 0 && round % MONTHS == 0) { // Or the work would grow with the square of the scale.
+                    sql.execute("delete from sale");
+                    database.commit();
+                }
                 sell(database, in);
                 try (ResultSet report = sql.executeQuery("""
                         select buyer, sum(units * price) total, count(distinct name) from sale
