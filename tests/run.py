@@ -1,6 +1,7 @@
 """Runs Weft's tests in parallel. tests/README.md describes them."""
 import argparse
 import os
+import subprocess
 import sys
 import textwrap
 import time
@@ -54,7 +55,7 @@ def execute(test: Test) -> tuple[str, str]:
         test.run()
     except Skipped as reason:
         verdict, detail = "skip", str(reason)
-    except (Failure, OSError) as problem:
+    except (Failure, OSError, subprocess.CalledProcessError) as problem:
         verdict, detail = "FAIL", str(problem)
     heading = f"{verdict:4} {test.name} ({time.monotonic() - start:.1f} s)"
     return verdict, f"{heading}\n{textwrap.indent(detail, '     ')}".rstrip()

@@ -20,7 +20,7 @@ Functions = dict[str, list[str]]
 
 
 def objdump(context: Context, engine: str, *options: str) -> str:
-    library: Path = context.build / ("libengine_wide.a" if engine == "wide" else f"vm/run/libengine_{engine}.a")
+    library: Path = context.build / f"vm/run/libengine_{engine}.a"
     return subprocess.run(["objdump", *options, library], check=True, capture_output=True, text=True).stdout
 
 
