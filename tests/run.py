@@ -1,10 +1,10 @@
 """Runs Weft's tests in parallel. tests/README.md describes them."""
 import argparse
 import os
-import subprocess
 import sys
 import textwrap
 import time
+import traceback
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
@@ -55,8 +55,10 @@ def execute(test: Test) -> tuple[str, str]:
         test.run()
     except Skipped as reason:
         verdict, detail = "skip", str(reason)
-    except (Failure, OSError, subprocess.CalledProcessError) as problem:
+    except (Failure, OSError) as problem:
         verdict, detail = "FAIL", str(problem)
+    except Exception:
+        verdict, detail = "FAIL", traceback.format_exc()
     heading = f"{verdict:4} {test.name} ({time.monotonic() - start:.1f} s)"
     return verdict, f"{heading}\n{textwrap.indent(detail, '     ')}".rstrip()
 

@@ -114,6 +114,7 @@ struct Block {
     bool placed, skipped; /* In the layout; left out of it because it only jumps on. */
     uint32_t label;
     const Instruction *vector_loop; /* To run at its end, once the phis have their values; or null. */
+    const Node *vector_place;       /* Where in the source a trace or a profile shows it. */
     const Node **vector_values;     /* What each step of its program stands for. Only a check needs them. */
     uint64_t *live_in, *live_out;
     union { /* Scratch for a pass. */

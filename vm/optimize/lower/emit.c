@@ -71,15 +71,21 @@ static void account_for_sites(Emitter *e)
     }
 }
 
+/* A node with no place in the source has that of the one before. */
+static void take_place_of(Emitter *e, const Node *node)
+{
+    if (node->scope) {
+        e->scope = node->scope;
+        e->assembler.bci = node->bci;
+    }
+}
+
 static Instruction prepare(Emitter *e, const Node *node)
 {
     account_for_sites(e);
     e->hint.is_transient = node->is_transient;
     e->note.hides_constant = node->is_private;
-    if (node->scope) {
-        e->scope = node->scope;
-        e->assembler.bci = node->bci;
-    }
+    take_place_of(e, node);
     e->assembler.link = node->state ? e->optimized->states.count : 0;
     if (node->state)
         VECTOR_PUSH(&e->optimized->states, describe_state(e->graph, node->state));
@@ -129,6 +135,8 @@ static void emit_vector_loop(Emitter *e, const Block *from)
     Assembler *a = &e->assembler;
     if (!a->sites.count || op_has(a->sites.items[a->sites.count - 1].op, OP_EMPTY))
         assembler_emit(a, &(Instruction){OP_nop});
+    account_for_sites(e);
+    take_place_of(e, from->vector_place);
     assembler_emit(a, from->vector_loop);
 }
 

@@ -465,6 +465,24 @@ static bool choose_instruction(const Vectorizer *v, Instruction *instruction, ui
     return true;
 }
 
+static unsigned depth_of(const Node *node)
+{
+    unsigned depth = 0;
+    for (const Scope *scope = node->scope; scope; scope = scope->caller)
+        depth++;
+    return depth ?: UINT32_MAX;
+}
+
+/* The first that belongs to the loop's own method, and not to one that it has inlined. */
+static const Node *first_own_node(const LoopBody *body)
+{
+    const Node *first = body->header->last;
+    for (const BodyNode *each = body->nodes + body->count; each-- > body->nodes;)
+        if (depth_of(each->node) <= depth_of(first))
+            first = each->node;
+    return first;
+}
+
 static void vectorize_loop(Graph *g, Block *header)
 {
     Block *entry = header->dominator;
@@ -489,6 +507,7 @@ static void vectorize_loop(Graph *g, Block *header)
     program->least_distance = least_distance;
     IMMEDIATE(instruction, program) = (int64_t)(uintptr_t)program;
     entry->vector_loop = instruction;
+    entry->vector_place = first_own_node(&v->body);
     entry->vector_values = graph_allocate(g, v->count, sizeof(Node *));
     for (unsigned i = 0; i < v->count; i++)
         entry->vector_values[i] = v->sources[i].node;
