@@ -186,7 +186,9 @@ static NOINLINE bool run_strips(Thread *t, Strip *strip, uint32_t rounds, uint32
         if (options.stats)
             stats_count_bytecodes((uint64_t)strip->count * program->bytecodes);
         rounds = strip->count == wanted ? rounds - wanted : 0;
-        must_poll = rounds && !atomic_load_explicit(&t->mutator.poll_limit, memory_order_relaxed);
+        /* After the last strip too, so that a profile has this time here. Only after progress, since a poll
+         * starts the loop again. */
+        must_poll = strip->count && !atomic_load_explicit(&t->mutator.poll_limit, memory_order_relaxed);
     }
     write_slots(strip, t->java_stack.fp);
     /* A debugger can read a frame only at the polls of the ordinary loop. */
