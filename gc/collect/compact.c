@@ -230,6 +230,8 @@ static void plan_region(Ref region, RefList *old)
         keep_in_place(region, old);
         return;
     }
+    for (uint32_t word = 0; word < REGION_WORDS; word += BLOCK_WORDS)
+        heap_prefetch_words(region + word, bits_of_block(gc_heap.marks, region + word));
     for (uint32_t word = 0; word < REGION_WORDS; word += BLOCK_WORDS) {
         uint64_t starts = bits_of_block(gc_heap.marks, region + word);
         if (starts)

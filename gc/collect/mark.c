@@ -6,7 +6,6 @@
 #include "gc/memory/layout.h"
 
 #define SLICE_SLOTS 512U
-#define CACHE_LINE_WORDS 8U
 /* Tasks wait this long between the prefetch of their object and its scan. See MarkScattered in bench/gc. */
 #define PREFETCH_DEPTH 16U
 /* The clock is read after this many objects, or their worth in slices and cards. */
@@ -94,21 +93,61 @@ static NOINLINE int scan_slice(Marker *marker, Ref ref, uint32_t number)
     return 1 + (int)count / 4;
 }
 
-static ALWAYS_INLINE int scan_object(Marker *marker, Ref ref)
+/* Returns a bit for each object of its own block that `ref` points to, and leaves those to the caller. They
+ * have its age and its name, so such a slot needs neither healing nor a card. */
+static ALWAYS_INLINE uint64_t scan_fields(Marker *marker, Ref ref, const GcLayout *layout)
 {
+    uint64_t neighbours = 0;
     void *object = gc_address(ref);
-    const GcLayout *layout = layout_of(object);
     count_live(marker, ref, layout_words(layout, object));
     if (unlikely(layout->owner) && heap_is_traced(layout->owner))
         shade(marker, layout->owner);
-    for (unsigned i = 0; i < layout->run_count; i++)
-        trace_slots(marker, layout_slot(object, layout->runs[i].offset_bytes), layout->runs[i].count);
+    for (unsigned i = 0; i < layout->run_count; i++) {
+        RefSlot *slot = layout_slot(object, layout->runs[i].offset_bytes);
+        for (RefSlot *end = slot + layout->runs[i].count; slot < end; slot++) {
+            Ref target = gc_load_unhealed(slot);
+            if ((target ^ ref) < BLOCK_WORDS)
+                neighbours |= bit_mask(target);
+            else if (target)
+                trace_slots(marker, slot, 1);
+        }
+    }
+    return neighbours;
+}
+
+/* Objects that were made together point to each other, and share a word of marks. Setting a mark costs more
+ * than a scan, so these are scanned first and then marked all at once. If another thread marks one meanwhile,
+ * it is scanned twice, which only overstates what is live. */
+static ALWAYS_INLINE int scan_neighbours(Marker *marker, Ref block, uint64_t reached)
+{
+    uint64_t seen = bits_of_block(gc_heap.marks, block), scanned = 0;
+    for (uint64_t left; (left = reached & ~seen);) {
+        Ref ref = block + (Ref)__builtin_ctzll(left);
+        const GcLayout *layout = layout_of(gc_address(ref));
+        seen |= bit_mask(ref);
+        if (unlikely(layout->kind > GC_PRIMITIVE_ARRAY)) {
+            shade(marker, ref);
+            continue;
+        }
+        scanned |= bit_mask(ref);
+        reached |= scan_fields(marker, ref, layout);
+    }
+    if (scanned)
+        atomic_fetch_or_explicit(bit_word(gc_heap.marks, block), scanned, memory_order_release);
+    return __builtin_popcountll(scanned);
+}
+
+static ALWAYS_INLINE int scan_object(Marker *marker, Ref ref)
+{
+    const GcLayout *layout = layout_of(gc_address(ref));
+    uint64_t neighbours = scan_fields(marker, ref, layout);
+    int cost = 1 + (neighbours ? scan_neighbours(marker, ref - ref % BLOCK_WORDS, neighbours) : 0);
     if (layout->kind <= GC_PRIMITIVE_ARRAY)
-        return 1;
+        return cost;
     if (!layout_has_referent(layout))
-        return scan_slice(marker, ref, 0);
+        return cost + scan_slice(marker, ref, 0);
     scan_referent(marker, ref);
-    return 1;
+    return cost;
 }
 
 /* Cards. A referent found through one is kept: the reference object is old, so it is not this cycle's. */
@@ -163,11 +202,7 @@ static void prefetch_headers(Ref block)
     Ref entering = object_before(block);
     if (entering)
         __builtin_prefetch(gc_address(entering));
-    uint64_t starts = bits_of_block(gc_heap.marks, block);
-    for (uint32_t word = 0; word < BLOCK_WORDS; word += CACHE_LINE_WORDS) {
-        if (starts >> word & ((1U << CACHE_LINE_WORDS) - 1))
-            __builtin_prefetch(gc_address(block + word));
-    }
+    heap_prefetch_words(block, bits_of_block(gc_heap.marks, block));
 }
 
 /* The states that count in this cycle. Written before its first card task is queued. */
@@ -217,6 +252,15 @@ static ALWAYS_INLINE int perform(Marker *marker, Task task)
     return task.kind == TASK_SLICE ? scan_slice(marker, task.ref, task.number) : scan_cards(marker, task);
 }
 
+/* All of it and its marks, since nothing tells yet where an object's neighbours are. */
+static ALWAYS_INLINE void prefetch_block(Ref block)
+{
+#pragma GCC unroll 8
+    for (uint32_t word = 0; word < BLOCK_WORDS; word += CACHE_LINE_WORDS)
+        __builtin_prefetch((uint64_t *)gc_address(block) + word);
+    __builtin_prefetch(bit_word(gc_heap.marks, block), 1);
+}
+
 /* Works until the deadline or until no task is to be had, and gives the marker back. */
 static void run(Marker *marker, uint64_t deadline_nanos)
 {
@@ -225,7 +269,7 @@ static void run(Marker *marker, uint64_t deadline_nanos)
     for (int budget = CLOCK_INTERVAL;;) {
         while (tail - head < PREFETCH_DEPTH && marker->count) {
             Task task = marker->stack[--marker->count];
-            __builtin_prefetch(gc_address(task.ref));
+            prefetch_block(task.ref - task.ref % BLOCK_WORDS);
             waiting[tail++ % PREFETCH_DEPTH] = task;
         }
         if (unlikely(head == tail)) {

@@ -177,7 +177,8 @@ uint32_t work_take_live_words(Ref region)
         words += marker->live_words[region_number(region)];
         marker->live_words[region_number(region)] = 0;
     }
-    /* An object that was first found finalizable and then reachable is counted twice. */
+    /* An object is counted twice if two threads scanned it, or it was found finalizable and then reachable.
+     */
     return (uint32_t)gc_min(words, REGION_WORDS);
 }
 

@@ -143,6 +143,29 @@ void forward_flip(void)
     flipped_round++;
 }
 
+static ALWAYS_INLINE void for_each_block(Forwarding *forwarding, void (*visit)(Forwarding *, uint32_t number))
+{
+    for (uint32_t i = 0; i < COUNT_OF(forwarding->occupied); i++) {
+        for (uint64_t bits = forwarding->occupied[i]; bits; bits &= bits - 1)
+            visit(forwarding, i * 64 + (uint32_t)__builtin_ctzll(bits));
+    }
+}
+
+/* The atomic operations of each copy would otherwise make the cache misses wait for each other. */
+static ALWAYS_INLINE void prefetch_block(Forwarding *forwarding, uint32_t number)
+{
+    const BlockRecord *record = &forwarding->blocks[number];
+    heap_prefetch_words(forwarding->source + number * BLOCK_WORDS, record->live_words);
+    for (uint32_t word = 0; word < (uint32_t)__builtin_popcountll(record->live_words);
+         word += CACHE_LINE_WORDS)
+        __builtin_prefetch(gc_address(record->destination + word), 1);
+}
+
+static ALWAYS_INLINE void copy_block(Forwarding *forwarding, uint32_t number)
+{
+    copied_block(forwarding, number);
+}
+
 void forward_evacuate(Forwarding *forwarding)
 {
     assert(forwarding->round <= flipped_round);
@@ -152,10 +175,8 @@ void forward_evacuate(Forwarding *forwarding)
         set_moved(source, false);
         return;
     }
-    for (uint32_t i = 0; i < COUNT_OF(forwarding->occupied); i++) {
-        for (uint64_t bits = forwarding->occupied[i]; bits; bits &= bits - 1)
-            copied_block(forwarding, i * 64 + (uint32_t)__builtin_ctzll(bits));
-    }
+    for_each_block(forwarding, prefetch_block);
+    for_each_block(forwarding, copy_block);
     region_clear_marks(source);
     region_free(source ^ REF_NAME_BIT);
 }

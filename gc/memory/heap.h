@@ -13,6 +13,7 @@
 #define FIRST_WORD ((size_t)1 << (GC_WIDE_REFS ? 32 : GC_REGION_NAME_SHIFT))
 /* A block is what one card, one word of mark bits and one forwarding record cover. */
 #define BLOCK_WORDS 64U
+#define CACHE_LINE_WORDS 8U
 #define REGION_BLOCKS (REGION_WORDS / BLOCK_WORDS)
 /* Anything longer is a large object, so no two of those start in the same granule. */
 #define GRANULE_WORDS 4096U
@@ -161,6 +162,16 @@ static inline bool bit_claim(BitWord *bitmap, Ref ref)
 static inline void bits_clear_block(BitWord *bitmap, Ref ref)
 {
     atomic_store_explicit(bit_word(bitmap, ref), 0, memory_order_relaxed);
+}
+
+/* Starts to fetch the words of `block` that have a bit in `words`, so that their cache misses overlap. */
+static inline void heap_prefetch_words(Ref block, uint64_t words)
+{
+    while (words) {
+        uint32_t line = (uint32_t)__builtin_ctzll(words) / CACHE_LINE_WORDS * CACHE_LINE_WORDS;
+        __builtin_prefetch(gc_address(block + line));
+        words &= ~((((uint64_t)1 << CACHE_LINE_WORDS) - 1) << line);
+    }
 }
 
 /* Whether the cycle under way decides the fate of `ref`, which is current. */
