@@ -6,5 +6,6 @@ runtime_sources += files(
   'thread_index.c',
   'thread_list.c',
   'thread_view.c',
+  'turns.c',
   'virtual_monitor.c',
 )

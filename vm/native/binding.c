@@ -16,6 +16,7 @@
 #include "vm/code/upcalls.h"
 #include "vm/native/env.h"
 #include "vm/native/prefixes.h"
+#include "vm/native/socket_reads.h"
 #include "vm/native/upcalls.h"
 
 static void *libjava;
@@ -179,6 +180,7 @@ void *binding_find_function(Thread *t, Method *method)
     if (wrapper && !search_all(t, wrapper, &function))
         return NULL;
     if (function) {
+        function = socket_reads_wrap(method, function);
         binding_set_function(method, function);
         return function;
     }

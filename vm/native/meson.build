@@ -8,5 +8,6 @@ vm_sources += files(
   'native_call.c',
   'native_frame.c',
   'prefixes.c',
+  'socket_reads.c',
   'unimplemented.c',
 )
