@@ -12,6 +12,18 @@ if jdk == ''
   jdk = fs.parent(fs.parent(run_command('realpath', find_program('javac').full_path(), check: true).stdout().strip()))
 endif
 
+# Each CPU's folder has the same headers, which are included by their names alone: see docs/platforms.md.
+cpu_folder = 'cpu' / host_machine.cpu_family()
+if not fs.is_dir(cpu_folder)
+  error('Weft has not been ported to', host_machine.cpu_family())
+endif
+subdir(cpu_folder)
+cpu_tools = files(cpu_folder / 'tools.ini')
+is_clang = cc.get_id() == 'clang'
+if is_clang and cc.version().version_compare('<19') and get_option('b_sanitize') == 'none'
+  error('Weft needs Clang 19 or later, or GCC')
+endif
+
 add_project_arguments(
   '-D_GNU_SOURCE', '-DWEFT_VERSION="@0@"'.format(meson.project_version()),
   '-fvisibility=hidden', '-fno-plt',
@@ -19,8 +31,10 @@ add_project_arguments(
   '-ffp-contract=off',    # Java rounds after every operation.
   '-fno-math-errno',
   '-ftls-model=initial-exec', # The few thread-local words fit in what the C library keeps for opened libraries.
-  cc.get_supported_arguments('-mpopcnt'), # Forwarding a reference counts bits.
+  '-fsigned-char',
+  cpu_flags, '-I' + meson.current_source_dir() / cpu_folder,
   '-Wshadow', '-Wno-missing-field-initializers', '-Wno-format-zero-length',
+  is_clang ? '-Wno-gnu-variable-sized-type-not-at-end' : [],
   '-isystem', jdk / 'include', '-isystem', jdk / 'include/linux',
   language: ['c', 'cpp'])
 
@@ -31,7 +45,7 @@ system_libraries = [dependency('threads'), dependency('dl'), cc.find_library('m'
 # libzip is opened at its first use, so only its header and the name of its version are needed here.
 libzip = dependency('libzip', method: 'pkg-config')
 system_libraries += libzip.partial_dependency(compile_args: true)
-libzip_headers = run_command('objdump', '-p', libzip.get_variable('libdir') / 'libzip.so', check: true).stdout()
+libzip_headers = run_command(find_program('objdump'), '-p', libzip.get_variable('libdir') / 'libzip.so', check: true).stdout()
 libzip_soname = libzip_headers.split('SONAME')[1].split()[0]
 # So is libcrypto, whose header has its version.
 system_libraries += dependency('libcrypto', version: '>=3.0').partial_dependency(compile_args: true)
@@ -48,7 +62,7 @@ vm_install_dir = get_option('libdir') / 'weft'
 
 vm_with_doors = custom_target('doors', input: vm_library, output: 'vm_with_doors.o',
                               command: [python, '-B', files('vm/boot/doors.py'), '@INPUT@', '@OUTPUT@',
-                                        host_machine.cpu_family(), find_program('nm'), find_program('objcopy'),
+                                        cpu_tools, find_program('nm'), find_program('objcopy'),
                                         cc.cmd_array()])
 as_vm = {'dependencies': [system_libraries, c_heap], 'link_language': 'c', 'link_depends': 'vm/exports.map',
          'link_args': ['-Wl,--version-script=' + meson.current_source_dir() / 'vm/exports.map',
@@ -75,8 +89,9 @@ weft = executable('weft', launcher_sources, manual[1], include_directories: root
 # It finds `weft` beside itself.
 custom_target('weft-pack', output: 'weft-pack', build_by_default: true,
               command: [python, '-B', files('vm/pack/builder/bundle.py'), '@OUTPUT@', user_python, libjvm,
-                        '@SOURCE_ROOT@', '@BUILD_ROOT@', definitions],
-              depend_files: pack_builder_sources,
+                        '@SOURCE_ROOT@', '@BUILD_ROOT@', cpu_tools, is_clang ? cc.cmd_array()[-1] : 'gcc',
+                        definitions],
+              depend_files: [pack_builder_sources, cpu_folder / 'cpu_pack.h'],
               install: true, install_dir: vm_install_dir, install_mode: 'rwxr-xr-x')
 
 subdir('packaging')

@@ -10,6 +10,7 @@
 
 #include <assert.h>
 
+#include "cpu_order.h"
 #include "gc/compiler.h"
 #include "gc/mutator.h"
 #include "gc/ref.h"
@@ -33,11 +34,17 @@ bool gc_is_heap_slot(const RefSlot *slot);
 /* Whether it lies in memory that was handed out since marking last began. */
 bool gc_is_fresh_slot(const RefSlot *slot);
 
-/* The halves of gc_load, for the engine, which keeps every slow path out of line. The acquire pairs with the
+/* The halves of gc_load, for the engine, which keeps every slow path out of line. The load pairs with the
  * release of a store or a heal, so that the object is seen with its header, or with its copy complete. */
 static ALWAYS_INLINE Ref gc_load_unhealed(RefSlot *slot)
 {
-    return atomic_load_explicit(&slot->bits, memory_order_acquire);
+    return atomic_load(&slot->bits);
+}
+
+/* For Java's plain loads. It orders only what is reached through the result. */
+static ALWAYS_INLINE Ref gc_load_plain_unhealed(RefSlot *slot)
+{
+    return CPU_LOAD_LIGHT(Ref, slot);
 }
 
 static ALWAYS_INLINE bool gc_is_stale_in(const uint8_t *base, Ref ref)
@@ -46,7 +53,7 @@ static ALWAYS_INLINE bool gc_is_stale_in(const uint8_t *base, Ref ref)
                            __ATOMIC_RELAXED);
 }
 
-/* For heap slots and strong global roots. An acquire. */
+/* For heap slots and strong global roots. Sequentially consistent. */
 static ALWAYS_INLINE Ref gc_load_in(const uint8_t *base, RefSlot *slot)
 {
     Ref ref = gc_load_unhealed(slot);

@@ -11,6 +11,12 @@
 #define EXPORT __attribute__((visibility("default")))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+#ifdef __clang__
+#define COMPILER_NAME "clang " __clang_version__
+#else
+#define COMPILER_NAME "gcc " __VERSION__
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 /* `alignment` is a power of two. */
 #define ALIGN_UP(value, alignment) (((value) + ((alignment)-1)) & ~(__typeof__((value) + 0))((alignment)-1))

@@ -1,4 +1,4 @@
-runtime_sources = []
+runtime_sources = cpu_runtime_sources
 subdir('base')
 subdir('classes')
 subdir('frames')

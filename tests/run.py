@@ -1,6 +1,7 @@
 """Runs Weft's tests in parallel. tests/README.md describes them."""
 import argparse
 import os
+import platform
 import sys
 import textwrap
 import time
@@ -10,9 +11,10 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from runner import (comparing, contract, crashes, debugging, engines, estimates, flags, home, images, installation,
-                    jdks, observe, operating, pack_files, packs, process, profiling, programs, random_methods,
-                    random_source, recordings, servers, sharing, structure, tools, translate, units, wide)
-from runner.core import ROOT, Context, Failure, Skipped, Test
+                    jdks, observe, operating, pack_files, packs, process, profiling, programs,
+                    random_methods, random_source, recordings, servers, sharing, structure, tools, translate, units,
+                    wide)
+from runner.core import ROOT, Context, Failure, Skipped, Test, facts_of
 
 SUITES = [structure, engines, observe, units, translate, process, flags, crashes, home, installation, servers,
           estimates, comparing, tools, profiling, programs, random_methods, random_source, packs, pack_files, sharing,
@@ -42,7 +44,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--seeds", type=seed_range, metavar="A-B", help="of random methods and programs (default: a few of each)")
     add("--all-packs", action="store_true", help="run every program of java/core from a pack (default: a share)")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="tests to run at once")
-    add("--timeout", type=float, metavar="S", help="for one process (default: 180, or 900 with --sanitize)")
+    add("--timeout", type=float, metavar="S", help="for one process (default: 180, or 900 if sanitized or emulated)")
     add("--build", type=Path, default=ROOT / "build", metavar="FOLDER", help="test this build as it is")
     return parser.parse_intermixed_args()
 
@@ -67,13 +69,15 @@ def contexts_for(arguments: argparse.Namespace) -> tuple[list[Context], list[int
     """Returns a context for each JDK to test on, oldest first, and the releases that were not found."""
     default = jdks.default_home()
     wanted = arguments.jdk or jdks.supported_releases()
-    found = {release: jdks.find(release) for release in wanted}
-    missing = [release for release, jdk in found.items() if not jdk]
+    cpu = facts_of(arguments.build)["cpu"]
+    found = {release: (jdks.find(release, cpu), jdks.find(release)) for release in wanted}
+    missing = [release for release, homes in found.items() if not all(homes)]
+    is_slow = arguments.sanitize or cpu != platform.machine()
     if missing and (arguments.jdk or missing == wanted):
         sys.exit(f"no JDK {missing[0]} was found; add its home to WEFT_TEST_JDKS")
-    contexts = [Context(jdk, arguments.build.resolve(), arguments.hotspot or arguments.record, arguments.record,
-                        arguments.seeds, arguments.timeout or (900 if arguments.sanitize else 180))
-                for jdk in found.values() if jdk]
+    contexts = [Context(jdk, tools, arguments.build.resolve(), arguments.hotspot or arguments.record, arguments.record,
+                        arguments.seeds, arguments.timeout or (900 if is_slow else 180))
+                for jdk, tools in found.values() if jdk and tools]
     for context in contexts:
         context.primary = context.jdk == default
         context.all_packs = arguments.all_packs

@@ -1,4 +1,4 @@
-vm_sources = []
+vm_sources = cpu_vm_sources
 subdir('pack')
 subdir('inspect')
 subdir('jdk')

@@ -60,7 +60,10 @@ Ref gc_compare_exchange(Mutator *m, RefSlot *slot, Ref expected, Ref value)
 
 static ALWAYS_INLINE void copy_slot(const uint8_t *base, RefSlot *to, RefSlot *from)
 {
-    atomic_store_explicit(&to->bits, gc_load_in(base, from), memory_order_release);
+    Ref ref = gc_load_plain_unhealed(from);
+    if (unlikely(gc_is_stale_in(base, ref)))
+        ref = gc_load_slow(from, ref);
+    atomic_store_explicit(&to->bits, ref, memory_order_release);
 }
 
 typedef Ref RefVector __attribute__((vector_size(16), aligned(sizeof(Ref))));

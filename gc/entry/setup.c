@@ -6,6 +6,22 @@
 #define ADDRESSABLE_BYTES ((size_t)REF_NAME_BIT * WORD_BYTES)
 #define SMALLEST_HEAP_BYTES (2 * MB)
 
+static bool reserve(size_t usable_bytes)
+{
+    return heap_reserve(
+        gc_min(HEAP_START_BYTES + ALIGN_UP(usable_bytes, HEAP_COMMIT_ALIGNMENT), ADDRESSABLE_BYTES));
+}
+
+/* Spare addresses keep long runs available to large objects, which are costly to move. A wide heap may have
+ * to do with fewer, as some systems give a process only 512 GB. Then it has as many as the largest narrow
+ * one. */
+static bool reserve_addresses(const GcConfig *config)
+{
+    if (config->range_bytes)
+        return reserve(config->range_bytes);
+    return reserve(4 * config->max_bytes) || (GC_WIDE_REFS && reserve(config->max_bytes / 3 * 4));
+}
+
 const char *gc_init(const GcConfig *config)
 {
     if (config->max_bytes > GC_MAX_HEAP_BYTES)
@@ -16,9 +32,7 @@ const char *gc_init(const GcConfig *config)
         return "the maximum heap size is under 2 MB";
     if (config->min_bytes > config->max_bytes)
         return "the initial heap size is larger than the maximum heap size";
-    /* Spare addresses keep long runs available to large objects, which are costly to move. */
-    size_t usable_bytes = ALIGN_UP(config->range_bytes ?: 4 * config->max_bytes, HEAP_COMMIT_ALIGNMENT);
-    if (!heap_reserve(gc_min(HEAP_START_BYTES + usable_bytes, ADDRESSABLE_BYTES)))
+    if (!reserve_addresses(config))
         return "the system refused the address space for the heap";
     gc_heap.config = *config;
     gc_heap.config.processors = config->processors ? config->processors : 1;

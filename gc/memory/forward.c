@@ -1,5 +1,6 @@
 #include "gc/memory/forward.h"
 
+#include "cpu_order.h"
 #include "gc/memory/card.h"
 #include "gc/memory/layout.h"
 #include "gc/memory/region.h"
@@ -8,7 +9,7 @@
 #include <string.h>
 
 #define PINS_CANDIDATE 0x80000000U
-#define SPINS_BEFORE_SLEEP 2000
+#define SPINS_BEFORE_SLEEP 64
 
 static Forwarding *_Atomic by_name[GC_MOVED_BYTES];
 static VECTOR(Forwarding *) unretired; /* The collector's. */
@@ -60,8 +61,10 @@ static COLD void await_copy(BlockRecord *record)
 {
     /* Pairs with the release in copy_or_await. */
     for (int spins = 0; atomic_load_explicit(&record->state, memory_order_acquire) != BLOCK_COPIED; spins++) {
-        if (spins < SPINS_BEFORE_SLEEP)
+        if (spins < SPINS_BEFORE_SLEEP) {
+            cpu_relax();
             continue;
+        }
         uint32_t copying = BLOCK_COPYING;
         atomic_compare_exchange_strong(&record->state, &copying, BLOCK_COPYING_AWAITED);
         gc_futex_wait(&record->state, BLOCK_COPYING_AWAITED);

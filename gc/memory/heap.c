@@ -6,6 +6,7 @@
 #include <assert.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 uint8_t *gc_heap_base;
 Heap gc_heap = {
@@ -21,9 +22,11 @@ static void *carve(uint8_t **cursor, size_t size_bytes)
     return start;
 }
 
+/* A table's part may start inside a page, if pages are large. */
 static bool commit(void *start, size_t size_bytes)
 {
-    return mprotect(start, size_bytes, PROT_READ | PROT_WRITE) == 0;
+    size_t before_bytes = (uintptr_t)start % (size_t)getpagesize();
+    return mprotect((uint8_t *)start - before_bytes, before_bytes + size_bytes, PROT_READ | PROT_WRITE) == 0;
 }
 
 /* One reservation holds the side tables and, after them, the heap. It has no access, so the kernel neither

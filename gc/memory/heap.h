@@ -18,7 +18,7 @@
 /* Anything longer is a large object, so no two of those start in the same granule. */
 #define GRANULE_WORDS 4096U
 #define SMALL_LIMIT_BYTES (GRANULE_WORDS * WORD_BYTES)
-/* A huge page, and what one page of cards covers. */
+/* A huge page, and what 4 KB of cards cover. */
 #define HEAP_COMMIT_ALIGNMENT (2 * MB)
 #define HEAP_START_BYTES (FIRST_WORD * WORD_BYTES / HEAP_COMMIT_ALIGNMENT * HEAP_COMMIT_ALIGNMENT)
 #define POISON_BYTE 0xdb

@@ -6,34 +6,10 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "cpu_features.h"
+
 /* Beyond the first-level cache, the string instructions are faster than vectors. */
 #define MIN_STRING_BYTES 32768
-
-#ifdef __x86_64__
-#include <sys/platform/x86.h>
-#define NEEDS(feature) __attribute__((target(feature)))
-#define CPU_HAS(feature) CPU_FEATURE_ACTIVE(feature)
-
-/* The string instructions move whole units of the width that they name. False if they would be slow. */
-static bool move_as_string(uint8_t *to, const uint8_t *from, size_t size_bytes)
-{
-    if (!CPU_HAS(ERMS) || (to < from + size_bytes && from < to + size_bytes))
-        return false;
-    int shift = __builtin_ctzll((uintptr_t)to | (uintptr_t)from | size_bytes | 8);
-    size_t count = size_bytes >> shift;
-    if (shift == 3)
-        __asm__ volatile("rep movsq" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
-    else if (shift == 2)
-        __asm__ volatile("rep movsl" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
-    else
-        __asm__ volatile("rep movsw" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
-    return true;
-}
-#else
-#define NEEDS(feature)
-#define CPU_HAS(feature) 0
-#define move_as_string(to, from, size_bytes) false
-#endif
 
 typedef uint16_t Bytes2 __attribute__((aligned(1)));
 typedef uint32_t Bytes4 __attribute__((aligned(1)));
@@ -100,24 +76,23 @@ typedef uint64_t Bytes64 __attribute__((vector_size(64), aligned(1)));
     }
 
 MOVE_LONG(move_by_16, Bytes16, )
-MOVE_LONG(move_by_32, Bytes32, NEEDS("avx2"))
-MOVE_LONG(move_by_64, Bytes64, NEEDS("avx512f"))
+MOVE_LONG(move_by_32, Bytes32, CPU_VECTORS_32)
+MOVE_LONG(move_by_64, Bytes64, CPU_VECTORS_64)
 
 typedef void Mover(uint8_t *to, const uint8_t *from, size_t size_bytes);
 
 static Mover choose_and_move;
 static Mover *_Atomic move_long = choose_and_move;
 
-/* Processors from before VBMI2 lower their clock for 64-byte vectors. */
 static void choose_and_move(uint8_t *to, const uint8_t *from, size_t size_bytes)
 {
-    move_long = CPU_HAS(AVX512_VBMI2) ? move_by_64 : CPU_HAS(AVX2) ? move_by_32 : move_by_16;
+    move_long = CPU_HAS_VECTORS_64() ? move_by_64 : CPU_HAS_VECTORS_32() ? move_by_32 : move_by_16;
     move_long(to, from, size_bytes);
 }
 
 static void move_very_long(uint8_t *to, const uint8_t *from, size_t size_bytes)
 {
-    if (!move_as_string(to, from, size_bytes))
+    if (!cpu_move_as_string(to, from, size_bytes))
         move_long(to, from, size_bytes);
 }
 

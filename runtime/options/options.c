@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cpu_names.h"
 #include "gc/gc.h"
 #include "runtime/base/embedder.h"
 #include "runtime/base/machine.h"
@@ -291,7 +292,8 @@ static const char *print_flags_only(__attribute__((unused)) const char *value,
 static const char *print_version_only(__attribute__((unused)) const char *value,
                                       __attribute__((unused)) void *target)
 {
-    embedder_print(stdout, VM_NAME " (" WEFT_VERSION ") for linux-amd64, built with gcc " __VERSION__ "\n");
+    embedder_print(stdout,
+                   VM_NAME " (" WEFT_VERSION ") for linux-" CPU_JAVA_NAME ", built with " COMPILER_NAME "\n");
     options.skip_program = true;
     return NULL;
 }

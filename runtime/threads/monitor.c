@@ -14,6 +14,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "cpu_order.h"
 #include "gc/gc.h"
 #include "runtime/objects/exception.h"
 #include "runtime/options/options.h"
@@ -25,9 +26,9 @@
 #include "runtime/threads/thread_events.h"
 #include "runtime/upcalls.h"
 
-/* In rounds of an empty loop. Together they cost less than sleeping and being woken. */
-#define FIRST_SPIN_DELAY 512
-#define LAST_SPIN_DELAY 8192
+/* In calls of cpu_relax. Together they cost less than sleeping and being woken. */
+#define FIRST_SPIN_DELAY 8
+#define LAST_SPIN_DELAY 128
 
 static uint32_t status_word(Ref object)
 {
@@ -65,7 +66,7 @@ static bool spin_to_acquire(Ref object, LockState state)
         if (delay > LAST_SPIN_DELAY || options.processors == 1)
             return false;
         for (unsigned i = 0; i < delay; i++)
-            atomic_signal_fence(memory_order_seq_cst);
+            cpu_relax();
     }
     return true;
 }

@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "cpu_order.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/known.h"
 #include "runtime/objects/object.h"
@@ -37,7 +38,7 @@ static bool watch_for_change(ThreadLife *life, _Atomic uint32_t *word, uint32_t 
         life->unwatched_waits -= life->unwatched_waits > 0;
         return false;
     }
-    for (int64_t end = monotonic_nanos() + WATCH_NANOS; monotonic_nanos() < end;)
+    for (int64_t end = monotonic_nanos() + WATCH_NANOS; monotonic_nanos() < end; cpu_relax())
         if (atomic_load(word) != expected) {
             life->watch_penalty /= 2;
             return true;

@@ -3,6 +3,7 @@ import difflib
 import hashlib
 import json
 import os
+import platform
 import re
 import shlex
 import shutil
@@ -95,23 +96,33 @@ def release_of(jdk: Path) -> int:
     return int(version[1]) if version else 0
 
 
+def facts_of(build: Path) -> dict[str, str]:
+    return json.loads((build / "packaging/facts.json").read_text())
+
+
 class Context:
     """The tests' view of one build on one JDK."""
 
-    def __init__(self, jdk: Path, build: Path, on_hotspot: bool, record: bool, seeds: Optional[range],
-                 timeout_s: float) -> None:
+    def __init__(self, jdk: Path, tools: Path, build: Path, on_hotspot: bool, record: bool,
+                 seeds: Optional[range], timeout_s: float) -> None:
+        """`tools` is the JDK that compiles for the tests and is their oracle: `jdk`, unless that is emulated."""
         self.build, self.on_hotspot, self.record, self.seeds, self.timeout_s = \
             build, on_hotspot, record, seeds, timeout_s
         self.jdk, self.release = jdk, release_of(jdk)
         self.primary = True  # Else what the primary JDK has run in every mode needs only the default one.
         self.all_packs = False
-        self.java = self.jdk / "bin/java"
-        self.vm: Command = [self.java, "-Xint"] if on_hotspot else [build / "weft"]
+        self.java, self.javac = tools / "bin/java", tools / "bin/javac"
+        self.vm: Command = [jdk / "bin/java", "-Xint"] if on_hotspot else [build / "weft"]
         self.libjvm = (self.jdk / "lib/server" if on_hotspot else build) / "libjvm.so"
-        options = json.loads((build / "meson-info/intro-buildoptions.json").read_text())
-        self.sanitized = any(option["name"] == "b_sanitize" and option["value"] != "none" for option in options)
-        self.engines: list[str] = next(option["value"] for option in options if option["name"] == "engines")
-        self.has_wide: bool = next(option["value"] for option in options if option["name"] == "wide")
+        options = {option["name"]: option["value"]
+                   for option in json.loads((build / "meson-info/intro-buildoptions.json").read_text())}
+        self.sanitized = options["b_sanitize"] != "none"
+        self.has_assertions = options["b_ndebug"] != "true"
+        self.has_wide, self.has_fused = options["wide"], options["superinstructions"]
+        facts = facts_of(build)
+        self.cpu, self.objdump, self.engines = facts["cpu"], facts["objdump"], facts["engines"].split()
+        self.compiler = facts["compiler"]
+        self.emulated = self.cpu != platform.machine()
         other_engines = {name: [f"-Xdispatch:{name}"] for name in self.engines[1:]}
         self.modes = {"default": []} if on_hotspot else MODES | other_engines
         self._cache = build / "test-cache" / str(self.release)
@@ -190,7 +201,7 @@ class Context:
 
     def compile(self, name: str, sources: list[Path]) -> Path:
         return self.cached(name, sources, lambda out: self.run(
-            [self.jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-g", "-cp", ASM, "-d", out, *sources]
+            [self.javac, "-J-XX:TieredStopAtLevel=1", "-g", "-cp", ASM, "-d", out, *sources]
         ).require_success())
 
 

@@ -21,7 +21,7 @@ Functions = dict[str, list[str]]
 
 def objdump(context: Context, engine: str, *options: str) -> str:
     library: Path = context.build / f"vm/run/libengine_{engine}.a"
-    return subprocess.run(["objdump", *options, library], check=True, capture_output=True, text=True).stdout
+    return subprocess.run([context.objdump, *options, library], check=True, capture_output=True, text=True).stdout
 
 
 def disassemble(context: Context, engine: str) -> Functions:

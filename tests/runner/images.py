@@ -55,7 +55,7 @@ def jlink(context: Context, folder: Path) -> None:
     line = f"Weft 64-Bit Server VM|{image}|{image}/bin/java|"
     result.require_text(result.stdout + result.stderr, f"{line}a b\n{line}\n")
     require_lines(run_alone(context, image, [image / "bin/keytool", "-J-XshowSettings:vm", "-help"]), "Using VM: Weft")
-    needed = re.findall(r"NEEDED +(\S+)", context.run(["objdump", "-p", image / "lib/server/libjvm.so"]).stdout)
+    needed = re.findall(r"NEEDED +(\S+)", context.run([context.objdump, "-p", image / "lib/server/libjvm.so"]).stdout)
     require(context.sanitized or all(re.match(r"(lib[cm]|ld-.*)\.so", name) for name in needed), f"it needs {needed}")
 
 

@@ -1,5 +1,6 @@
 """Finds the JDKs to test on."""
 import os
+import platform
 import re
 import shutil
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Iterator, Optional
 from .core import ROOT, release_of
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+ELF_MACHINES = {"x86_64": 62, "aarch64": 183}
 PLACES = [(CACHE, "weft/jdk-*/lib/jvm"), (Path("/usr/lib/jvm"), "*"), (Path.home(), ".sdkman/candidates/java/*")]
 
 
@@ -29,6 +31,11 @@ def candidates() -> Iterator[Path]:
         yield from sorted(folder.glob(pattern))
 
 
-def find(release: int) -> Optional[Path]:
+def is_for(home: Path, cpu: str) -> bool:
+    with open(home / "bin/javac", "rb") as file:
+        return file.read(20)[18:] == ELF_MACHINES[cpu].to_bytes(2, "little")
+
+
+def find(release: int, cpu: str = platform.machine()) -> Optional[Path]:
     return next((home.resolve() for home in candidates()
-                 if (home / "bin/javac").exists() and release_of(home) == release), None)
+                 if (home / "bin/javac").exists() and release_of(home) == release and is_for(home, cpu)), None)

@@ -106,7 +106,7 @@ def example_of(context: Context, page: Path) -> tuple[Path, list[str]]:
     def compile_source(folder: Path) -> None:
         source = folder / f"{arguments[-1]}.java"
         source.write_text(re.findall(r"```java\n(.*?)```", text, re.S)[0])
-        context.run([context.jdk / "bin/javac", source]).require_success()
+        context.run([context.javac, source]).require_success()
 
     return context.cached(page.stem, [page], compile_source), arguments
 

@@ -218,7 +218,7 @@ def jmh_classes(context: Context, folder: Path) -> None:
     }
     for name, text in sources.items():
         (folder / f"{name}.java").write_text(text)
-    context.run([context.jdk / "bin/javac", "-J" + QUICK[0], "-d", folder, *folder.glob("*.java")]).require_success()
+    context.run([context.javac, "-J" + QUICK[0], "-d", folder, *folder.glob("*.java")]).require_success()
     for options, mode in [([], "FORCE_ON"), (["-Djmh.compilerhints.mode=FORCE_OFF"], "FORCE_OFF")]:
         result = context.run_vm([*context.vm, "-Xopt:hot", *options, "-cp", folder, "Bench"]).require_success()
         result.require_text(result.stdout, f"true {mode}")

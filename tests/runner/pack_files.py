@@ -18,6 +18,7 @@ from .process import require_refusal
 from .tools import QUICK, require, require_lines
 
 LABEL = re.compile(rb"(weft-pack of build )(\w+) (\d)")
+LOWEST_LEVELS = {"x86_64": "x86-64-v2", "aarch64": "armv8-a"}
 STALE_RECORD = b"weft-record 0123\nwhatever that build wrote\nend\n"
 
 
@@ -76,7 +77,8 @@ def stale_record(context: Context, folder: Path) -> None:
     (folder / "stale").write_bytes(STALE_RECORD)
     require_refusal(weft_pack(context, "-o", folder / "pack", folder / "stale"), f"{folder}/stale", "-Xrecord")
     require_files(folder, "stale")
-    result = weft_pack(context, "--cpu", "x86-64-v2", "-o", folder / "pack", folder / "stale", good_record(context))
+    result = weft_pack(context, "--cpu", LOWEST_LEVELS[context.cpu], "-o", folder / "pack", folder / "stale",
+                       good_record(context))
     result.require_success().require(result.stderr.count("stale") == 1, "expected a warning of one line")
     require_lines(result, "warning: .*stale.*another build.*-Xrecord", "compiled 1 of")
     run_packed(folder / "pack", running(context, "Serving"), [r"Serving\.work"])
@@ -117,7 +119,7 @@ def failures_keep_the_old_pack(context: Context, folder: Path) -> None:
 
 def nothing_hot(context: Context, folder: Path) -> None:
     """Also names the compiler and the pack by relative paths."""
-    (folder / "cc").write_text('#!/bin/sh\nexec gcc "$@"\n')
+    (folder / "cc").write_text(f'#!/bin/sh\nexec {os.environ.get("CC", "gcc")} "$@"\n')
     (folder / "cc").chmod(0o755)
     context.run([context.build / "weft-pack", "--size", "1", "-o", "pack", "--", "-version"], {"CC": "./cc"},
                 str(folder)).require_success()

@@ -24,7 +24,7 @@ PROGRAMS = {
 def classes(context: Context) -> Path:
     sources = sorted(TESTS.glob("servers/*.java"))
     return context.cached("servers", sources, lambda out: context.run(
-        [context.jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-cp", JARS, "-d", out, *sources]
+        [context.javac, "-J-XX:TieredStopAtLevel=1", "-proc:none", "-cp", JARS, "-d", out, *sources]
     ).require_success())
 
 

@@ -56,7 +56,7 @@ def require_lines(result: Result, *patterns: str) -> None:
 def classes(context: Context) -> Path:
     sources = sorted(SOURCES.glob("*.java"))
     return context.cached("tools", sources, lambda out: context.run(
-        [context.jdk / "bin/javac", "-J" + QUICK[0], "-g", "-source", "17", "-target", "17",
+        [context.javac, "-J" + QUICK[0], "-g", "-source", "17", "-target", "17",
          "-cp", f"{ASM}:{HEAP_READER}", "-d", out, *sources]).require_success())
 
 
@@ -362,7 +362,7 @@ def mockito(context: Context, folder: Path) -> None:
     jars = ":".join(map(str, MOCKITO))
     source = SOURCES / "mocking/Mocking.java"
     compiled = context.cached("mocking", [source], lambda out: context.run(
-        [context.jdk / "bin/javac", *(f"-J{option}" for option in QUICK), "--release", "17", "-cp", jars, "-d", out,
+        [context.javac, *(f"-J{option}" for option in QUICK), "--release", "17", "-cp", jars, "-d", out,
          source]).require_success())
     (folder / "mockito-extensions").mkdir()
     (folder / "mockito-extensions/org.mockito.plugins.MockMaker").write_text("mock-maker-inline")

@@ -1,20 +1,14 @@
 """Makes one object of the VM's archive, with a door in front of each exported function. See wide.h.
 
-Usage: doors.py ARCHIVE OUTPUT CPU NM OBJCOPY COMPILER...
+Usage: doors.py ARCHIVE OUTPUT TOOLS.ini NM OBJCOPY COMPILER...
 """
 
 import re
 import subprocess
 import sys
 import tempfile
+from configparser import RawConfigParser
 from pathlib import Path
-
-# A door keeps every argument and the return address, so one fits any signature.
-DOORS = {
-    "x86_64": "mov door_targets+{offset}(%rip), %r11\ntest %r11, %r11\njz own_{name}\njmp *%r11",
-    "aarch64": "adrp x16, door_targets+{offset}\nldr x16, [x16, :lo12:door_targets+{offset}]\n"
-               "cbz x16, 1f\nbr x16\n1: b own_{name}",
-}
 
 
 def assembly(names: list[str], door: str) -> str:
@@ -31,12 +25,14 @@ def assembly(names: list[str], door: str) -> str:
 
 
 def main() -> None:
-    archive, output, cpu, nm, objcopy, *compiler = sys.argv[1:]
+    archive, output, tools, nm, objcopy, *compiler = sys.argv[1:]
+    cpu = RawConfigParser()
+    cpu.read(tools, "utf-8")
     symbols = subprocess.run([nm, "--defined-only", archive], check=True, capture_output=True, text=True).stdout
     names = sorted(re.findall(r" T ((?:JNI|JVM|jio)_\w+)$", symbols, re.M))  # As in vm/exports.map.
     with tempfile.TemporaryDirectory() as folder:
         own, doors = Path(folder, "own.o"), Path(folder, "doors.s")
-        doors.write_text(assembly(names, DOORS[cpu]), "utf-8")
+        doors.write_text(assembly(names, cpu["assembly"]["door"]), "utf-8")
         combine = [*compiler, "-r", "-nostdlib", "-Wl,--build-id=none"]
         subprocess.run([*combine, "-Wl,--whole-archive", archive, "-o", own], check=True)
         subprocess.run([objcopy, *(f"--redefine-sym={name}=own_{name}" for name in names), own], check=True)

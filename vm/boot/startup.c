@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cpu_order.h"
 #include "gc/gc.h"
 #include "loader/load/boot_classes.h"
 #include "loader/registry/module_graph.h"
@@ -39,6 +40,8 @@
 
 static const char *create_memory(void)
 {
+    if (!cpu_can_publish_to_all())
+        return "The system call membarrier is missing or forbidden. It needs Linux 4.14 or later";
     if (!method_area_init())
         return "Cannot reserve address space for the method area";
     return gc_init(&(GcConfig){.min_bytes = options.min_heap_bytes,

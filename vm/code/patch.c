@@ -1,5 +1,6 @@
 #include "vm/code/patch.h"
 
+#include "cpu_order.h"
 #include "runtime/classes/bytecode.h"
 #include "vm/code/sequence.h"
 
@@ -15,6 +16,7 @@ bool site_is_resolved(const Code *code, const Site *site)
 void site_publish_locked(const uint8_t *pc, Op op)
 {
     uint32_t cell = cell_at(pc);
+    cpu_publish_to_all();
     cell_publish(pc,
                  op_cell(cell == op_cell(OP_watch_unresolved) || cell == op_cell(OP_watch) ? OP_watch : op));
 }

@@ -54,7 +54,8 @@ static inline uint32_t op_cell(Op op)
     return handler_cell(op_infos[op].handler);
 }
 
-/* Operands are written first. Pairs with the acquire in each dispatch. */
+/* A dispatch is no acquire. So if the new handler reads operands that have changed since other threads could
+ * first run this code, cpu_publish_to_all has come between that change and this. */
 static inline void cell_publish(const uint8_t *pc, uint32_t cell)
 {
     __atomic_store_n((uint32_t *)pc, cell, __ATOMIC_RELEASE);

@@ -1,4 +1,5 @@
 /* JNI: reading and writing fields. A reference travels as a jobject in a Value's `bits`. */
+#include "cpu_order.h"
 #include "runtime/objects/known.h"
 #include "vm/jni/jni_functions.h"
 #include "vm/native/location.h"
@@ -24,6 +25,13 @@ static void fence_if_volatile(const Field *field)
         atomic_thread_fence(memory_order_seq_cst);
 }
 
+/* Comes before the plain load of a primitive field. */
+static ALWAYS_INLINE void order_if_volatile(const Field *field)
+{
+    if (field->access & ACC_VOLATILE)
+        cpu_await_volatile_stores();
+}
+
 static NOINLINE Value get_field(JNIEnv *env, jobject target, jfieldID id)
 {
     JNI_ENTER_THROWING(env);
@@ -33,6 +41,7 @@ static NOINLINE Value get_field(JNIEnv *env, jobject target, jfieldID id)
         return (Value){0};
     if (field->type == TYPE_REF)
         return (Value){.bits = (uintptr_t)jni_local(t, load_ref(t, base, field->offset))};
+    order_if_volatile(field);
     Value value = object_get(base, field->offset, field->type);
     if (field->access & ACC_VOLATILE) /* Pairs with a volatile write, by Java or by JNI. */
         atomic_thread_fence(memory_order_acquire);
@@ -59,12 +68,13 @@ static void set_field(JNIEnv *env, jobject target, jfieldID id, Value value)
         return (Type)get_field(env, target, id).member;          \
     }
 
-/* The fence in jni_peek_held is all that reading a volatile field needs. Aligned, so that the fast path lies
+/* The fence in jni_peek_held serves as a volatile read's acquire. Aligned, so that the fast path lies
  * in one cache line. */
 #define DEFINE_PEEKING_GETTER(name, Type, member)                                                    \
     __attribute__((aligned(64))) Type jni_Get##name(JNIEnv *env, jobject target, jfieldID id)        \
     {                                                                                                \
         if (jni_is_local(target)) {                                                                  \
+            order_if_volatile((const Field *)id);                                                    \
             Type value = OBJECT_FIELD(volatile Type, jni_peek(target), ((const Field *)id)->offset); \
             if (jni_peek_held(env))                                                                  \
                 return value;                                                                        \

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cpu_names.h"
 #include "runtime/objects/release.h"
 #include "vm/launcher/files.h"
 #include "vm/launcher/home.h"
@@ -57,10 +58,11 @@ static void require_convertible(const char *folder)
     LAUNCHER_FREE char *server = launcher_format("%s/lib/server", folder);
     Contents contents = files_read(library);
     bool fits =
-        contents.length > sizeof(Elf64_Ehdr) && ((Elf64_Ehdr *)contents.bytes)->e_machine == EM_X86_64;
+        contents.length > sizeof(Elf64_Ehdr) && ((Elf64_Ehdr *)contents.bytes)->e_machine == CPU_ELF_MACHINE;
     free(contents.bytes);
     if (!fits || !files_exist(server))
-        launcher_fail("%s still runs HotSpot: Weft replaces only the server VM of Linux on x86-64", folder);
+        launcher_fail("%s still runs HotSpot: Weft replaces only the server VM of Linux on " CPU_NAME,
+                      folder);
 }
 
 /* A build may have a second library beside the first, for the largest heaps. */

@@ -1,28 +1,16 @@
-/* Calling a C function whose signature is known only at run time. This and c_call.c hold all that vm/native
- * knows about the processor's calling convention. */
+/* Calling a C function whose signature is known only at run time. */
 #pragma once
 
 #include <ffi.h>
 
+#include "cpu_convention.h"
 #include "gc/compiler.h"
 #include "runtime/classes/value.h"
 
-/* Both conventions fill the integer and the floating-point registers independently, keep a narrow value in
- * the low bits, and let a callee ignore registers that it has no parameter for. */
-#if defined(__x86_64__)
-#define C_INTEGER_REGISTERS 6
-#define C_EACH_INTEGER(X) X(0), X(1), X(2), X(3), X(4), X(5)
-#elif defined(__aarch64__)
-#define C_INTEGER_REGISTERS 8
-#define C_EACH_INTEGER(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
-#else
-#error "The C calling convention of this processor is not described."
-#endif
-
-#define C_FLOAT_REGISTERS 8
-#define C_EACH_FLOAT(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
-
-/* Arguments for which no register is left take one word of the stack each, in their order, whatever their
+/* Each CPU's convention fills the integer and the floating-point registers independently, keeps a narrow
+ * value in the low bits, and lets a callee ignore registers that it has no parameter for.
+ *
+ * Arguments for which no register is left take one word of the stack each, in their order, whatever their
  * type. The caller removes them, so a callee can ignore these too. */
 #define C_STACK_WORDS 10
 #define C_EACH_WORD(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7), X(8), X(9)

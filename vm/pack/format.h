@@ -38,10 +38,11 @@ typedef struct {
 /* Further arguments are in the callee's frame. */
 #define PACK_REGISTER_ARGUMENTS 5
 
-/* `instructions` are those of the Code that it runs, from which it reads all that differs between runs. With
- * PACK_RESUMES added, the frame is written and the first argument is the offset of one of its entries. */
-typedef PackOutcome PackFunction(const uint8_t *instructions, uint64_t, uint64_t, uint64_t, uint64_t,
-                                 uint64_t);
+/* Only a pack calls these, so their convention is its own. Each returns a PackOutcome. It takes the
+ * instructions of the Code that it runs, from which it reads all that differs between runs, and then the
+ * arguments. With PACK_RESUMES added, the frame is written and the first argument is the offset of one of its
+ * entries. */
+typedef void PackFunction(void);
 
 #define PACK_RESUMES 1
 
@@ -93,6 +94,6 @@ typedef struct {
 
 #define PACK_SYMBOL "weft_pack"
 #define PACK_REF_BITS (8 << REF_SIZE_SHIFT)
-/* A note at the start of the file has this and the build's id. Then come, each after a space, the x86-64
- * level that it needs and its PACK_REF_BITS. */
+/* A note at the start of the file has this and the build's id. Then come, each after a space, the
+ * cpu_level that it needs and its PACK_REF_BITS. */
 #define PACK_LABEL "weft-pack of build "

@@ -11,5 +11,5 @@ pack_builder_sources = files(
   'builder/building.py', 'builder/command.py', 'builder/flow.py', 'builder/homes.py',
   'builder/records.py', 'builder/shapes.py', 'builder/toolchain.py',
   'builder/translate.py', 'builder/variables.py', '../code/generator/bodies.py', '../code/generator/definitions.py',
-  '../run/in_pack/support.inc', '../run/in_pack/words.h', '../run/in_pack/x86_64.h',
+  '../run/in_pack/support.inc', '../run/in_pack/words.h',
 )

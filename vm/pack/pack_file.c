@@ -1,5 +1,4 @@
 #include "vm/pack/pack_file.h"
-#include "runtime/options/options.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -11,11 +10,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cpu_features.h"
 #include "runtime/base/embedder.h"
+#include "runtime/options/options.h"
 #include "vm/code/assembler.h"
 #include "vm/code/optimized.h"
 #include "vm/code/sequence.h"
-#include "vm/pack/cpu_level.h"
 #include "vm/pack/shape.h"
 
 #define LABEL_WITHIN_BYTES 4096
@@ -77,7 +77,8 @@ static const char *inspect(int descriptor, const char **unfit)
                      ? "it is for 32-bit references. Record the program again with a heap over 12 GB"
                      : "it is for 64-bit references. Record the program again with a heap of at most 12 GB";
     else if (needed_level > cpu_level())
-        *unfit = "it needs features that this CPU lacks. Run weft-pack again with --cpu x86-64-v2";
+        *unfit =
+            "it needs features that this CPU lacks. Run weft-pack again with --cpu " CPU_LOWEST_LEVEL_NAME;
     return NULL;
 }
 

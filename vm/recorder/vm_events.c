@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "cpu_names.h"
 #include "gc/monitoring.h"
 #include "loader/load/define.h"
 #include "runtime/options/options.h"
@@ -155,7 +156,7 @@ static void add_class_statistics(const Settings *settings)
 static void add_vm_information(const Settings *settings)
 {
     const char *name = options_property("java.vm.name"), *number = options_property("java.vm.version");
-    AUTO_FREE char *version = xasprintf("%s (%s) for linux-amd64 JRE (%s)", name, number, number);
+    AUTO_FREE char *version = xasprintf("%s (%s) for linux-" CPU_JAVA_NAME " JRE (%s)", name, number, number);
     AUTO_FREE char *arguments = tool_options_join_arguments();
     ADD(settings, JFR_VM_INFORMATION, {clock_uptime_nanos()}, {.text = name}, {.text = version},
         {.text = arguments}, {.text = NULL}, {.text = options_property("sun.java.command")},

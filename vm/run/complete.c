@@ -44,6 +44,7 @@
     } while (0)
 
 #define LOAD_REF(slot) gc_load(slot)
+#define LOAD_VOLATILE_REF LOAD_REF
 #define STORE_REF(slot, value) gc_store(&t->mutator, slot, value)
 
 #define ACCUMULATE_f32(value) (accumulator = f32_to_bits(value))

@@ -15,25 +15,29 @@ vm_sources += files(
 engine_flags = cc.get_supported_arguments(
   '-fno-gcse', '-fno-crossjumping', '-fno-tree-tail-merge', '-fno-tree-pre', '-fno-code-hoisting',
   '-fno-tree-slp-vectorize', '-fno-tree-loop-vectorize', '-fno-tree-loop-distribute-patterns',
-  '-fno-reorder-blocks-and-partition', '-fomit-frame-pointer', '-fcf-protection=none', '-fno-stack-protector', '-fno-var-tracking',
+  '-fno-reorder-blocks-and-partition', '-fomit-frame-pointer', '-fno-stack-protector', '-fno-var-tracking',
   # Analyses that gain nothing here, and whose time grows with the square of the number of handlers.
-  '-fno-tree-pta', '-g1')
+  '-fno-tree-pta', '-g1') + cpu_engine_flags
 
 # A shared dispatch that straddles two cache lines costs its engine a sixth of its speed.
 align_loop = cc.get_supported_arguments('-falign-loops=32')
-scratch_registers = cc.get_supported_arguments(
-  host_machine.cpu_family() == 'aarch64' ? ['-ffixed-x15', '-ffixed-v30', '-ffixed-v31']
-                                         : ['-ffixed-r11', '-ffixed-xmm14', '-ffixed-xmm15'])
+scratch_registers = []
+foreach name : cpu_scratch_registers
+  scratch_registers += '-ffixed-' + name
+endforeach
+# For replicate.py. Clang's assembler also finds fault with what it writes of #line in DWARF 5.
+plain_assembly = is_clang ? ['-fno-verbose-asm', '-fno-addrsig', '-gdwarf-4', '-g1'] : []
 own_flags = {
   'direct': scratch_registers,
   'token': scratch_registers,
   'switch': [align_loop, scratch_registers],
   'call': [align_loop, scratch_registers],
   # GCC 12 cannot be told to make tail calls. It makes them only when it optimises, and no sanitizer is at work.
-  'tail': ['-O2', '-fno-sanitize=all'],
+  'tail': ['-O2', '-fno-sanitize=all', plain_assembly],
 }
 
-engines = get_option('engines')
+# Clang has no global register variables, and merges computed gotos into a few.
+engines = is_clang ? ['tail'] : get_option('engines')
 if engines.length() == 0
   error('-Dengines must name at least one engine')
 endif
@@ -52,8 +56,10 @@ foreach library : engines + (get_option('wide') ? ['wide'] : [])
     # The "object" of a compiler that was given -S is assembly text.
     replicated = custom_target(input: engine.extract_objects('dispatch' / name + '.c'), output: library + '.s',
                                depend_files: generator_modules,
-                               command: [python, '-B', replicate, name, superinstruction_list, '@INPUT@', '@OUTPUT@'])
-    engine = static_library('engine_' + library, replicated, c_args: '-g0')
+                               command: [python, '-B', replicate, name, cpu_tools, superinstruction_list,
+                                         '@INPUT@', '@OUTPUT@'])
+    engine = static_library('engine_' + library, replicated,
+                            c_args: ['-g0', is_clang ? '-Wno-unused-command-line-argument' : []])
   endif
   if library == 'wide'
     wide_engine = engine

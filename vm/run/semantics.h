@@ -9,7 +9,8 @@
  *   DECLINE()           See OP_DECLINES.
  *   FIELD, ELEMENT      The address of a field, and an element itself.
  *   LOAD, STORE         Access a primitive field.
- *   LOAD_REF, STORE_REF The collector's barriers.
+ *   LOAD_REF, STORE_REF The collector's barriers. The store is a release; the load is only a plain one.
+ *   LOAD_VOLATILE_REF   The load, sequentially consistent.
  *   RAW_...             Access memory that may lie outside the heap.
  *   JUMP, ENTER, RETURN Control: a branch, which polls unless its form is lean; a call; a return.
  *
@@ -18,6 +19,7 @@
 
 #include <string.h>
 
+#include "cpu_order.h"
 #include "gc/gc.h"
 #include "loader/link/initialize.h"
 #include "loader/registry/linkage_errors.h"
@@ -53,6 +55,9 @@
 /* Plain accesses are as often outside the heap as in it, so this takes no branch. Atomic ones seldom are. */
 #define RAW_ADDRESS(ref, offset) \
     ((void *)(((uintptr_t)HEADER(ref) & -(uintptr_t)((ref) != 0)) + (uintptr_t)(offset)))
+
+#define COMPARE_EXCHANGE(at, expected, value) \
+    __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
 
 #define CHECKED(ok)         \
     do {                    \

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cpu_order.h"
 #include "vm/code/assembler.h"
 #include "vm/code/instruction.h"
 #include "vm/code/sequence.h"
@@ -68,6 +69,9 @@ void entrance_end_probation_locked(Code *code)
 
 void entrance_replace_locked(Entrance *entrance, Code *code)
 {
+    /* A call that is pointed at the code enters it with no acquire, and must see what the optimiser saw. */
+    if (code)
+        cpu_publish_to_all();
     Code *old = entrance->code;
     entrance->code = code;
     if (old) {

@@ -9,16 +9,16 @@
 #define INDEPENDENT_LANES
 #endif
 
+#include "cpu_features.h"
 #include "vm/code/pure.h"
 #include "vm/vector/strip.h"
-#include "vm/vector/widest.h"
 
 #define FOR_EACH_LANE(lane, count) INDEPENDENT_LANES for (size_t lane = 0; (lane) < (count); (lane)++)
 
 /* Defines a function of a strip and a step from the inline NAME_lanes, compiled with and without
- * WIDEST_VECTORS. */
+ * CPU_VECTORS_32. */
 #define DEFINE_FOR_EACH_CPU(Result, name)                                                          \
-    static WIDEST_VECTORS Result name##_widest(Strip *strip, const VectorStep *step)               \
+    static CPU_VECTORS_32 Result name##_widest(Strip *strip, const VectorStep *step)               \
     {                                                                                              \
         return name##_lanes(strip, step);                                                          \
     }                                                                                              \

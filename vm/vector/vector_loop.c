@@ -2,12 +2,12 @@
 
 #include <string.h>
 
+#include "cpu_features.h"
 #include "runtime/options/options.h"
 #include "vm/code/optimized.h"
 #include "vm/code/passes.h"
 #include "vm/code/upcalls.h"
 #include "vm/vector/strip.h"
-#include "vm/vector/widest.h"
 
 /* Before each value's lanes. It also keeps equal lanes of different values out of one cache set. */
 #define LANES_MARGIN_BYTES 64
@@ -169,7 +169,7 @@ static NOINLINE bool run_strips(Thread *t, Strip *strip, uint32_t rounds, uint32
 {
     const VectorProgram *program = strip->program;
     _Alignas(LANES_MARGIN_BYTES) uint8_t lanes[program->count][LANES_BYTES];
-    strip->has_widest_vectors = HAS_WIDEST_VECTORS();
+    strip->has_widest_vectors = CPU_HAS_VECTORS_32();
     strip->count = rounds < most_lanes ? rounds : most_lanes;
     for (unsigned i = 0; i < program->count; i++) {
         strip->values[i].lanes = lanes[i] + LANES_MARGIN_BYTES;

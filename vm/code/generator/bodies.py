@@ -120,7 +120,10 @@ def handler(number: int, parts: list[tuple[Op, Form]]) -> str:
 
 
 def complete(op: Op) -> str:
+    """One that stands in for another's cell reads whatever was set up before that cell was changed."""
     block = instruction(op, Form(op.name), 0)
+    if {"ENDS", "OUTLINE"} <= op.flags:
+        block = "atomic_thread_fence(memory_order_acquire);\n" + block
     return f"COMPLETE(complete_{op.name})\n{{\nBEGIN_COMPLETE();\n{block}\nGO(pc + {op.size});\n}}\n"
 
 

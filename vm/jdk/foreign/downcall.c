@@ -22,7 +22,7 @@ typedef struct {
 } Parameter;
 
 typedef struct {
-    ffi_cif *interface; /* Null if registers are enough. */
+    StackCall *on_stack; /* Null if registers are enough. */
     uint32_t count, place_count;
     ResultLayout result;
     bool captures_errno;
@@ -45,8 +45,11 @@ BUILTIN(make)
         if (place >= call->place_count)
             call->place_count = place + 1;
     }
-    if (call->place_count > PLACE_STACK)
-        call->interface = convention_interface(call->place_count - PLACE_STACK, call->result.kind);
+    if (call->place_count > PLACE_STACK) {
+        call->on_stack = cpu_prepare_stack_call(call->place_count - PLACE_STACK, call->result.kind);
+        if (!call->on_stack)
+            fatal("cannot prepare a call with %u words on the stack", call->place_count - PLACE_STACK);
+    }
     result->bits = (uintptr_t)call;
     return true;
 }
@@ -54,7 +57,7 @@ BUILTIN(make)
 BUILTIN(release)
 {
     Downcall *call = (Downcall *)(uintptr_t)args[0].bits;
-    free(call->interface);
+    free(call->on_stack);
     free(call);
     result->i = true;
     return true;
@@ -62,8 +65,8 @@ BUILTIN(release)
 
 static ALWAYS_INLINE Result call_function(const Downcall *call, Value *places)
 {
-    Result returned = unlikely(call->interface) ? convention_call_through_libffi(call->interface, places)
-                                                : convention_call(call->result.kind, places);
+    Result returned = unlikely(call->on_stack) ? cpu_call_with_stack(call->on_stack, &places->bits)
+                                               : cpu_call(call->result.kind, &places->bits);
     if (call->captures_errno)
         *(int *)(uintptr_t)places[PLACE_STATE_BUFFER].bits = errno;
     return returned;
@@ -99,9 +102,9 @@ BUILTIN(link_to_native)
         thread_leave_native(t);
         native_frame_end(t, &frame);
     }
-    *result = returned.parts[call->result.parts[0]];
+    result->bits = returned.parts[call->result.parts[0]];
     for (unsigned i = 0; call->result.count > 1 && i < call->result.count; i++)
-        ((Value *)(uintptr_t)places[PLACE_RESULT_BUFFER].bits)[call->result.buffer_indexes[i]] =
+        ((uint64_t *)(uintptr_t)places[PLACE_RESULT_BUFFER].bits)[call->result.buffer_indexes[i]] =
             returned.parts[call->result.parts[i]];
     return !t->exception;
 }
@@ -116,5 +119,5 @@ const BuiltinEntry downcall_builtins[] = {
 
 EXPORT jboolean JVM_IsForeignLinkerSupported(void)
 {
-    return CONVENTION_IS_KNOWN;
+    return true;
 }

@@ -1,6 +1,5 @@
 vm_sources += files(
   'convention.c',
   'downcall.c',
-  'trampolines.c',
   'upcall.c',
 )

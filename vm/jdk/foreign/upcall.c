@@ -11,7 +11,7 @@
 #include "runtime/threads/life_cycle.h"
 #include "vm/code/library_offsets.h"
 #include "vm/code/upcalls.h"
-#include "vm/jdk/foreign/trampolines.h"
+#include "vm/jdk/foreign/convention.h"
 #include "vm/native/builtin.h"
 #include "vm/native/env.h"
 
@@ -49,22 +49,18 @@ static int compare_addresses(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static uint32_t trampolines_for(ResultKind kind)
-{
-    return kind == RESULT_MIXED ? MIXED_TRAMPOLINES : PAIR_TRAMPOLINES;
-}
-
 static bool take_trampoline(UpcallStub *upcall)
 {
     ResultKind kind = upcall->result.kind;
-    uint32_t first =
-        kind == RESULT_MIXED ? 0 : MIXED_TRAMPOLINES + (kind - RESULT_INTEGERS) * PAIR_TRAMPOLINES;
+    uint32_t first = 0;
+    for (ResultKind earlier = 0; earlier < kind; earlier++)
+        first += TRAMPOLINES_FOR(earlier);
     pthread_mutex_lock(&pool.lock);
-    for (uint32_t tries = trampolines_for(kind); tries > 0 && !upcall->address; tries--) {
-        upcall->number = first + pool.next[kind]++ % trampolines_for(kind);
+    for (uint32_t tries = TRAMPOLINES_FOR(kind); tries > 0 && !upcall->address; tries--) {
+        upcall->number = first + pool.next[kind]++ % TRAMPOLINES_FOR(kind);
         if (upcalls[upcall->number])
             continue;
-        upcall->address = trampoline_address(upcall->number);
+        upcall->address = cpu_trampoline_address(upcall->number);
         if (!tsearch(upcall, &pool.by_address, compare_addresses))
             fatal("out of memory for an upcall stub");
         upcalls[upcall->number] = upcall;
@@ -112,7 +108,7 @@ BUILTIN(make)
         result->bits = upcall->address;
         return true;
     }
-    uint32_t limit = trampolines_for(upcall->result.kind);
+    uint32_t limit = TRAMPOLINES_FOR(upcall->result.kind);
     upcall_free(t, upcall);
     return throw_new(t, "java/lang/OutOfMemoryError",
                      "Failed to allocate upcall stub: all %u for this kind of result are in use", limit);
@@ -177,7 +173,7 @@ static Method *entry_of(Ref handle)
     return OBJECT_FIELD(Method *, member, library_offsets.member_target);
 }
 
-Result upcall_run(uint32_t number, Value *places, const Value *stack)
+Result upcall_run(uint32_t number, uint64_t *places, const uint64_t *stack)
 {
     /* Pairs with the store that published the stub. */
     const UpcallStub *upcall = atomic_load_explicit(&upcalls[number], memory_order_acquire);
@@ -188,11 +184,12 @@ Result upcall_run(uint32_t number, Value *places, const Value *stack)
         t = attach();
     if (unlikely(gc_is_running(&t->mutator)))
         fatal("an upcall was made from a critical function or a signal handler");
-    Value buffer[RESULT_BUFFER_WORDS] = {0}, arguments[upcall->count + 1], returned = {0};
-    places[PLACE_RESULT_BUFFER].bits = (uintptr_t)buffer;
+    uint64_t buffer[RESULT_BUFFER_WORDS] = {0};
+    Value arguments[upcall->count + 1], returned = {0};
+    places[PLACE_RESULT_BUFFER] = (uintptr_t)buffer;
     for (uint32_t i = 0; i < upcall->count; i++) {
         uint32_t place = upcall->places[i];
-        arguments[i + 1] = place < PLACE_STACK ? places[place] : stack[place - PLACE_STACK];
+        arguments[i + 1].bits = place < PLACE_STACK ? places[place] : stack[place - PLACE_STACK];
     }
     /* The target may close the stub's arena. */
     ResultLayout layout = upcall->result;
@@ -203,7 +200,8 @@ Result upcall_run(uint32_t number, Value *places, const Value *stack)
         die_of_exception(t);
     thread_enter_native(t);
 
-    Result result = {.parts = {returned, returned}};
+    Result result = {0};
+    result.parts[layout.parts[0]] = returned.bits;
     for (unsigned i = 0; layout.count > 1 && i < layout.count; i++)
         result.parts[layout.parts[i]] = buffer[layout.buffer_indexes[i]];
     return result;

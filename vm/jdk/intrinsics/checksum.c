@@ -1,33 +1,22 @@
 /* CRC32 and Adler32 by libdeflate, and CRC32C by the CPU's instruction for it. */
 #include <libdeflate.h>
 
+#include "cpu_features.h"
 #include "vm/jdk/intrinsics/steps.h"
 
-#ifdef __x86_64__
-#include <nmmintrin.h>
-#include <sys/platform/x86.h>
-
-__attribute__((target("sse4.2"))) static int32_t step_crc32c(void *sum, const void *input, int32_t count)
+CPU_CRC32C static int32_t step_crc32c(void *sum, const void *input, int32_t count)
 {
-    /* The C library has asked the CPU already. Asking again is slow in a virtual machine. */
-    if (!CPU_FEATURE_ACTIVE(SSE4_2))
+    if (!CPU_HAS_CRC32C())
         return 0;
     const uint8_t *bytes = input, *end = bytes + count;
     uint64_t crc = *(uint32_t *)sum;
     for (; end - bytes >= 8; bytes += 8)
-        crc = _mm_crc32_u64(crc, load_word(bytes));
+        crc = CPU_CRC32C_WORD(crc, load_word(bytes));
     for (; bytes < end; bytes++)
-        crc = _mm_crc32_u8((uint32_t)crc, *bytes);
+        crc = CPU_CRC32C_BYTE((uint32_t)crc, *bytes);
     *(uint32_t *)sum = (uint32_t)crc;
     return count;
 }
-#else
-static int32_t step_crc32c(__attribute__((unused)) void *sum, __attribute__((unused)) const void *input,
-                           __attribute__((unused)) int32_t count)
-{
-    return 0;
-}
-#endif
 
 static int32_t step_crc32(void *sum, const void *bytes, int32_t count)
 {

@@ -1,7 +1,6 @@
 """From records to the file of a pack."""
 
 import os
-import pkgutil
 import shutil
 import struct
 import sys
@@ -14,18 +13,13 @@ from pathlib import Path
 from definitions import Op, parse_file
 from records import Failure, Method, Words, choose
 from shapes import compile_cost, read_shape
-from toolchain import CPU_LEVELS, Compiler
-from translate import PARAMETERS, Function
+from toolchain import CPU_LEVELS, Compiler, bundled
+from translate import Function, declaration
 
 UNIT_COST = 2500  # Small units keep the compiler's memory low, and all cores busy to the end.
 # The units that have this share of the time get the compiler's best, up to this many.
 HOTTEST_SHARE = 0.9
 MAX_HOTTEST_UNITS = 12
-
-
-def bundled(name: str) -> str:
-    """A file that bundle.py has put beside these modules."""
-    return (pkgutil.get_data("kit", name) or b"").decode()
 
 
 def say(text: str, progress: bool = False) -> None:
@@ -50,14 +44,15 @@ def array(name: str, words: Words) -> str:
 def table_text(methods: list[Method], numbers: dict[Words, int], entries: dict[int, Words], label: str) -> str:
     lines = ['#include "words.h"\n']
     for shape, number in numbers.items():
-        lines += [f"PackOutcome f{number}({PARAMETERS});\n", array(f"shape{number}", shape),
+        lines += [declaration(f"f{number}") + ";\n", array(f"shape{number}", shape),
                   array(f"entries{number}", entries[number])]
     lines += [array(f"plan{index}", method.plan) for index, method in enumerate(methods)]
     lines.append("static const PackedMethod methods[] = {\n")
     for index, method in enumerate(methods):
         number = numbers[method.shape]
         lines.append(f"{{{method.key}U, {method.site}, {len(method.plan)}, {len(method.shape)}, "
-                     f"{len(entries[number])}, plan{index}, shape{number}, entries{number}, f{number}}},\n")
+                     f"{len(entries[number])}, plan{index}, shape{number}, entries{number}, "
+                     f"(PackFunction *)f{number}}},\n")
     lines.append(f'}};\n#define METHOD_COUNT {len(methods)}\n#define LABEL_TEXT "{label}"\n')
     return "".join([*lines, bundled("support.inc")])
 
@@ -122,7 +117,7 @@ def build_pack(output: Path, recorded: list[Method], budget: int, cpu: str, ref_
         with tempfile.TemporaryDirectory(prefix="weft-pack-") as folder:
             compiler = Compiler(cpu, Path(folder))
             compiler.flags.append(f"-DGC_WIDE_REFS={int(ref_bits == 64)}")
-            label = f"{bundled('build-id')} {CPU_LEVELS[cpu]} {ref_bits}"
+            label = f"{bundled('build-id')} {CPU_LEVELS[cpu]['number']} {ref_bits}"
             shutil.copyfile(compile_pack(compiler, methods, costs, ops, label, jobs), partial)
         partial.replace(output)
     finally:

@@ -1,6 +1,6 @@
 """Makes weft-pack: one Python zip application, with all that it needs of this build of Weft inside.
 
-Usage: bundle.py OUTPUT PYTHON LIBJVM SOURCE_ROOT BUILD_ROOT DEFINITIONS...
+Usage: bundle.py OUTPUT PYTHON LIBJVM SOURCE_ROOT BUILD_ROOT TOOLS.ini COMPILER DEFINITIONS...
 """
 
 import re
@@ -25,12 +25,13 @@ def amalgamate(name: str, roots: list[Path], seen: set[str]) -> str:
 
 
 def main() -> None:
-    output, python, libjvm, source, build, *definitions = map(Path, sys.argv[1:])
+    output, python, libjvm, source, build, tools, compiler, *definitions = map(Path, sys.argv[1:])
     build_id = BUILD_ID.search(libjvm.read_bytes())
     if not build_id:
         sys.exit(f"{libjvm} has no build id")
     kit = {"__init__.py": "", "build-id": build_id[1].hex(),
-           "words.h": amalgamate("vm/run/in_pack/words.h", [source, build], set()),
+           "words.h": amalgamate("vm/run/in_pack/words.h", [source, build, tools.parent], set()),
+           "tools.ini": tools.read_text("utf-8"), "compiler": compiler.name,
            "support.inc": (source / "vm/run/in_pack/support.inc").read_text("utf-8"),
            "all.def": "\n".join(path.read_text("utf-8") for path in definitions)}
     modules = [*(path for path in Path(__file__).parent.glob("*.py") if path.name != "bundle.py"),

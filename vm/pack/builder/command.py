@@ -8,9 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from building import build_pack, bundled, say
+from building import build_pack, say
 from records import Failure, Method, merge, read_record
-from toolchain import CPU_LEVELS, Compiler, own_cpu
+from toolchain import CPU_LEVELS, Compiler, bundled, own_cpu
 
 USAGE = """weft-pack -o PACK [OPTION...] -- JAVA_ARGUMENTS    run a program once, and build
        weft-pack -o PACK [OPTION...] RECORD...            build from what -Xrecord:RECORD has written"""

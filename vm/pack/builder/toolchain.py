@@ -1,43 +1,50 @@
 """Compiles and links a pack with the system's C compiler."""
 
 import os
+import pkgutil
 import shlex
 import shutil
 import subprocess
+from configparser import RawConfigParser
 from pathlib import Path
 
 from records import Failure
 
-CPU_LEVELS = {"x86-64-v2": 2, "x86-64-v3": 3}
-# Only those that vm/pack/cpu_level.h checks are used: by their names in /proc/cpuinfo, and as options.
-THIRD_LEVEL_FEATURES = {"avx2": "-mavx2", "bmi1": "-mbmi", "bmi2": "-mbmi2", "fma": "-mfma"}
+
+def bundled(name: str) -> str:
+    """A file that bundle.py has put beside these modules."""
+    return (pkgutil.get_data("kit", name) or b"").decode()
+
+
+CPU = RawConfigParser()
+CPU.read_string(bundled("tools.ini"))
+CPU_LEVELS = {name.removeprefix("level "): CPU[name] for name in CPU if name.startswith("level ")}
 FLAGS = [
     "-std=gnu11", "-D_GNU_SOURCE", "-DNDEBUG", "-w", "-pipe", "-fPIC", "-fvisibility=hidden", "-fno-plt",
     # As for the VM itself.
-    "-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno",
-    # What vm/run/in_pack/x86_64.h relies on.
-    "-mno-red-zone", "-mprefer-vector-width=128", "-fno-tree-vectorize",
-    "-fomit-frame-pointer", "-fno-stack-protector", "-fcf-protection=none", "-fno-asynchronous-unwind-tables",
+    "-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno", "-fsigned-char",
+    "-fno-tree-vectorize", "-fno-tree-slp-vectorize",
+    "-fomit-frame-pointer", "-fno-stack-protector", "-fno-asynchronous-unwind-tables", *CPU["pack"]["flags"].split(),
 ]
 
 
 def own_cpu() -> str:
     features = set(Path("/proc/cpuinfo").read_text().split())
-    return "x86-64-v3" if set(THIRD_LEVEL_FEATURES) <= features else "x86-64-v2"
+    return [name for name, level in CPU_LEVELS.items() if features.issuperset(level["features"].split())][-1]
 
 
 class Compiler:
     def __init__(self, cpu: str, folder: Path) -> None:
         try:
-            self.command = shlex.split(os.environ.get("CC", "")) or ["gcc"]
+            self.command = shlex.split(os.environ.get("CC", "")) or [bundled("compiler")]
         except ValueError as error:
             raise Failure(f"CC is not a command: {error}") from error
         found = shutil.which(self.command[0])
         if not found:
             raise Failure(f"the C compiler {self.command[0]} is not installed. Install GCC and the C library's "
-                          "headers (on Debian, gcc and libc6-dev), or name GCC in CC")
+                          "headers (on Debian, gcc and libc6-dev), or name GCC or Clang 19 in CC")
         self.program = os.path.abspath(found)  # It runs in another folder.
-        self.flags = [*FLAGS, "-march=x86-64-v2", *(THIRD_LEVEL_FEATURES.values() if CPU_LEVELS[cpu] == 3 else [])]
+        self.flags = [*FLAGS, *CPU_LEVELS[cpu]["flags"].split()]
         self.folder = folder
 
     def _run(self, *arguments: str) -> None:

@@ -16,7 +16,11 @@ from variables import Variable, Variables
 REGISTER_ARGUMENTS = 5  # As in vm/pack/format.h.
 C_TYPES = {**SLOT_TYPES, "any": "uint64_t"}
 MAY_BE_RARE = re.compile(r"\b(RARE|RETRY_AFTER|RAW_LOAD|RAW_STORE|RAW_ATOMIC)\(")
-PARAMETERS = "const uint8_t *code, " + ", ".join(f"uint64_t a{index}" for index in range(REGISTER_ARGUMENTS))
+
+
+def declaration(name: str) -> str:
+    arguments = "".join(f", uint64_t a{index}" for index in range(REGISTER_ARGUMENTS))
+    return f"STATE_CONVENTION PackOutcome {name}(STATE_PARAMETERS const uint8_t *code{arguments})"
 
 
 def to_bits(text: str, kind: str) -> str:
@@ -115,11 +119,11 @@ class Function:
         """The callee's frame starts where this one ends."""
         size, count = self.shape.frame_slots, len(instruction.inputs)
         passed = [f", argument{index}.bits" for index in range(min(count, REGISTER_ARGUMENTS))]
-        signature = "PackOutcome (*)(const uint8_t *" + ", uint64_t" * len(passed) + ")"
+        signature = "FUNCTION_TAKING(" + ", uint64_t" * len(passed) + ")"
         kept = [slot for slot in self.shape.instructions[instruction.end].live if slot != instruction.out]
         return [f"enter: fp += {size};",
                 *(f"fp[{index}] = argument{index};" for index in range(REGISTER_ARGUMENTS, count)),
-                f"outcome = (({signature})FUNCTION_OF(callee))(callee{''.join(passed)});",
+                f"outcome = (({signature})FUNCTION_OF(callee))(STATE_ARGUMENTS callee{''.join(passed)});",
                 f"fp -= {size};",
                 f"if (unlikely(outcome.end)) {{ {self.write_frame(instruction, [*kept, *instruction.state])}"
                 f"where = {instruction.end}; goto callee_left; }}",
@@ -200,7 +204,7 @@ class Function:
     def text(self, name: str) -> str:
         instructions = self.shape.instructions
         targets = {*self.entries, *(target for each in instructions.values() for target in each.targets)}
-        lines = [f"PackOutcome {name}({PARAMETERS})", "{",
+        lines = [declaration(name), "{",
                  "PackOutcome outcome; const uint8_t *callee; uint32_t where;",
                  *(f"{C_TYPES[each.kind]} v{each.number};" for each in self.variables.all if not each.merged_into)]
         lines += self.start()
@@ -212,7 +216,7 @@ class Function:
         for offset in sorted({0, *self.flow.loops}):
             lines.append(f"poll{offset}: {self.write_frame(instructions[offset], instructions[offset].live)}"
                          + leave(offset, "POLLS"))
-        lines += ["leaving: return leave(code, where);",
+        lines += ["leaving: return leave(STATE_ARGUMENTS code, where);",
                   f"callee_left: fp[{self.shape.frame_slots - 1}].bits = (uintptr_t)(code + where);",
                   "return (PackOutcome){0, outcome.end};", "}\n"]
         return "\n".join(lines)

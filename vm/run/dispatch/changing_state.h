@@ -3,12 +3,12 @@
 
 #include "vm/run/dispatch/fixed_state.h"
 
-FILE_REGISTER const uint8_t *pc PC_REGISTER;
-FILE_REGISTER union Value *fp FP_REGISTER;
-FILE_REGISTER uint64_t accumulator ACCUMULATOR_REGISTER;
-FILE_REGISTER uint64_t held_object HELD_REGISTER;
-FILE_REGISTER float float_accumulator FLOAT_REGISTER;
-FILE_REGISTER double double_accumulator DOUBLE_REGISTER;
+FILE_REGISTER(const uint8_t *pc, PC);
+FILE_REGISTER(union Value *fp, FP);
+FILE_REGISTER(uint64_t accumulator, ACCUMULATOR);
+FILE_REGISTER(uint64_t held_object, HELD);
+FILE_REGISTER(float float_accumulator, FLOAT);
+FILE_REGISTER(double double_accumulator, DOUBLE);
 
 #define WITH_STATE(thread, handlers_value, ...) \
     WITH_FIXED_STATE(                           \

@@ -9,9 +9,9 @@
 /* The headers' inline functions have parameters of the same names. */
 #pragma GCC diagnostic ignored "-Wshadow"
 
-FILE_REGISTER struct Thread *t THREAD_REGISTER;
-FILE_REGISTER uint8_t *heap HEAP_REGISTER;
-FILE_REGISTER uintptr_t handlers HANDLERS_REGISTER; /* Whatever the engine finds them from. */
+FILE_REGISTER(struct Thread *t, THREAD);
+FILE_REGISTER(uint8_t *heap, HEAP);
+FILE_REGISTER(uintptr_t handlers, HANDLERS); /* Whatever the engine finds them from. */
 
 /* Runs a statement with another value in one of the file's registers. */
 #define WITH_REGISTER(name, value, ...)       \

@@ -1,14 +1,14 @@
 /* The handlers that functions.h describes, the ways out of them, and the table of their offsets. */
 
-static OPAQUE_FUNCTION void run_poll(PARAMETERS)
+static OPAQUE_FUNCTION STATE_CONVENTION void run_poll(PARAMETERS)
 {
     RUN_POLL();
 }
 
-#define X(name)                                                \
-    static UNUSED NOINLINE COLD void slow_##name(PARAMETERS) \
-    {                                                          \
-        RUN_RARE(complete_##name(t, accumulator));                     \
+#define X(name)                                                               \
+    static UNUSED NOINLINE COLD STATE_CONVENTION void slow_##name(PARAMETERS) \
+    {                                                                         \
+        RUN_RARE(complete_##name(t, accumulator));                            \
     }
 #include "vm/code/complete_list.inc"
 #undef X

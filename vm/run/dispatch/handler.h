@@ -26,11 +26,11 @@
 /* Keeps the common path from making copies of the file's registers for a rare one. */
 #define READ_STATE_AGAIN() __asm__ volatile("" : : : "memory")
 
-/* The acquire pairs with the release that publishes a patched instruction. */
-#define NEXT_CELL()                                                          \
-    ({                                                                       \
-        SETTLE(pc);                                                          \
-        (uintptr_t) __atomic_load_n((const uint32_t *)pc, __ATOMIC_ACQUIRE); \
+/* Pairs with the cpu_publish_to_all that follows a change to operands: see cell_publish. */
+#define NEXT_CELL()                               \
+    ({                                            \
+        SETTLE(pc);                               \
+        (uintptr_t) CPU_LOAD_LIGHT(uint32_t, pc); \
     })
 
 #define GO(target)     \
@@ -53,9 +53,11 @@
 #define RETRY_AFTER(ok) SLOW_PATH
 #define DECLINE() SLOW_PATH
 
-#define LOAD_REF(slot)                              \
+#define LOAD_REF(slot) LOAD_REF_BY(gc_load_plain_unhealed, slot)
+#define LOAD_VOLATILE_REF(slot) LOAD_REF_BY(gc_load_unhealed, slot)
+#define LOAD_REF_BY(load, slot)                     \
     ({                                              \
-        Ref loaded = gc_load_unhealed(slot);        \
+        Ref loaded = load(slot);                    \
         if (unlikely(gc_is_stale_in(heap, loaded))) \
             SLOW_PATH;                              \
         loaded;                                     \

@@ -23,15 +23,15 @@ static __attribute__((used)) Ref heal(RefSlot *slot, Ref stale)
 }
 DEFINE_PRESERVING(heal);
 
-static __attribute__((used)) Ref log_overwritten(RefSlot *slot, Ref ignored)
+static __attribute__((used)) Mutator *log_overwritten(RefSlot *slot, Mutator *m)
 {
-    if (gc_store_must_log(&t->mutator, slot))
-        imports.imported_gc_log_overwritten_slow(&t->mutator, slot);
-    return ignored;
+    if (gc_store_must_log(m, slot))
+        imports.imported_gc_log_overwritten_slow(m, slot);
+    return m;
 }
 DEFINE_PRESERVING(log_overwritten);
 
-PackOutcome leave(const uint8_t *code, uint32_t where)
+STATE_CONVENTION PackOutcome leave(STATE_PARAMETERS const uint8_t *code, uint32_t where)
 {
     t->pc = code + (where >> PACK_END_BITS);
     t->java_stack.fp = fp;
@@ -39,7 +39,8 @@ PackOutcome leave(const uint8_t *code, uint32_t where)
 }
 
 /* It cannot tell how many arguments there are. Writing too many does no harm, as the stack has slack. */
-static PackOutcome leave_at_call(const uint8_t *code, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e)
+static STATE_CONVENTION PackOutcome leave_at_call(STATE_PARAMETERS const uint8_t *code, uint64_t a, uint64_t b,
+                                                  uint64_t c, uint64_t d, uint64_t e)
 {
     _Static_assert(PACK_REGISTER_ARGUMENTS == 5, "each is written");
     fp[0].bits = a;
@@ -52,21 +53,31 @@ static PackOutcome leave_at_call(const uint8_t *code, uint64_t a, uint64_t b, ui
     return (PackOutcome){0, PACK_CALLED};
 }
 
-/* The compiler does not save the file's registers for the caller. */
 static PackOutcome resume(Thread *thread, PackFunction *function, const uint8_t *code, uint32_t offset)
 {
+#if STATE_IS_PASSED
+    return ((FUNCTION_TAKING(, uint64_t))function)(thread, gc_heap_base, thread->java_stack.fp, code + PACK_RESUMES,
+                                                   offset);
+#else
+    /* The compiler does not save the file's registers for the caller. */
     Thread *saved_t = t;
     uint8_t *saved_heap = heap;
     Value *saved_fp = fp;
     t = thread;
     heap = gc_heap_base;
     fp = thread->java_stack.fp;
-    PackOutcome outcome = function(code + PACK_RESUMES, offset, 0, 0, 0, 0);
+    PackOutcome outcome = ((FUNCTION_TAKING(, uint64_t))function)(code + PACK_RESUMES, offset);
     t = saved_t;
     heap = saved_heap;
     fp = saved_fp;
     return outcome;
+#endif
 }
+
+/* Of MAY_FAULT. */
+typedef struct {
+    int access, next; /* Each relative to itself. */
+} FaultEntry;
 
 extern const FaultEntry __start_weft_faults[] __attribute__((visibility("hidden")));
 extern const FaultEntry __stop_weft_faults[] __attribute__((visibility("hidden")));
@@ -85,4 +96,4 @@ static bool recover(void *signal_context)
     return false;
 }
 
-EXPORT const Pack weft_pack = {methods, METHOD_COUNT, start, resume, leave_at_call, recover};
+EXPORT const Pack weft_pack = {methods, METHOD_COUNT, start, resume, (PackFunction *)leave_at_call, recover};

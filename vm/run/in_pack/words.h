@@ -7,18 +7,30 @@
 
 #include "vm/run/platform.h"
 
-FILE_REGISTER struct Thread *t THREAD_REGISTER;
-FILE_REGISTER unsigned char *heap HEAP_REGISTER;
-FILE_REGISTER union Value *fp FP_REGISTER;
+#if STATE_IS_PASSED
+#define STATE_PARAMETERS Thread *t, uint8_t *heap, Value *fp,
+#define STATE_ARGUMENTS t, heap, fp,
+#elif defined(__clang__)
+#error "weft-pack needs Clang 19 or later, or GCC."
+#else
+FILE_REGISTER(struct Thread *t, THREAD);
+FILE_REGISTER(unsigned char *heap, HEAP);
+FILE_REGISTER(union Value *fp, FP);
+#define STATE_PARAMETERS
+#define STATE_ARGUMENTS
+#endif
 
+/* The type of a PackFunction that is given these arguments, each after a comma. */
+#define FUNCTION_TAKING(...) PackOutcome(STATE_CONVENTION *)(STATE_PARAMETERS const uint8_t *__VA_ARGS__)
+
+#include "cpu_pack.h"
 #include "vm/pack/format.h"
-#include "vm/run/in_pack/x86_64.h"
 #include "vm/run/semantics.h"
 
 #pragma GCC visibility push(hidden)
 extern PackImports imports;
 /* `where` is an instruction's offset above a PackEnd. */
-PackOutcome leave(const uint8_t *code, uint32_t where) COLD;
+STATE_CONVENTION PackOutcome leave(STATE_PARAMETERS const uint8_t *code, uint32_t where) COLD;
 #pragma GCC visibility pop
 
 #define library_offsets (*imports.offsets)
@@ -51,22 +63,26 @@ PackOutcome leave(const uint8_t *code, uint32_t where) COLD;
     ((order) == __ATOMIC_RELAXED ? (void)(*(volatile Type *)(at) = (value)) \
                                  : __atomic_store_n((Type *)(at), value, order))
 
-#define LOAD_REF(slot)                              \
+/* Whatever is read through a reference depends on it, and the compiler keeps volatile accesses in order. */
+#define LOAD_REF(slot) LOAD_REF_AS(slot, *(volatile Ref *)from)
+#define LOAD_VOLATILE_REF(slot) LOAD_REF_AS(slot, LOAD_IN_ORDER(Ref, from))
+#define LOAD_REF_AS(slot, load)                     \
     ({                                              \
         RefSlot *from = (RefSlot *)(slot);          \
-        Ref loaded = LOAD_ACQUIRE(Ref, from);       \
+        Ref loaded = load;                          \
         if (unlikely(gc_is_stale_in(heap, loaded))) \
             CALL_PRESERVING(heal, from, loaded);    \
         loaded;                                     \
     })
 
-#define STORE_REF(slot, value)                             \
-    do {                                                   \
-        RefSlot *to = (RefSlot *)(slot);                   \
-        Ref ignored = 0;                                   \
-        if (unlikely(t->mutator.marking))                  \
-            CALL_PRESERVING(log_overwritten, to, ignored); \
-        gc_store_unlogged_in(heap, to, value);             \
+#define STORE_REF(slot, value)                            \
+    do {                                                  \
+        RefSlot *to = (RefSlot *)(slot);                  \
+        if (unlikely(t->mutator.marking)) {               \
+            Mutator *logger = &t->mutator;                \
+            CALL_PRESERVING(log_overwritten, to, logger); \
+        }                                                 \
+        gc_store_unlogged_in(heap, to, value);            \
     } while (0)
 
 /* A fault cannot abandon C frames whose Java frames are not written. So it takes the rare path, on which the

@@ -4,9 +4,9 @@
 
 register unsigned long STACK_POINTER __asm__("rsp");
 
-/* The CPU keeps loads in order, and the compiler keeps volatile ones so. Unlike an atomic load, this does not
- * make it forget what else it has read. */
-#define LOAD_ACQUIRE(Type, at) (*(volatile Type *)(at))
+/* A sequentially consistent load. The CPU keeps loads in order, and the compiler keeps volatile ones so.
+ * Unlike an atomic load, this does not make it forget what else it has read. */
+#define LOAD_IN_ORDER(Type, at) (*(volatile Type *)(at))
 
 /* `value = function(pointer, value)`, with every register kept. A real call on each barrier's slow path would
  * cost the fast path all the registers that calls destroy. */
@@ -39,10 +39,6 @@ register unsigned long STACK_POINTER __asm__("rsp");
 
 /* An access that may fault is listed in a section, with the address after it. The signal handler goes on
  * there with the carry flag set. */
-typedef struct {
-    int access, next; /* Each relative to itself. */
-} FaultEntry;
-
 #define MAY_FAULT(instruction) \
     "clc\n1:\t" instruction "\n2:\n.pushsection weft_faults,\"a\"\n.long 1b-.,2b-.\n.popsection"
 

@@ -1,8 +1,8 @@
 /* A trampoline takes every argument register, whatever its caller meant to pass, and hands them on with its
  * number and the address of the arguments on the stack. */
-#include "vm/jdk/foreign/trampolines.h"
-
 #include <stdlib.h>
+
+#include "cpu_foreign.h"
 
 #define INTEGER_PARAMETER(index) uint64_t integer##index
 #define FLOAT_PARAMETER(index) double float##index
@@ -13,12 +13,18 @@
 #define INTEGER_PLACE(index) [PLACE_INTEGERS + (index)].bits = integer##index
 #define FLOAT_PLACE(index) [PLACE_FLOATS + (index)].d = float##index
 
+typedef union {
+    uint64_t bits;
+    double d;
+} Word;
+
 /* Out of line, which keeps each trampoline to a few instructions. */
-#define GATHER(Type, member)                                                                    \
-    static NOINLINE Type gather_##member(PARAMETERS, uint32_t number, const Value *stack)       \
-    {                                                                                           \
-        Value places[PLACE_STACK] = {C_EACH_INTEGER(INTEGER_PLACE), C_EACH_FLOAT(FLOAT_PLACE)}; \
-        return upcall_run(number, places, stack).member;                                        \
+#define GATHER(Type, member)                                                                   \
+    static __attribute__((noinline))                                                           \
+    Type gather_##member(PARAMETERS, uint32_t number, const uint64_t *stack)                   \
+    {                                                                                          \
+        Word places[PLACE_STACK] = {C_EACH_INTEGER(INTEGER_PLACE), C_EACH_FLOAT(FLOAT_PLACE)}; \
+        return upcall_run(number, &places->bits, stack).member;                                \
     }
 
 GATHER(MixedResult, mixed)
@@ -58,7 +64,7 @@ TWO_DIGITS(INTEGERS, 0x10)
 TWO_DIGITS(FLOATS, 0x11)
 
 /* A table of their addresses would have to be relocated at every start. */
-uintptr_t trampoline_address(uint32_t number)
+uintptr_t cpu_trampoline_address(uint32_t number)
 {
 #define ADDRESS(known) \
     case known:        \

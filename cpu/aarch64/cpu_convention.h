@@ -1,0 +1,7 @@
+/* The registers that take a C function's arguments, in AAPCS64. */
+#pragma once
+
+#define C_INTEGER_REGISTERS 8
+#define C_EACH_INTEGER(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
+#define C_FLOAT_REGISTERS 8
+#define C_EACH_FLOAT(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
