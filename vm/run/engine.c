@@ -81,11 +81,8 @@ Value engine_run_entry(Thread *t, Value *entry)
     return entry[ENTRY_RESULT];
 }
 
-bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *result)
+static bool invoke_decoded(Thread *t, Method *method, const Value *arguments, Value *result)
 {
-    assert(!t->exception);
-    if (!thread_check_native_stack(t) || !decode_method(t, method))
-        return false;
     profiler_checkpoint(t);
     Value *entry = engine_next_frame(t), *fp = entry + ENTRY_FRAME_SLOTS;
     if (!thread_stack_admits(t, fp) && !call_borrows_reserve(t, fp))
@@ -97,6 +94,40 @@ bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *res
     if (result)
         *result = returned;
     return !t->exception;
+}
+
+/* Decoding may collect, so the references among the arguments wait in handles. */
+static bool decode_holding(Thread *t, Method *method, const Value *arguments, Value *copies)
+{
+    HANDLE_SCOPE(t);
+    const unsigned count = method->argument_count;
+    Handle handles[count + 1];
+    const char *parameter = method->descriptor->text + 1;
+    for (unsigned i = 0; i < count; i++) {
+        bool is_receiver = i == 0 && !(method->access & ACC_STATIC);
+        bool is_ref = is_receiver || descriptor_type(parameter) == TYPE_REF;
+        handles[i] = is_ref ? handle_new(t, arguments[i].ref) : NULL;
+        parameter = is_receiver ? parameter : descriptor_skip(parameter);
+    }
+    assert(*parameter == ')');
+    bool decoded = decode_method(t, method);
+    for (unsigned i = 0; i < count; i++)
+        copies[i] = handles[i] ? (Value){*handles[i]} : arguments[i];
+    return decoded;
+}
+
+static NOINLINE bool invoke_slow(Thread *t, Method *method, const Value *arguments, Value *result)
+{
+    Value copies[method->argument_count + 1];
+    return decode_holding(t, method, arguments, copies) && invoke_decoded(t, method, copies, result);
+}
+
+bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *result)
+{
+    assert(!t->exception);
+    return thread_check_native_stack(t) &&
+           (likely(method_entry(method)) ? invoke_decoded(t, method, arguments, result)
+                                         : invoke_slow(t, method, arguments, result));
 }
 
 bool engine_class_linked(Thread *t, Class *class)
