@@ -15,15 +15,21 @@ enum {
 };
 #define ERROR_UNSUPPORTED_OPERATION ((jvmtiError)73)
 
+typedef enum {
+    TAGS_OF_OBJECTS,
+    TAGS_OF_THREADS, /* Their local storage. */
+    TAG_KIND_COUNT,
+} TagKind;
+
 /* Never freed, so the list is read without a lock. */
 typedef struct Environment {
     jvmtiEnv functions;               /* Its address is the agent's jvmtiEnv pointer. */
     struct Environment *_Atomic next; /* In order of creation, which is the order of events. */
     const void *_Atomic storage;
     jvmtiCapabilities capabilities;
-    _Atomic uint64_t enabled_events;      /* A bit for each, from JVMTI_MIN_EVENT_TYPE_VAL. */
-    void *_Atomic callbacks[EVENT_COUNT]; /* By the same number. */
-    struct TagTable *tags;                /* Private to tags.c. */
+    _Atomic uint64_t enabled_events;         /* A bit for each, from JVMTI_MIN_EVENT_TYPE_VAL. */
+    void *_Atomic callbacks[EVENT_COUNT];    /* By the same number. */
+    struct TagTable *tables[TAG_KIND_COUNT]; /* Private to tags.c. */
 } Environment;
 
 extern Environment *_Atomic jvmti_environments;

@@ -38,16 +38,21 @@ static TagEntry *find_locked(Thread *t, const TagTable *table, Ref object)
     return NULL;
 }
 
-static void sweep_locked(Thread *t, const Environment *environment)
+static bool reports_deaths(const Environment *environment, const TagTable *table)
 {
-    TagTable *table = environment->tags;
+    return table == environment->tables[TAGS_OF_OBJECTS] &&
+           environment->enabled_events & EVENT_BIT(JVMTI_EVENT_OBJECT_FREE);
+}
+
+static void sweep_locked(Thread *t, const Environment *environment, TagTable *table)
+{
     uint32_t kept = 0;
     VECTOR_EACH (entry, &table->entries) {
         if (entry->tag && !gc_weak_refers_to(&t->mutator, entry->object, REF_NULL)) {
             table->entries.items[kept++] = *entry;
             continue;
         }
-        if (entry->tag && environment->enabled_events & EVENT_BIT(JVMTI_EVENT_OBJECT_FREE))
+        if (entry->tag && reports_deaths(environment, table))
             VECTOR_PUSH(&table->dead, entry->tag);
         gc_weak_root_free(&t->mutator, entry->object);
     }
@@ -60,43 +65,43 @@ static void sweep_locked(Thread *t, const Environment *environment)
         hash_index_add(&table->index, table->entries.items[i].hash, i);
 }
 
-static void add_locked(Thread *t, Environment *environment, Ref object, jlong tag)
+static void add_locked(Thread *t, Environment *environment, TagKind kind, Ref object, jlong tag)
 {
-    if (!environment->tags)
-        environment->tags = xcalloc(1, sizeof(TagTable));
-    TagTable *table = environment->tags;
+    if (!environment->tables[kind])
+        environment->tables[kind] = xcalloc(1, sizeof(TagTable));
+    TagTable *table = environment->tables[kind];
     if (table->entries.count >= 2 * table->swept_count + LEAST_ENTRIES_TO_SWEEP)
-        sweep_locked(t, environment);
+        sweep_locked(t, environment, table);
     uint32_t hash = (uint32_t)object_identity_hash(t, object);
     hash_index_add(&table->index, hash, table->entries.count);
     VECTOR_PUSH(&table->entries, (TagEntry){gc_weak_root_new(&t->mutator, object), tag, hash});
 }
 
-jlong tag_get(Thread *t, const Environment *environment, Ref object)
+jlong tag_table_get(Thread *t, const Environment *environment, TagKind kind, Ref object)
 {
     pthread_mutex_lock(&lock);
-    const TagEntry *entry = find_locked(t, environment->tags, object);
+    const TagEntry *entry = find_locked(t, environment->tables[kind], object);
     jlong tag = entry ? entry->tag : 0;
     pthread_mutex_unlock(&lock);
     return tag;
 }
 
-void tag_set(Thread *t, Environment *environment, Ref object, jlong tag)
+void tag_table_set(Thread *t, Environment *environment, TagKind kind, Ref object, jlong tag)
 {
     pthread_mutex_lock(&lock);
-    TagEntry *entry = find_locked(t, environment->tags, object);
+    TagEntry *entry = find_locked(t, environment->tables[kind], object);
     if (entry)
         entry->tag = tag;
     else if (tag)
-        add_locked(t, environment, object, tag);
+        add_locked(t, environment, kind, object, tag);
     pthread_mutex_unlock(&lock);
 }
 
-void tags_free(Environment *environment)
+static void free_table(Environment *environment, TagKind kind)
 {
     pthread_mutex_lock(&lock);
-    TagTable *table = environment->tags;
-    environment->tags = NULL;
+    TagTable *table = environment->tables[kind];
+    environment->tables[kind] = NULL;
     pthread_mutex_unlock(&lock);
     if (!table)
         return;
@@ -108,14 +113,21 @@ void tags_free(Environment *environment)
     free(table);
 }
 
+void tags_free(Environment *environment)
+{
+    for (TagKind kind = 0; kind < TAG_KIND_COUNT; kind++)
+        free_table(environment, kind);
+}
+
 TagList tags_take_dead(Thread *t, Environment *environment)
 {
     TagList dead = {0};
     pthread_mutex_lock(&lock);
-    if (environment->tags) {
-        sweep_locked(t, environment);
-        dead = environment->tags->dead;
-        environment->tags->dead = (TagList){0};
+    TagTable *table = environment->tables[TAGS_OF_OBJECTS];
+    if (table) {
+        sweep_locked(t, environment, table);
+        dead = table->dead;
+        table->dead = (TagList){0};
     }
     pthread_mutex_unlock(&lock);
     return dead;
@@ -165,7 +177,7 @@ JVMTI_FUNCTION(GetObjectsWithTags, jint tag_count, const jlong *tags, jint *coun
     JVMTI_REQUIRE(!is_among(0, tags, tag_count), ILLEGAL_ARGUMENT);
     VECTOR(Tagged) found = {0};
     pthread_mutex_lock(&lock);
-    const TagTable *table = environment_of(env)->tags;
+    const TagTable *table = environment_of(env)->tables[TAGS_OF_OBJECTS];
     for (uint32_t i = 0; table && i < table->entries.count; i++) {
         const TagEntry *entry = &table->entries.items[i];
         Ref object =
