@@ -31,21 +31,32 @@ bool thread_object_is_virtual(Ref object)
     return object_class(object) == KNOWN_LOADED_CLASS(VIRTUAL_THREAD_CLASS);
 }
 
+static Watch *find_locked(Ref object)
+{
+    Watch *const *node = tfind(&(Watch){thread_id_of(object)}, (void **)&watches.tree, compare_watches);
+    return node ? *node : NULL;
+}
+
 Watch *watch_find(Ref object)
 {
     if (!watches.tree)
         return NULL;
     pthread_mutex_lock(&watches.lock);
-    Watch *const *node = tfind(&(Watch){thread_id_of(object)}, (void **)&watches.tree, compare_watches);
-    Watch *watch = node ? *node : NULL;
+    Watch *watch = find_locked(object);
     pthread_mutex_unlock(&watches.lock);
     return watch;
 }
 
+/* The thread is not held, so only the lock keeps it from freeing its record. */
 bool agents_own_thread(Ref object)
 {
-    const Watch *watch = watch_find(object);
-    return watch && watch->agent_function;
+    if (!watches.tree)
+        return false;
+    pthread_mutex_lock(&watches.lock);
+    const Watch *watch = find_locked(object);
+    bool is_owned = watch && watch->agent_function;
+    pthread_mutex_unlock(&watches.lock);
+    return is_owned;
 }
 
 Watch *watch_of(Ref object)

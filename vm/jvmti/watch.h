@@ -62,7 +62,7 @@ static inline bool thread_is_switching(const Thread *thread)
 
 bool thread_object_is_virtual(Ref object);
 
-/* Null if the java.lang.Thread has none. */
+/* Null if the java.lang.Thread has none. That is the caller's, or is held. */
 Watch *watch_find(Ref object);
 /* Makes it if need be. */
 Watch *watch_of(Ref object);
