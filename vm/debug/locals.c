@@ -137,11 +137,6 @@ JVMTI_FUNCTION(GetLocalInstance, jthread thread, jint depth, jobject *result)
     return JVMTI_ERROR_NONE;
 }
 
-static bool is_same_code(const Code *code, void *other)
-{
-    return code == other;
-}
-
 /* Optimised code may have folded the old value into anything, so the frame exits when its instruction is
  * over, and gets the value then. */
 static jvmtiError defer_write(Thread *t, const Subject *subject, const Local *local, Value value)
@@ -158,7 +153,7 @@ static jvmtiError defer_write(Thread *t, const Subject *subject, const Local *lo
         VECTOR_PUSH(&orders_open(subject_watch(subject))->locals, write);
     }
     subject_refresh(subject);
-    tier_drop_containing(is_same_code, code_at(pc)->optimized->source);
+    tier_drop_made_of(code_at(pc)->optimized->source);
     return JVMTI_ERROR_NONE;
 }
 

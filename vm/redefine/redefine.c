@@ -24,18 +24,13 @@ static void give_code(Method *method, Code *code)
     method->entry = method_area_offset(code->instructions);
 }
 
-static bool is_same_code(const Code *code, void *other)
-{
-    return code == other;
-}
-
 /* For a method that keeps its body, and loses its intrinsic. */
 static bool decode_again(Method *method)
 {
     Code *code = decoder_make_code(method);
     if (!code)
         return false;
-    tier_drop_containing(is_same_code, method->code);
+    tier_drop_made_of(method->code);
     tier_keep_displaced(method->code);
     give_code(method, code);
     print_code_if_wanted(code);

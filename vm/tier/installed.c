@@ -170,6 +170,16 @@ void tier_drop_containing(CodeTest *test, void *context)
     pthread_mutex_unlock(&tier_lock);
 }
 
+static bool is_same_code(const Code *code, void *other)
+{
+    return code == other;
+}
+
+void tier_drop_made_of(const Code *first_level)
+{
+    tier_drop_containing(is_same_code, (void *)first_level);
+}
+
 void tier_keep_displaced(Code *code)
 {
     assert(!code->owner);

@@ -20,6 +20,7 @@ typedef bool CodeTest(const Code *first_level, void *context);
  * to its next `assume`, which comes before it runs another inlined call. To keep the code from being made
  * again, set Code.barred. */
 void tier_drop_containing(CodeTest *test, void *context);
+void tier_drop_made_of(const Code *first_level);
 /* Keeps first-level code that is no longer its method's, since frames may be in it. It is never freed. */
 void tier_keep_displaced(Code *code);
 /* Visits that, and all optimised code. */
