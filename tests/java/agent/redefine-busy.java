@@ -1,11 +1,11 @@
-// flags: -Djdk.attach.allowAttachSelf=true
+// flags: -Djdk.attach.allowAttachSelf=true --add-exports=jdk.attach/sun.tools.attach=ALL-UNNAMED
 // Eight threads run a class while it is redefined again and again, by an agent that attaches once they are hot.
 // An argument sets the number of redefinitions, and has the memory printed.
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static lib.Check.*;
 
 import com.sun.tools.attach.VirtualMachine;
-import java.io.FileOutputStream;
+import java.io.*;
 import java.lang.instrument.*;
 import java.lang.management.*;
 import java.nio.file.*;
@@ -37,6 +37,7 @@ class Main {
     static volatile Instrumentation instrumentation;
     static volatile int installed = FIRST;
     static volatile boolean done;
+    static VirtualMachine self;
     static final AtomicLong calls = new AtomicLong(), wrong = new AtomicLong();
 
     public static void agentmain(String options, Instrumentation given) { instrumentation = given; }
@@ -46,9 +47,8 @@ class Main {
         for (String line : List.of("Manifest-Version=1.0", "Agent-Class=Main", "Can-Redefine-Classes=true"))
             manifest.getMainAttributes().putValue(line.split("=")[0], line.split("=")[1]);
         new JarOutputStream(new FileOutputStream("agent.jar"), manifest).close();
-        VirtualMachine self = VirtualMachine.attach("" + ProcessHandle.current().pid());
+        self = VirtualMachine.attach("" + ProcessHandle.current().pid());
         self.loadAgent(Path.of("agent.jar").toAbsolutePath().toString());
-        self.detach();
     }
 
     static byte[] version(String original, int number) {
@@ -68,9 +68,18 @@ class Main {
         }
     }
 
-    static long settledBytes() {
+    /** From a histogram: the heap's bean counts whole blocks, and one of those is nearly the bound on growth. */
+    static long liveBytes() throws Exception {
+        try (InputStream histogram = (InputStream) self.getClass().getMethod("executeJCmd", String.class)
+                .invoke(self, "GC.class_histogram")) {
+            return new BufferedReader(new InputStreamReader(histogram)).lines().filter(line -> line.startsWith("Total"))
+                    .mapToLong(line -> Long.parseLong(line.split(" +")[2])).findAny().orElseThrow();
+        }
+    }
+
+    static long settledBytes() throws Exception {
         for (int i = 0; i < 3; i++) System.gc();
-        return ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getUsed();
+        return liveBytes() + ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getUsed();
     }
 
     static String resident() throws Exception {
