@@ -109,15 +109,20 @@ static bool is_in_java(const Thread *thread)
            thread_view(thread).activity == ACTIVITY_RUNNING;
 }
 
+void thread_request_stop(Thread *t, Thread *thread, Ref exception)
+{
+    pthread_mutex_lock(&lock);
+    Request *request = request_locked(thread);
+    if (!request->exception)
+        request->exception = gc_root_new(&t->mutator, exception);
+    pthread_mutex_unlock(&lock);
+}
+
 void thread_stop(Thread *t, Handle object, Handle exception)
 {
     Thread *receiver = thread_hold(t, thread_id_of(*object));
     if (receiver) {
-        pthread_mutex_lock(&lock);
-        Request *request = request_locked(receiver);
-        if (!request->exception)
-            request->exception = gc_root_new(&t->mutator, *exception);
-        pthread_mutex_unlock(&lock);
+        thread_request_stop(t, receiver, *exception);
         OBJECT_FIELD(uint8_t, *object, KNOWN_OFFSET(THREAD_CLASS, "interrupted")) = true;
         thread_interrupt(t, *object);
     } else if (!release_has(FEATURE_VIRTUAL_THREADS)) {

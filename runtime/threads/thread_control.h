@@ -14,8 +14,10 @@ void thread_stop(Thread *t, Handle object, Handle exception);
 void thread_suspend(Thread *t, Handle object);
 void thread_resume(Thread *t, Handle object);
 
-/* For agents. `thread` is the caller or is stopped, and neither collects. */
+/* For agents. `thread` is the caller or is stopped, and none collects. */
 
+/* Has it throw the exception, whichever java.lang.Thread it runs by then. Does not interrupt it. */
+void thread_request_stop(Thread *t, Thread *thread, Ref exception);
 /* Keeps it paused, apart from Thread.suspend and resume. */
 void thread_set_detained(Thread *thread, bool detained);
 /* Keeps its poll wanted until it takes the alert. */

@@ -3,7 +3,8 @@ import java.nio.file.*;
 import java.util.*;
 
 /** Console SCRIPT COMMAND...: types each line of the script that starts with "> " into the command, and waits for
- * each other line to appear in its output. */
+ * each other line to appear in its output. jdb runs `print`, `set` and `lock` in the background, so a script waits
+ * for the prompt after those. */
 public class Console {
     public static void main(String[] arguments) throws Exception {
         Process process =

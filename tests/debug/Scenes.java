@@ -88,6 +88,24 @@ public class Scenes extends Session {
         say(here() + " " + thread.frame(0).getArgumentValues() + " from " + locals(1));
     }
 
+    /** Weft has code of its own for Random.next, whose bytecode calls this. */
+    void beneathIntrinsic() throws Exception {
+        runTo(probe);
+        ClassType seed = type("java.util.concurrent.atomic.AtomicLong");
+        BreakpointRequest request = requests.createBreakpointRequest(seed.concreteMethodByName("get", "()J").location());
+        AccessWatchpointRequest watch = requests.createAccessWatchpointRequest(seed.fieldByName("value"));
+        request.addThreadFilter(thread);
+        watch.addThreadFilter(thread);
+        request.enable();
+        runTo(request);
+        say(here() + " from " + describe(thread.frame(1).location()));
+        requests.deleteEventRequest(request);
+        runOnceTo("Target", "nap");
+        watch.enable();
+        say(next(WatchpointEvent.class).field().name() + " in " + here() + " from " + describe(thread.frame(1).location()));
+        requests.deleteEventRequest(watch);
+    }
+
     void exceptions() throws Exception {
         ExceptionRequest request = requests.createExceptionRequest(null, true, true);
         request.addClassFilter("Target");
@@ -118,6 +136,25 @@ public class Scenes extends Session {
         requests.deleteEventRequests(watches);
     }
 
+    void nativeFields() throws Exception {
+        runTo(probe);
+        Field number = type("java.io.FileDescriptor").fieldByName("fd");
+        List<WatchpointRequest> watches =
+            List.of(requests.createAccessWatchpointRequest(number), requests.createModificationWatchpointRequest(number));
+        for (WatchpointRequest watch : watches) {
+            watch.addThreadFilter(thread);
+            watch.addClassFilter("java.io.FileInputStream");
+            watch.enable();
+        }
+        Set<String> seen = new LinkedHashSet<>();
+        while (next(Event.class) instanceof WatchpointEvent event)
+            seen.add(here() + " finds it open " + (((IntegerValue) event.valueCurrent()).value() >= 0)
+                     + (event instanceof ModificationWatchpointEvent store
+                        ? ", and makes it " + (((IntegerValue) store.valueToBe()).value() >= 0) : ""));
+        seen.forEach(Scenes::say);
+        requests.deleteEventRequests(watches);
+    }
+
     void methods() throws Exception {
         runTo(probe);
         MethodEntryRequest entries = requests.createMethodEntryRequest();
@@ -144,6 +181,15 @@ public class Scenes extends Session {
 
     private Value call(String name, Value... arguments) throws Exception {
         return target.invokeMethod(thread, target.methodsByName(name).get(0), List.of(arguments), 0);
+    }
+
+    /** To decode this method, Weft must load a class. The arguments may move meanwhile. */
+    void firstCall() throws Exception {
+        runTo(probe);
+        ClassType number = type("java.math.BigInteger");
+        ObjectReference result = (ObjectReference) ((ObjectReference) get(1, "base")).invokeMethod(
+            thread, number.methodsByName("oddModPow").get(0), List.of(get(1, "power"), get(1, "modulus")), 0);
+        say(result.invokeMethod(thread, number.concreteMethodByName("intValue", "()I"), List.of(), 0));
     }
 
     void calls() throws Exception {
@@ -221,13 +267,40 @@ public class Scenes extends Session {
         requests.deleteEventRequests(all);
     }
 
+    /** The thread waits for a lock, first in code that is cold and then in code that is hot. */
+    void blocked() throws Exception {
+        ThreadReference main = thread;
+        for (int i = 0; i < 2; i++) {
+            runTo(probe);
+            thread = main;
+            say(main.frame(0).location().method().name() + " " + get(0, "value"));
+            try {
+                main.forceEarlyReturn(vm.mirrorOf(-1));
+            } catch (RuntimeException e) {
+                say("cannot return");
+            }
+            try {
+                main.popFrames(main.frame(0));
+            } catch (RuntimeException e) {
+                say("cannot be popped");
+            }
+        }
+    }
+
     void stopping() throws Exception {
         runTo(probe);
         ClassType failure = (ClassType) ((ClassObjectReference) type("java.lang.Class").invokeMethod(
             thread, type("java.lang.Class").concreteMethodByName("forName", "(Ljava/lang/String;)Ljava/lang/Class;"),
             List.of(vm.mirrorOf("java.lang.IllegalStateException")), 0)).reflectedType();
-        thread.stop(failure.newInstance(thread, failure.concreteMethodByName("<init>", "(Ljava/lang/String;)V"),
-                                        List.of(vm.mirrorOf("by the debugger")), 0));
+        for (String line : List.of("second", "first", "careful end")) {
+            runOnceTo("Target", line);
+            thread.stop(failure.newInstance(thread, failure.concreteMethodByName("<init>", "(Ljava/lang/String;)V"),
+                                            List.of(vm.mirrorOf("by the debugger")), 0));
+        }
+    }
+
+    void virtualStopping() throws Exception {
+        stopping();
     }
 
     void swapping() throws Exception {

@@ -1,3 +1,6 @@
+import java.io.FileInputStream;
+import java.math.BigInteger;
+import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 
@@ -20,7 +23,7 @@ public class Target {
     static final Counter COUNTER = new Counter();
     static final Object LOCK = new Object();
     static int stops;
-    static volatile boolean contentionSeen, unloadingSeen;
+    static volatile boolean contentionSeen, unloadingSeen, hasDescended;
 
     /** The debugger stops here before each scene, and after the last. */
     static void between() {
@@ -36,7 +39,7 @@ public class Target {
 
     /** Gives the optimiser's thread its time. */
     static void nap(int round) {
-        if (round % 10_000 == 0)
+        if (round % 10_000 == 0) // nap
             LockSupport.parkNanos(3_000_000);
     }
 
@@ -92,7 +95,7 @@ public class Target {
         long rounds = 0, twice = 0;
         boolean done = false;
         while (!done) {
-            twice += 2;
+            twice += 2; // spin
             rounds++;
         }
         System.out.println("left the loop " + (twice == 2 * rounds));
@@ -106,6 +109,17 @@ public class Target {
             probe(i == ROUNDS, i);
         }
         System.out.println("most " + most);
+    }
+
+    static void beneathIntrinsic() {
+        Random random = new Random(1);
+        int drawn = 0;
+        for (int i = 1; i <= ROUNDS + 2; i++) {
+            nap(i);
+            drawn = random.nextInt();
+            probe(i == ROUNDS, i);
+        }
+        System.out.println("drawn " + drawn);
     }
 
     static int element(int[] values, int index) {
@@ -142,6 +156,15 @@ public class Target {
         Counter.label = "some"; // label
     }
 
+    static void nativeFields() throws Exception {
+        new FileInputStream("/dev/null").close();
+        probe(true, 0);
+        FileInputStream stream = new FileInputStream("/dev/null");
+        System.out.println("read " + stream.read());
+        probe(true, 0);
+        stream.close();
+    }
+
     static void methods() {
         for (int i = 1; i <= ROUNDS + 1; i++) {
             nap(i);
@@ -156,6 +179,11 @@ public class Target {
 
     static String describe(double number, String unit) {
         return number + unit;
+    }
+
+    static void firstCall() {
+        BigInteger base = BigInteger.valueOf(3), power = BigInteger.valueOf(200), modulus = BigInteger.valueOf(1001);
+        probe(true, 0);
     }
 
     static void calls() {
@@ -204,14 +232,65 @@ public class Target {
         rival.join();
     }
 
-    static void stopping() {
-        try {
-            probe(true, 0);
-            while (true)
-                leaf(1);
-        } catch (IllegalStateException e) {
-            System.out.println("stopped " + e.getMessage());
+    static int guarded(int value) {
+        synchronized (LOCK) {
+            return value + 1;
         }
+    }
+
+    /** Has another thread hold the lock until the caller is blocked. */
+    static void obstruct() throws InterruptedException {
+        Thread main = Thread.currentThread();
+        CountDownLatch held = new CountDownLatch(1);
+        Thread holder = new Thread(() -> {
+            synchronized (LOCK) {
+                held.countDown();
+                while (main.getState() != Thread.State.BLOCKED || !main.getStackTrace()[0].getMethodName().equals("guarded"))
+                    LockSupport.parkNanos(1_000_000);
+                probe(true, 0);
+            }
+        }, "holder");
+        holder.start();
+        held.await();
+    }
+
+    static void blocked() throws InterruptedException {
+        int last = 0;
+        for (int i = 1; i <= ROUNDS; i++) {
+            nap(i);
+            if (i == 1 || i == ROUNDS)
+                obstruct();
+            last = guarded(i);
+        }
+        System.out.println("last " + last);
+    }
+
+    /** Nothing in its `try` can throw. */
+    static synchronized String careful(int value) {
+        String stage = "none";
+        try {
+            stage = "first"; // first
+            stage = "second"; // second
+            value++;
+        } catch (IllegalStateException e) {
+            return "stopped " + e.getMessage() + " after " + stage + " with " + value;
+        }
+        return stage; // careful end
+    }
+
+    static void stopping() {
+        for (int i = 1; i <= ROUNDS + 3; i++) {
+            nap(i);
+            try {
+                String said = careful(i);
+                if (i > ROUNDS)
+                    System.out.println(said);
+            } catch (IllegalStateException e) {
+                System.out.println("its caller is stopped, and holds the lock " + Thread.holdsLock(Target.class));
+            }
+            probe(i == ROUNDS, i);
+        }
+        Thread.interrupted();
     }
 
     static class Greeter {
@@ -258,11 +337,20 @@ public class Target {
 
     static int descend(int depth, CountDownLatch latch) throws InterruptedException {
         int mine = depth * 10;
+        hasDescended = depth == 0;
         if (depth == 0)
             latch.await();
         else
             mine += descend(depth - 1, latch); // descend
         return mine; // descend end
+    }
+
+    static Thread startVirtual(Runnable body) throws Exception {
+        return (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, body);
+    }
+
+    static void virtualStopping() throws Exception {
+        startVirtual(Target::stopping).join();
     }
 
     static void virtual() throws Exception {
@@ -275,7 +363,9 @@ public class Target {
                 throw new AssertionError(e);
             }
         };
-        Thread thread = (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, body);
+        Thread thread = startVirtual(body);
+        while (!hasDescended) // It may wait for a lock on its way.
+            LockSupport.parkNanos(1_000_000);
         await(thread, Thread.State.WAITING);
         probe(true, 0);
         latch.countDown();

@@ -10,9 +10,10 @@ from .servers import ONLY_LOOPBACK
 
 FOLDER = TESTS / "debug"
 SCENES = {
-    "platform": ["locals", "stepping", "lateBreakpoint", "spinning", "intrinsic", "exceptions", "fields", "methods",
-                 "calls", "popping", "returning", "monitors", "stopping", "swapping", "instances", "unloading"],
-    "virtual": ["virtual"],
+    "platform": ["locals", "stepping", "lateBreakpoint", "spinning", "intrinsic", "beneathIntrinsic", "exceptions",
+                 "fields", "nativeFields", "methods", "firstCall", "calls", "popping", "returning", "monitors",
+                 "blocked", "stopping", "swapping", "instances", "unloading"],
+    "virtual": ["virtual", "virtualStopping"],
 }
 MODES = ["default", "hot", "stress"]
 
@@ -53,9 +54,24 @@ def virtual_locals(context: Context) -> None:
     result.require_text(result.stdout, "== virtualLocals\nresult 120016\nsum 12100\nstatus 0\n")
 
 
+def run_jdb(context: Context, home: Path, script: str, names: list[str]) -> None:
+    """In the script, {TAG} is the number of the line that Target.java names so, and {changed} a new Greeter."""
+    lines = (FOLDER / "Target.java").read_text().splitlines()
+    numbers = {line.rpartition("// ")[2]: number for number, line in enumerate(lines, 1) if "// " in line}
+    with tempfile.TemporaryDirectory() as folder:
+        changed, keys = Path(folder) / "Greeter.class", Path(folder) / script
+        changed.write_bytes((classes(context) / "Target$Greeter.class").read_bytes().replace(b"before", b"after!"))
+        keys.write_text((FOLDER / script).read_text().format(changed=changed, **numbers))
+        run_apart(context, [*context.vm, "-cp", classes(context), "Console", keys, home / "bin/jdb",
+                            "-classpath", classes(context), "Target", *names])
+
+
 def jdb(context: Context, home: Path) -> None:
-    run_apart(context, [*context.vm, "-cp", classes(context), "Console", FOLDER / "jdb.txt", home / "bin/jdb",
-                        "-classpath", classes(context), "Target", "exceptions", "spinning"])
+    run_jdb(context, home, "jdb.txt", ["exceptions", "spinning", "lateBreakpoint", "swapping", "monitors"])
+
+
+def jdb_virtual(context: Context, home: Path) -> None:
+    run_jdb(context, home, "jdb-virtual.txt", ["virtual"])
 
 
 def jshell(context: Context, home: Path) -> None:
@@ -87,9 +103,10 @@ def tests(context: Context) -> Iterator[Test]:
     for mode in MODES[:2] if not context.on_hotspot else MODES[:1]:
         if context.release >= 21:
             yield Test(f"debug/virtual:{mode}", partial(scenes, context, "virtual", context.modes[mode]))
-    if not context.on_hotspot and context.primary:
+    if not context.on_hotspot:
         yield Test("debug/stays-optimised", partial(stays_optimised, context))
     if not context.on_hotspot and context.release >= 21:
         yield Test("debug/virtual-locals", partial(virtual_locals, context))
-    for check in [jdb, jshell, *([on_request] if context.release <= 21 else [])]:
+    for check in [jdb, jshell, *([jdb_virtual] if context.release >= 21 else []),
+                  *([on_request] if context.release <= 21 else [])]:
         yield Test(f"debug/{check.__name__}", partial(in_home, context, check))

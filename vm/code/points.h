@@ -16,6 +16,8 @@ typedef struct Points {
     uint32_t entry_offset;     /* Where the method has been entered, and has its lock. */
     uint32_t intrinsic_offset; /* Of the instruction that stands for the bytecode at Code.fallback_offset. */
     uint32_t unlock_offset;    /* Of a synchronized method's own handler, which ends the code. */
+    /* An exception may be thrown at any point: the instruction there has a link, if a handler covers it. */
+    bool are_linked;
     /* These two change with the world stopped. */
     uint32_t awaited_frames; /* Whose end an agent wants to hear of. */
     bool is_armed;           /* Some of its cells hold `watch`. */

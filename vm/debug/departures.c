@@ -140,12 +140,20 @@ void departure_note_progress(Thread *t, const Value *fp)
     orders_tidy(t->watch);
 }
 
-/* The top frame, which must be in first-level code. */
+/* Whether its top frame is inside the instruction that takes a lock, and not halted before it. */
+static bool is_taking_lock(const Thread *thread)
+{
+    return code_site_at(code_at(thread->pc), thread->pc)->op == OP_monitor_enter && !thread_is_halted(thread);
+}
+
+/* The top frame, which must be in first-level code. As on HotSpot, it must not be waiting for a lock: the
+ * debugger would wait for it to leave, with the lock's owner suspended. */
 static jvmtiError find_departing(Thread *t, Subject *subject, SourceFrame *frame)
 {
     JVMTI_CHECK(subject_check_still(t, subject));
     JVMTI_CHECK(source_frame_find(subject, 0, frame));
     JVMTI_REQUIRE(subject_is_on_top(subject) && !frame->state, OPAQUE_FRAME);
+    JVMTI_REQUIRE(!is_taking_lock(subject->host), OPAQUE_FRAME);
     JVMTI_REQUIRE(!orders_of(subject->host) || !orders_of(subject->host)->departure, OPAQUE_FRAME);
     return JVMTI_ERROR_NONE;
 }

@@ -10,6 +10,7 @@
 #include "vm/code/upcalls.h"
 #include "vm/debug/departures.h"
 #include "vm/debug/frame_ends.h"
+#include "vm/debug/jni_watch.h"
 #include "vm/debug/traps.h"
 #include "vm/native/upcalls.h"
 #include "vm/pack/pack_file.h"
@@ -40,6 +41,7 @@ void debug_enable(void)
 {
     passes.debuggable = true;
     pack_set_aside("its code cannot be debugged");
+    jni_watch_install();
     Assembler a = {0};
     assembler_emit(&a, &(Instruction){OP_attend});
     const Code *code = assembler_finish(&a, NULL, ENTRY_FRAME_SLOTS);
@@ -121,28 +123,32 @@ void debug_notice(Thread *t, Notice notice)
         watch_refresh(t);
     else if (event_is_wanted(t, event))
         events_post(t, event);
-    if (notice == NOTICE_VIRTUAL_END)
-        watch_end(t);
+    if (notice != NOTICE_VIRTUAL_END)
+        return;
+    frame_ends_forget_all(t);
+    watch_end(t);
 }
 
 /* The functions that return a bool here say whether the thread still stands before the same instruction. */
 
-static bool stays(Thread *t, const Halt *halt)
+static bool can_throw_here(const Thread *t)
 {
-    if (likely(!departure_is_due(t)))
-        return true;
-    departure_leave(t, halt->bci, false);
-    return false;
+    const Code *code = code_at(t->pc);
+    const Site *site = code_site_at(code, t->pc);
+    const Points *points = code->points;
+    return op_has(site->op, OP_CALL) || poll_can_unwind_at(code, t->pc) ||
+           (points->are_linked && points_from(points, site->offset) < points_from(points, site->offset + 1));
 }
 
-/* Waits while the thread is suspended, and obeys Thread.stop where it can. */
-static bool obey_requests(Thread *t, const Halt *halt, const Code *code, const Site *site)
+/* Waits while the thread is suspended. Then it leaves the frame or throws, if it has been told to. */
+static bool stays(Thread *t, const Halt *halt)
 {
-    thread_take_alert(t);
     bool is_stopping = thread_pause(t);
-    if (!stays(t, halt))
+    if (unlikely(departure_is_due(t))) {
+        departure_leave(t, halt->bci, false);
         return false;
-    if (!is_stopping || !(op_has(site->op, OP_CALL) || poll_can_unwind_at(code, t->pc)) || thread_obey(t))
+    }
+    if (likely(!is_stopping) || !can_throw_here(t) || thread_obey(t))
         return true;
     unwind(t);
     return false;
@@ -172,7 +178,8 @@ static bool report_points(Thread *t, Halt *halt, const Code *code, const Site *s
     if (progress == PROGRESS_NONE && point < end)
         halt->bci = point->bci;
     bool was_suspended = thread_is_suspended(t);
-    if (!obey_requests(t, halt, code, site))
+    thread_take_alert(t);
+    if (!stays(t, halt))
         return false;
     if (progress != PROGRESS_NONE)
         return progress == PROGRESS_INSIDE || report_bytecode(t, halt, code, site->bci, true);

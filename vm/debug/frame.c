@@ -40,13 +40,6 @@ uint32_t frame_height(const Thread *t)
     return height;
 }
 
-jvmtiError subject_check_still(const Thread *t, const Subject *subject)
-{
-    JVMTI_REQUIRE(subject->object == thread_current_object(t) || watch_is_suspended(subject->object),
-                  THREAD_NOT_SUSPENDED);
-    return JVMTI_ERROR_NONE;
-}
-
 BasicType descriptor_kind(const char *descriptor)
 {
     BasicType type = descriptor_type(descriptor);

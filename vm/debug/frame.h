@@ -15,8 +15,6 @@ typedef struct {
 MUST_USE jvmtiError source_frame_find(Subject *subject, jint depth, SourceFrame *frame);
 /* Of the top frame of `t`. */
 uint32_t frame_height(const Thread *t);
-/* Fails unless the subject is the caller or is suspended. */
-MUST_USE jvmtiError subject_check_still(const Thread *t, const Subject *subject);
 
 /* Its type, with those narrower than an int counted as that. JVMTI has a function for each such kind. */
 BasicType descriptor_kind(const char *descriptor);

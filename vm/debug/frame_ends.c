@@ -67,6 +67,23 @@ void frame_end_forget(Thread *t)
         ;
 }
 
+/* A null environment matches any. */
+static void remove_all_stopped(Watch *watch, const Environment *environment)
+{
+    for (uint32_t i = watch && watch->orders ? watch->orders->awaited.count : 0; i-- > 0;)
+        if (!environment || watch->orders->awaited.items[i].environment == environment)
+            remove_stopped(watch, &watch->orders->awaited.items[i]);
+}
+
+void frame_ends_forget_all(Thread *t)
+{
+    if (!orders_of(t))
+        return;
+    threads_stop(t);
+    remove_all_stopped(t->watch, NULL);
+    gc_world_resume(&t->mutator);
+}
+
 JVMTI_FUNCTION(NotifyFramePop, jthread thread, jint depth)
 {
     JVMTI_ENTER();
@@ -90,9 +107,6 @@ JVMTI_FUNCTION(ClearAllFramePops, jthread thread)
     JVMTI_NEEDS(can_generate_frame_pop_events);
     HOLD_SUBJECT(subject, thread, HOLD_EVERYONE);
     JVMTI_CHECK(subject_check_still(t, &subject));
-    Watch *watch = watch_find(subject.object);
-    for (uint32_t i = watch && watch->orders ? watch->orders->awaited.count : 0; i-- > 0;)
-        if (watch->orders->awaited.items[i].environment == environment_of(env))
-            remove_stopped(watch, &watch->orders->awaited.items[i]);
+    remove_all_stopped(watch_find(subject.object), environment_of(env));
     return JVMTI_ERROR_NONE;
 }

@@ -7,3 +7,5 @@
 void frame_end_report(Thread *t, bool by_exception, Value result);
 /* For a frame that is popped, and so ends with no event. May collect. */
 void frame_end_forget(Thread *t);
+/* For a virtual thread that has sent its last event, and still has frames. May collect. */
+void frame_ends_forget_all(Thread *t);

@@ -5,6 +5,8 @@ vm_sources += files(
   'follow.c',
   'frame.c',
   'frame_ends.c',
+  'intrinsic_reach.c',
+  'jni_watch.c',
   'locals.c',
   'orders.c',
   'traps.c',

@@ -4,13 +4,16 @@
 
 #include "gc/gc.h"
 #include "loader/link/resolve.h"
+#include "loader/registry/records.h"
 #include "runtime/classes/bytecode.h"
 #include "runtime/classes/pool.h"
+#include "runtime/frames/stack_walk.h"
 #include "runtime/objects/exception.h"
 #include "runtime/threads/thread_list.h"
 #include "vm/code/patch.h"
 #include "vm/code/points.h"
 #include "vm/debug/arming.h"
+#include "vm/debug/intrinsic_reach.h"
 #include "vm/jvmti/events.h"
 #include "vm/native/upcalls.h"
 
@@ -67,17 +70,34 @@ static void mark_field_uses(const Code *code, const Trap *trap, bool *marks)
     }
 }
 
+static void mark_offset(const Code *code, uint32_t offset, bool *marks)
+{
+    marks[code_site_at(code, code->instructions + offset) - code->sites] = true;
+}
+
 static void mark_bytecode(const Code *code, uint32_t bci, bool *marks)
 {
     const Points *points = code->points;
     for (const Point *point = points->items; point < points->items + points->count; point++)
         if (point->bci == bci)
-            marks[code_site_at(code, code->instructions + point->offset) - code->sites] = true;
+            mark_offset(code, point->offset, marks);
+}
+
+static bool lies_beneath_intrinsic(const Code *code, const Trap *trap)
+{
+    const Method *method = trap->member;
+    const Field *field = trap->member;
+    return trap->event == JVMTI_EVENT_BREAKPOINT
+               ? intrinsic_reaches(code->method, method->holder, method->name, method->descriptor)
+               : intrinsic_reaches(code->method, field->holder, field->name, field->descriptor);
 }
 
 void traps_mark_sites(const Code *code, bool *marks)
 {
+    uint32_t intrinsic_offset = code->points->intrinsic_offset;
     VECTOR_EACH (trap, &traps) {
+        if (intrinsic_offset != NO_OFFSET && lies_beneath_intrinsic(code, trap))
+            mark_offset(code, intrinsic_offset, marks);
         if (trap->event != JVMTI_EVENT_BREAKPOINT)
             mark_field_uses(code, trap, marks);
         else if (trap->member == breakpoint_method(code))
@@ -117,6 +137,29 @@ static const Field *resolved_field(Thread *t, const Code *code, const Site *site
     return field;
 }
 
+/* `object` is ignored for a static field, and `value` for an access. */
+static void post_field_event(Thread *t, jvmtiEvent event, const Field *field, jobject object, jvalue value)
+{
+    StackWalk top = stack_walk_begin(t);
+    bool is_static = field->access & ACC_STATIC;
+    if (!stack_walk_next(&top) || !(object || is_static))
+        return;
+    HANDLE_SCOPE(t);
+    jclass holder = event_lend(t, field->holder->mirror);
+    object = is_static ? NULL : object;
+    FOR_EACH_ENVIRONMENT (environment) {
+        if (!find((Trap){environment, event, field}))
+            continue;
+        jmethodID method = jvmti_frame_method(t, top.method);
+        if (event == JVMTI_EVENT_FIELD_ACCESS)
+            POST_EVENT_TO(environment, t, event, FieldAccess, method, top.bci, holder, object,
+                          (jfieldID)field);
+        else
+            POST_EVENT_TO(environment, t, event, FieldModification, method, top.bci, holder, object,
+                          (jfieldID)field, (char)field->type, value);
+    }
+}
+
 void traps_report_field(Thread *t)
 {
     const Code *code = code_at(t->pc);
@@ -127,21 +170,29 @@ void traps_report_field(Thread *t)
         return;
     HANDLE_SCOPE(t);
     Instruction access = instruction_read(code, site);
-    bool is_static = field->access & ACC_STATIC;
-    jobject object = is_static ? NULL : event_lend(t, t->java_stack.fp[access.fixed_inputs[0].slot].ref);
-    jclass holder = event_lend(t, field->holder->mirror);
-    jvalue value = event == JVMTI_EVENT_FIELD_ACCESS ? (jvalue){0} : stored_value(t, &access, field);
-    FOR_EACH_ENVIRONMENT (environment) {
-        if (!(object || is_static) || !find((Trap){environment, event, field}))
-            continue;
-        jmethodID method = jvmti_frame_method(t, code->method);
-        if (event == JVMTI_EVENT_FIELD_ACCESS)
-            POST_EVENT_TO(environment, t, event, FieldAccess, method, site->bci, holder, object,
-                          (jfieldID)field);
-        else
-            POST_EVENT_TO(environment, t, event, FieldModification, method, site->bci, holder, object,
-                          (jfieldID)field, (char)field->type, value);
-    }
+    Ref object = field->access & ACC_STATIC ? REF_NULL : t->java_stack.fp[access.fixed_inputs[0].slot].ref;
+    post_field_event(t, event, field, event_lend(t, object),
+                     event == JVMTI_EVENT_FIELD_ACCESS ? (jvalue){0} : stored_value(t, &access, field));
+}
+
+void traps_report_jni_field(Thread *t, const Field *field, jobject target, const jvalue *stored)
+{
+    jvmtiEvent event = stored ? JVMTI_EVENT_FIELD_MODIFICATION : JVMTI_EVENT_FIELD_ACCESS;
+    bool is_watched = false;
+    VECTOR_EACH (trap, &traps)
+        is_watched |= trap->member == field && trap->event == event;
+    if (is_watched && event_is_wanted(t, event))
+        post_field_event(t, event, field, target, stored ? *stored : (jvalue){0});
+}
+
+/* After it is set or removed. An intrinsic of any class may stand for a call of the JDK's own methods. */
+static void update_arming(Trap trap)
+{
+    const Method *method = trap.member;
+    if (trap.event == JVMTI_EVENT_BREAKPOINT && method->holder->loader->kind > LOADER_PLATFORM)
+        arming_update_method(method);
+    else
+        arming_update_all();
 }
 
 static void remove_trap(Thread *t, Trap *trap)
@@ -153,10 +204,10 @@ static void remove_trap(Thread *t, Trap *trap)
 void debug_class_redefined(Thread *t, const Class *class)
 {
     for (uint32_t i = traps.count; i-- > 0;) {
-        const Method *method = traps.items[i].member;
-        if (traps.items[i].event == JVMTI_EVENT_BREAKPOINT && method->holder == class) {
+        Trap trap = traps.items[i];
+        if (trap.event == JVMTI_EVENT_BREAKPOINT && ((const Method *)trap.member)->holder == class) {
             remove_trap(t, &traps.items[i]);
-            arming_update_method(method);
+            update_arming(trap);
         }
     }
 }
@@ -172,10 +223,7 @@ static jvmtiError change_stopped(Thread *t, Trap trap, const Class *holder, bool
     } else {
         remove_trap(t, present);
     }
-    if (trap.event == JVMTI_EVENT_BREAKPOINT)
-        arming_update_method(trap.member);
-    else
-        arming_update_all();
+    update_arming(trap);
     return JVMTI_ERROR_NONE;
 }
 

@@ -94,6 +94,8 @@ void decoder_emit_return(Decoder *d)
 {
     BasicType type = d->method->return_type;
     if (d->method->access & ACC_SYNCHRONIZED) {
+        if (unlikely(passes.debuggable))
+            points_close_block(d);
         uint32_t link = d->assembler.link;
         d->assembler.link = 0;
         decoder_emit(d, &(Instruction){OP_monitor_exit, 0, 1, {{(uint16_t)d->lock_slot}}});

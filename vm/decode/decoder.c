@@ -349,7 +349,7 @@ static Code *finish(Decoder *d, Label fallback)
     if (code)
         code->fallback_offset = a->labels.items[fallback];
     if (code && unlikely(passes.debuggable)) {
-        code->points = points_finish(d);
+        code->points = points_finish(d, code);
         debug_arm_new_code(code);
     }
     return code;

@@ -54,6 +54,11 @@ typedef struct {
 } StackTypes;
 
 typedef struct {
+    Point point;
+    uint32_t link; /* The span of the handlers that its bytecode lies in. */
+} LinkedPoint;
+
+typedef struct {
     Assembler assembler;
     Method *method;
     Class *holder; /* The method's version of it. */
@@ -82,7 +87,7 @@ typedef struct {
     ValuePlaces *layout;                 /* At MARK_PLACES. */
 
     /* For a debugger. */
-    VECTOR(Point) points;
+    VECTOR(LinkedPoint) points;
     Points landmarks;      /* Without its items. */
     bool needs_checkpoint; /* The last bytecode may have waited. */
 } Decoder;
@@ -123,9 +128,9 @@ void decoder_emit_return(Decoder *d);
 uint32_t points_next_offset(const Decoder *d);
 /* Call before each bytecode is decoded. */
 void points_add(Decoder *d, uint32_t bci);
-/* Call before binding a label that jumps lead to. */
+/* Gives the last points an instruction, if they have none. Call before binding a label that jumps lead to. */
 void points_close_block(Decoder *d);
-Points *points_finish(const Decoder *d);
+Points *points_finish(const Decoder *d, Code *code);
 
 /* Marks the handlers and their ranges. */
 void handlers_begin(Decoder *d);

@@ -62,7 +62,7 @@ static struct {
 #endif
 };
 
-const struct JNINativeInterface_ *jni_function_table(void)
+struct JNINativeInterface_ *jni_function_table(void)
 {
     if (options.check_jni)
         check_install(&table.declared);

@@ -4,8 +4,9 @@
 
 #include "vm/native/env.h"
 
-/* What a JNIEnv points at: the table of the newest release, which only extends those before it. */
-const struct JNINativeInterface_ *jni_function_table(void);
+/* What a JNIEnv points at: the table of the newest release, which only extends those before it. It may be
+ * changed until a thread is attached. */
+struct JNINativeInterface_ *jni_function_table(void);
 
 /* X(Name, C type, BasicType, member of Value) */
 #define JNI_PRIMITIVE_TYPES(X)            \

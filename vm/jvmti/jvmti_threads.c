@@ -122,6 +122,18 @@ JVMTI_FUNCTION(InterruptThread, jthread thread)
     return jvmti_invoke(t, interrupt, &(Value){.ref = object}, NULL);
 }
 
+/* The request goes to its carrier, so it must stand where it will throw before it can leave that. */
+static jvmtiError stop_virtual(Thread *t, jthread thread, Handle exception)
+{
+    HOLD_SUBJECT(subject, thread, HOLD_TO_CHANGE);
+    JVMTI_CHECK(subject_check_still(t, &subject));
+    Thread *carrier = subject.host;
+    JVMTI_REQUIRE(subject_is_on_top(&subject), OPAQUE_FRAME);
+    JVMTI_REQUIRE(carrier == t || thread_is_halted(carrier), OPAQUE_FRAME);
+    thread_request_stop(t, carrier, *exception);
+    return JVMTI_ERROR_NONE;
+}
+
 JVMTI_FUNCTION(StopThread, jthread thread, jobject exception)
 {
     JVMTI_ENTER();
@@ -131,7 +143,7 @@ JVMTI_FUNCTION(StopThread, jthread thread, jobject exception)
     Handle object = handle_new(t, jni_ref(t, thread)), thrown = handle_new(t, jni_ref(t, exception));
     JVMTI_REQUIRE(object_is_of_loaded(*thrown, KNOWN_LOADED_CLASS("java/lang/Throwable")), INVALID_OBJECT);
     if (thread_object_is_virtual(*object))
-        return watch_is_suspended(*object) ? JVMTI_ERROR_OPAQUE_FRAME : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
+        return stop_virtual(t, thread, thrown);
     thread_stop(t, object, thrown);
     return JVMTI_ERROR_NONE;
 }

@@ -75,6 +75,13 @@ jvmtiError subject_check_watchable(const Subject *subject)
     return subject->continuation && !passes.debuggable ? ERROR_UNSUPPORTED_OPERATION : JVMTI_ERROR_NONE;
 }
 
+jvmtiError subject_check_still(const Thread *t, const Subject *subject)
+{
+    JVMTI_REQUIRE(subject->object == thread_current_object(t) || watch_is_suspended(subject->object),
+                  THREAD_NOT_SUSPENDED);
+    return JVMTI_ERROR_NONE;
+}
+
 void subject_refresh(const Subject *subject)
 {
     if (subject->host)
@@ -109,6 +116,11 @@ jvmtiError subject_find_frame(Subject *subject, jint depth, StackWalk *walk)
         JVMTI_REQUIRE(stack_walk_next(walk), NO_MORE_FRAMES);
     while (depth-- > 0);
     return JVMTI_ERROR_NONE;
+}
+
+bool thread_is_halted(const Thread *thread)
+{
+    return thread->halt && thread->halt->fp == thread->java_stack.fp;
 }
 
 jlocation frame_location(const Thread *host, const StackWalk *walk)

@@ -38,6 +38,10 @@ static inline Watch *subject_watch(const Subject *subject)
 
 /* Fails if a carrier would not look at its Watch. */
 MUST_USE jvmtiError subject_check_watchable(const Subject *subject);
+/* Fails unless the subject is the caller or is suspended. */
+MUST_USE jvmtiError subject_check_still(const Thread *t, const Subject *subject);
+/* Whether its top frame stands between two bytecodes, for an event or because it is suspended. */
+bool thread_is_halted(const Thread *thread);
 /* Call after changing its Watch. */
 void subject_refresh(const Subject *subject);
 /* Whether its frames are the top ones of its host. */

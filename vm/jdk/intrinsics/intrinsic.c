@@ -128,6 +128,15 @@ bool intrinsics_give_way(const Class *changed, bool (*decode_again)(Method *meth
     return true;
 }
 
+bool intrinsics_rest_on(const Class *holder, const Class *class)
+{
+    pthread_once(&once, build_index);
+    VECTOR_EACH (entry, &entries)
+        if (entry->class == holder && (class == holder || stock_rests_on(entry->table->helpers, class)))
+            return true;
+    return false;
+}
+
 static const Intrinsic *blackhole_for(const Method *method)
 {
     static const Intrinsic of_int = {.op = OP_consume_i32}, of_long = {.op = OP_consume_i64},

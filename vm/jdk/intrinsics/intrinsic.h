@@ -21,6 +21,10 @@ bool intrinsic_is_indispensable(const Intrinsic *intrinsic, const Method *method
  * may fail. */
 MUST_USE bool intrinsics_give_way(const Class *changed, bool (*decode_again)(Method *method));
 
+/* Whether the bodies that the intrinsics of `holder` have replaced may run code of `class`. Does not collect.
+ */
+bool intrinsics_rest_on(const Class *holder, const Class *class);
+
 extern const IntrinsicClass aes_intrinsics[];
 extern const IntrinsicClass accessor_intrinsics[]; /* In vm/jdk/invoke. */
 extern const IntrinsicClass archive_intrinsics[];
