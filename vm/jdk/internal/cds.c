@@ -35,6 +35,12 @@ EXPORT jlong JVM_GetRandomSeedForDumping(void)
     return 0;
 }
 
+/* No recording was under way. */
+EXPORT jboolean JVM_AOTEndRecording(void)
+{
+    return JNI_FALSE;
+}
+
 /* The class finds its archived fields null, and computes them. */
 EXPORT void JVM_InitializeFromArchive(void)
 {

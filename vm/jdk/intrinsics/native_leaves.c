@@ -79,10 +79,19 @@ LEAF(allocate_instance, mirror)
     return new_result(object_new_quickly(thread_current(), class));
 }
 
+static ALWAYS_INLINE RefSlot *referent_of(Value reference)
+{
+    return object_at(reference.ref, KNOWN_OFFSET("java/lang/ref/Reference", "referent"));
+}
+
+LEAF(get_referent, reference)
+{
+    return ref_result(gc_load_weak(&thread_current()->mutator, referent_of(reference)));
+}
+
 LEAF(refers_to, reference, object)
 {
-    RefSlot *referent = object_at(reference.ref, KNOWN_OFFSET("java/lang/ref/Reference", "referent"));
-    return int_result(gc_weak_refers_to(&thread_current()->mutator, referent, object.ref));
+    return int_result(gc_weak_refers_to(&thread_current()->mutator, referent_of(reference), object.ref));
 }
 
 LEAF(nano_time, unused)
@@ -139,7 +148,11 @@ static const Intrinsic array[] = {
 };
 
 /* The answers of this table and the next change by themselves, so two calls must never be merged. */
-static const Intrinsic reference[] = {{"refersTo0", "(" OBJECT ")Z", WRITING(refers_to)}, {0}};
+static const Intrinsic reference[] = {
+    {"get0", "()" OBJECT, WRITING(get_referent)},
+    {"refersTo0", "(" OBJECT ")Z", WRITING(refers_to)},
+    {0},
+};
 
 static const Intrinsic system_class[] = {
     {"nanoTime", "()J", WRITING(nano_time)},

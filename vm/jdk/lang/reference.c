@@ -12,6 +12,13 @@ static RefSlot *referent_of(Ref reference)
     return object_at(reference, KNOWN_OFFSET(REFERENCE, "referent"));
 }
 
+/* Earlier updates read the field themselves. */
+BUILTIN(get)
+{
+    result->ref = gc_load_weak(&t->mutator, referent_of(args[0].ref));
+    return true;
+}
+
 BUILTIN(refers_to)
 {
     result->i = gc_weak_refers_to(&t->mutator, referent_of(args[0].ref), args[1].ref);
@@ -43,6 +50,7 @@ BUILTIN(take_pending)
 }
 
 const BuiltinEntry reference_builtins[] = {
+    {REFERENCE, "get0", NULL, get},
     {REFERENCE, "refersTo0", NULL, refers_to},
     {"java/lang/ref/PhantomReference", "refersTo0", NULL, refers_to},
     {REFERENCE, "clear0", NULL, clear},
