@@ -27,13 +27,15 @@ foreach name : cpu_scratch_registers
 endforeach
 # For replicate.py. Clang's assembler also finds fault with what it writes of #line in DWARF 5.
 plain_assembly = is_clang ? ['-fno-verbose-asm', '-fno-addrsig', '-gdwarf-4', '-g1'] : []
+# Else Clang has the two ways out of a branch share one jump.
+own_jumps = is_clang ? ['-mllvm', '-enable-tail-merge=false'] : []
 own_flags = {
   'direct': scratch_registers,
   'token': scratch_registers,
   'switch': [align_loop, scratch_registers],
   'call': [align_loop, scratch_registers],
   # GCC 12 cannot be told to make tail calls. It makes them only when it optimises, and no sanitizer is at work.
-  'tail': ['-O2', '-fno-sanitize=all', plain_assembly],
+  'tail': ['-O2', '-fno-sanitize=all', plain_assembly, own_jumps],
 }
 
 # Clang has no global register variables, and merges computed gotos into a few.
