@@ -20,7 +20,9 @@ def require_width(context: Context, vm: Command, gigabytes: int, scale: int, hom
 
 
 def sizes(context: Context) -> None:
-    for options, gigabytes, scale in [(["-Xmx12g"], 12, 4), (["-Xmx13g"], 13, 8), (["-Xmx1t"], 1024, 8),
+    has_39_bits = context.emulated or id(context) < 1 << 39
+    largest = (["-Xmx128g"], 128, 8) if has_39_bits else (["-Xmx1t"], 1024, 8)
+    for options, gigabytes, scale in [(["-Xmx12g"], 12, 4), (["-Xmx13g"], 13, 8), largest,
                                       (["-XX:MaxRAM=100g", "-XX:MaxRAMPercentage=80"], 80, 8)]:
         require_width(context, [context.build / "weft", *options], gigabytes, scale, context.jdk.resolve())
 

@@ -61,9 +61,16 @@ Test(heap, impossible_sizes_are_refused_with_the_reason)
     cr_assert(strstr(gc_init(&(GcConfig){.min_bytes = 9 * MB, .max_bytes = 8 * MB}), "initial"));
 }
 
+/* Where addresses have 39 bits, a quarter of them: too much to reserve with the usual spare. */
+static size_t largest_heap_bytes(void)
+{
+    size_t addresses = (size_t)1 << (64 - __builtin_clzll((uintptr_t)__builtin_frame_address(0)));
+    return addresses / 4 < GC_MAX_HEAP_BYTES ? addresses / 4 : GC_MAX_HEAP_BYTES;
+}
+
 Test(heap, a_short_program_commits_little_and_never_collects)
 {
-    start(GC_MAX_HEAP_BYTES);
+    start(largest_heap_bytes());
     for (int i = 0; i < 10000; i++)
         roots[0] = toy_new_node(t, 0);
     cr_assert_leq(gc_stats().committed_bytes, MB);
