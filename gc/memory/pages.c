@@ -6,12 +6,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* The heap's own. The system's may be 16 times this, and would nearly double some large objects. */
+#define PAGE_BYTES ((size_t)4096)
 /* Committing takes four system calls, which is little beside the faults of this much. */
 #define COMMIT_STEP_BYTES (8 * HEAP_COMMIT_ALIGNMENT)
 
 /* Pages are numbered from the top of the range down. Guarded by the heap's lock. */
 static struct {
-    size_t page_bytes;
     PageMap map;        /* Without the pages before FIRST_WORD. */
     uint64_t *idle;     /* Free but resident, so not known to be zero. */
     size_t idle_end;    /* No page from it on is idle. */
@@ -22,19 +23,18 @@ static struct {
 
 static Extent extent_of_pages(size_t from, size_t end)
 {
-    return (Extent){(Ref)((gc_heap.range_bytes - end * pages.page_bytes) / WORD_BYTES),
-                    (uint32_t)((end - from) * pages.page_bytes / WORD_BYTES)};
+    return (Extent){(Ref)((gc_heap.range_bytes - end * PAGE_BYTES) / WORD_BYTES),
+                    (uint32_t)((end - from) * PAGE_BYTES / WORD_BYTES)};
 }
 
 /* The number of the page that ends at word `index`. */
 static size_t page_below(size_t index)
 {
-    return (gc_heap.range_bytes - index * WORD_BYTES) / pages.page_bytes;
+    return (gc_heap.range_bytes - index * WORD_BYTES) / PAGE_BYTES;
 }
 
 void pages_init(void)
 {
-    pages.page_bytes = (size_t)sysconf(_SC_PAGESIZE);
     pages.map = page_map_new(page_below(FIRST_WORD));
     pages.idle = page_bits_new(pages.map.count);
     pages.next_region = FIRST_WORD;
@@ -66,7 +66,7 @@ static bool commit_above(size_t offset_bytes)
 
 size_t pages_round_up(size_t size_bytes)
 {
-    return ALIGN_UP(size_bytes, pages.page_bytes);
+    return ALIGN_UP(size_bytes, PAGE_BYTES);
 }
 
 /* Finds the next idle stretch of [*from, end), and makes it no longer idle. */
@@ -111,10 +111,10 @@ Ref pages_take_region_locked(void)
 Ref pages_take_run_locked(size_t size_bytes, ExtentList *dirty)
 {
     /* First fit keeps reusing the resident pages near the top. */
-    size_t from = page_map_first_fit(&pages.map, size_bytes / pages.page_bytes);
+    size_t from = page_map_first_fit(&pages.map, size_bytes / PAGE_BYTES);
     if (from == pages.map.count)
         return REF_NULL;
-    size_t end = from + size_bytes / pages.page_bytes;
+    size_t end = from + size_bytes / PAGE_BYTES;
     Extent run = extent_of_pages(from, end);
     if (!commit_above(run.start * WORD_BYTES))
         return REF_NULL;
@@ -151,7 +151,7 @@ bool pages_release_idle_locked(void)
     /* From the far end, which first fit reaches last. */
     while (pages.idle_end > 0) {
         size_t end = pages.idle_end;
-        pages.idle_end = gc_excess(end, REGION_BYTES / pages.page_bytes);
+        pages.idle_end = gc_excess(end, REGION_BYTES / PAGE_BYTES);
         if (page_bits_find(pages.idle, pages.idle_end, end, true) < end) {
             release_idle(pages.idle_end, end);
             return true;
@@ -160,18 +160,25 @@ bool pages_release_idle_locked(void)
     return false;
 }
 
+/* The system takes only its own pages, and none if the process has locked its memory. */
 void pages_release(Extent extent)
 {
-    size_t size_bytes = extent.words * WORD_BYTES;
-    if (madvise(gc_address(extent.start), size_bytes, MADV_DONTNEED) != 0)
-        memset(gc_address(extent.start), 0, size_bytes); /* The process has locked its memory. */
+    size_t system_bytes = (size_t)getpagesize();
+    size_t from = ref_index(extent.start) * WORD_BYTES, end = from + extent.words * WORD_BYTES;
+    size_t whole_from = ALIGN_UP(from, system_bytes), whole_end = end & -system_bytes;
+    if (whole_from >= whole_end ||
+        madvise(gc_heap_base + whole_from, whole_end - whole_from, MADV_DONTNEED) != 0)
+        whole_from = whole_end = end;
+    memset(gc_heap_base + from, 0, whole_from - from);
+    memset(gc_heap_base + whole_end, 0, end - whole_end);
 }
 
 void pages_populate(Extent extent)
 {
     /* A page that starts before the extent was faulted in with its predecessor. Failure only means traps. */
-    size_t from = pages_round_up(ref_index(extent.start) * WORD_BYTES);
-    size_t end = pages_round_up(((size_t)ref_index(extent.start) + extent.words) * WORD_BYTES);
-    if (end - from > pages.page_bytes)
+    size_t system_bytes = (size_t)getpagesize();
+    size_t from = ALIGN_UP(ref_index(extent.start) * WORD_BYTES, system_bytes);
+    size_t end = ALIGN_UP(((size_t)ref_index(extent.start) + extent.words) * WORD_BYTES, system_bytes);
+    if (end - from > system_bytes)
         (void)madvise(gc_heap_base + from, end - from, MADV_POPULATE_WRITE);
 }
