@@ -10,15 +10,15 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from runner import (comparing, contract, crashes, debugging, engines, estimates, flags, home, images, installation,
-                    jdks, machine_code, observe, operating, pack_files, packs, process, profiling, programs,
+from runner import (assembly, comparing, contract, crashes, debugging, engines, estimates, flags, home, images,
+                    installation, jdks, observe, operating, pack_files, packs, process, profiling, programs,
                     random_methods, random_source, recordings, servers, sharing, structure, tools, translate, units,
                     wide)
 from runner.core import ROOT, Context, Failure, Skipped, Test, facts_of
 
 SUITES = [structure, engines, observe, units, translate, process, flags, crashes, home, installation, servers,
           estimates, comparing, tools, profiling, programs, random_methods, random_source, packs, pack_files, sharing,
-          contract, wide, operating, images, recordings, debugging, machine_code]
+          contract, wide, operating, images, recordings, debugging, assembly]
 # What depends on the class library runs on the other releases too.
 SUITES_OF_EACH_RELEASE = [translate, process, flags, comparing, tools, profiling, programs, packs, contract,
                           operating, images, recordings, debugging]

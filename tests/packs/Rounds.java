@@ -1,3 +1,5 @@
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 
@@ -6,8 +8,9 @@ class Rounds {
     static final long CPU_MILLIS = Long.getLong("millis", 0);
     static final long CHECK_NANOS = 20_000_000;
 
+    /** Not from ProcessHandle, which reads a file in /proc that an emulator fills with zeros. */
     static long cpuMillis() {
-        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis();
+        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime() / 1_000_000;
     }
 
     /** Prints the result of the first round, which every later one must give too. */

@@ -12,7 +12,7 @@
 
 static JavaVM *vm;
 static jclass sharing;
-static char *guarded_page;
+static char *volatile guarded_page; /* A signal handler reads it. */
 static _Atomic int calls_begun, calls_ended;
 
 static void say(const char *line)

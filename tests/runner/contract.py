@@ -44,7 +44,8 @@ def placeholders() -> set[str]:
 
 def callers_of(context: Context, library: Path, callees: set[str]) -> set[str]:
     with tempfile.NamedTemporaryFile("r") as code:
-        context.run(["sh", "-c", 'objdump -d --no-show-raw-insn "$0" > "$1"', library, code.name]).require_success()
+        context.run(["sh", "-c", '"$0" -d --no-show-raw-insn "$1" > "$2"', context.objdump, library,
+                     code.name]).require_success()
         functions = re.findall(r"^\w+ <(Java_\w+)[^>]*>:\n(.*?)\n\n", code.read(), re.M | re.S)
     return {name for name, body in functions if callees.intersection(re.findall(r"<(JVM_\w+)", body))}
 

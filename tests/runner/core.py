@@ -134,6 +134,10 @@ class Context:
         """The wide VM has only one engine."""
         self.vm, self.modes = [*self.vm, "-Xgc:wide"], MODES
 
+    def skip_if_emulated(self, flaw: str) -> None:
+        if self.emulated:
+            raise Skipped(f"the emulator {flaw}")
+
     def seed_batches(self, default: range, size: int) -> list[range]:
         """The seeds that were asked for, or else a suite's own, in shares for one test each."""
         seeds = self.seeds or default

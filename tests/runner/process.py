@@ -58,6 +58,7 @@ def embedding(context: Context) -> None:
 
 
 def refusing_executable_memory(context: Context) -> list[Path]:
+    context.skip_if_emulated("generates machine code itself")
     wrapper = [context.build / "tests/process/refuse_exec_gain"]
     if context.run([*wrapper, "/bin/true"]).status == KERNEL_TOO_OLD:
         raise Skipped("PR_SET_MDWE needs Linux 6.3")
@@ -83,6 +84,7 @@ def embedder_hooks(context: Context) -> None:
 
 
 def no_machine_code(context: Context, enforced: bool) -> None:
+    context.skip_if_emulated("maps a page of code into the program")
     folder = context.build / "tests/process"
     wrapper = refusing_executable_memory(context) if enforced else []
     result = context.run_vm([*wrapper, *context.vm, f"-Djava.library.path={folder}", "-cp", classes(context),

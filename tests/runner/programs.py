@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator, Sequence
 
-from .core import ASM, TESTS, Context, Result, Skipped, Test, changed_lines
+from .core import ASM, TESTS, Context, Result, Test, changed_lines
 from .jdks import supported_releases
 
 JAVA = TESTS / "java"
@@ -39,8 +39,8 @@ def classes_of(context: Context, program: Path) -> Path:
 
 
 def check(context: Context, program: Path, mode: list[str], wrapper: Sequence[Path] = ()) -> None:
-    if context.emulated and (flaw := setting(program, "emulator")):
-        raise Skipped(f"the emulator {flaw}")
+    if flaw := setting(program, "emulator"):
+        context.skip_if_emulated(flaw)
     classes = classes_of(context, program)
     vm = [*map(str, [*wrapper, *context.vm]), *mode]
     libraries = context.build / "tests/java"

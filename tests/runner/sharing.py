@@ -61,12 +61,14 @@ def ending(context: Context, how: str, status: int) -> None:
 
 
 def reservations(context: Context) -> None:
+    context.skip_if_emulated("counts its own memory as the program's")
     result = run(context, ["reservations"], options=["-Xmx8g", "-XX:ActiveProcessorCount=2"]).require_success()
     result.require_text(result.stdout,
                         "small at first: true\nlittle for a thread: true\nfew mappings for a thread: true\n")
 
 
 def data_limit(context: Context, array_length: int) -> None:
+    context.skip_if_emulated("counts its own memory as the program's")
     result = run(context, ["fill", str(array_length)], options=["-Xmx2g", "-XX:ActiveProcessorCount=2"],
                  limits=[f"--data={256 << 20}"]).require_success()
     result.require_text(result.stdout, "full within the limit: true\n")

@@ -7,7 +7,9 @@ from .core import Context, Test
 
 
 def check(context: Context, test: dict[str, Any]) -> None:
-    context.run(test["cmd"], test["env"], test["workdir"] or str(context.build)).require_success()
+    # Criterion maps memory at addresses of 46 bits, so an emulator must allow those.
+    variables = test["env"] | {"QEMU_RESERVED_VA": "0"}
+    context.run(test["cmd"], variables, test["workdir"] or str(context.build)).require_success()
 
 
 def tests(context: Context) -> Iterator[Test]:

@@ -72,7 +72,8 @@ def handlers_keep_order(context: Context, engine: str) -> None:
     problems = [] if rows else ["the manual lists no handler"]
     for name, wanted in rows:
         code = handlers.code[handlers.numbers[name]]
-        if (found := orderings_in("\n".join(code))) != wanted or not code:
+        found = orderings_in("\n".join(code))
+        if found not in (wanted, 2 * wanted) or not code:  # The compiler may copy them to both sides of a test.
             problems.append(f"{name} has {found} in {len(code)} instructions, and the manual says {wanted}")
     require_none(problems)
 
@@ -110,4 +111,4 @@ def tests(context: Context) -> Iterator[Test]:
         found += [Test(f"order:{engine}", partial(handlers_keep_order, context, engine)) for engine in engines]
         found.append(Test("order-in-functions", partial(functions_keep_order, context)))
     for test in found:
-        yield Test("machine-code/" + test.name, partial(if_optimized, context, test))
+        yield Test("assembly/" + test.name, partial(if_optimized, context, test))
