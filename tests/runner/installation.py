@@ -11,7 +11,11 @@ from .core import ROOT, Command, Context, Skipped, Test
 from .home import in_new_folder
 from .process import classes
 
-UNPRIVILEGED: Command = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if os.getuid() == 0 else []
+
+def unprivileged(context: Context) -> Command:
+    """An emulator's namespace has no other user."""
+    may_change = os.getuid() == 0 and not context.emulated
+    return ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if may_change else []
 
 
 def need(*commands: str) -> None:
@@ -28,7 +32,7 @@ def runs_jar(context: Context, folder: Path, prefix: Path) -> None:
         archive.writestr("META-INF/MANIFEST.MF", "Main-Class: Hello\n")
         archive.write(classes(context) / "Hello.class", "Hello.class")
     jar.chmod(0o644)
-    result = context.run([*UNPRIVILEGED, prefix / "bin/weft", "-jar", jar], {"LD_DEBUG": ""}, str(folder))
+    result = context.run([*unprivileged(context), prefix / "bin/weft", "-jar", jar], {"LD_DEBUG": ""}, str(folder))
     result.require_success().require_text(result.stdout, "Hello from Weft 64-Bit Server VM\n")
     result = context.run([prefix / "bin/weft", "-jar", jar]).require_success()
     result.require(result.libraries and all(prefix in path.parents for path in result.libraries),
@@ -75,6 +79,7 @@ def clone(context: Context, folder: Path) -> None:
 
 
 def embedding_example(context: Context, folder: Path) -> None:
+    context.skip_if_emulated("has no compiler named cc for its CPU")
     if context.sanitized:
         raise Skipped("the example is built without the sanitizers' libraries")
     home, source = folder / "home", ROOT / "examples/embed.c"

@@ -162,6 +162,7 @@ def virtual_deadlocks(context: Context, folder: Path) -> None:
 
 
 def root_attaches(context: Context, folder: Path) -> None:
+    context.skip_if_emulated("runs in a namespace with one user")
     if os.geteuid() != 0:
         raise Skipped("only root can act as another user")
     # The other user may be unable to reach the build.

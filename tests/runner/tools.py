@@ -242,6 +242,7 @@ def early_request(context: Context, folder: Path) -> None:
 
 
 def other_user(context: Context, folder: Path) -> None:
+    context.skip_if_emulated("runs in a namespace with one user")
     if os.geteuid() != 0:
         raise Skipped("only root can act as another user")
     with serving(context, folder, "-XX:+StartAttachListener") as server:
