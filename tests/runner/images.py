@@ -75,7 +75,7 @@ def jpackage(context: Context, folder: Path) -> None:
 def with_pack(context: Context, folder: Path) -> None:
     home, run = new_home(context, folder), packing.running(context, "Computing")
     pack = packing.pack_of(context, "image", [TESTS / "packs/Computing.java"], run)
-    link = [home / "bin/jlink", "--add-modules", "java.management", "--output", folder / "image", "--pack"]
+    link = [home / "bin/jlink", "--add-modules", "jdk.management", "--output", folder / "image", "--pack"]
     refused = context.run([*link, context.jdk / "release"])
     refused.require(refused.status != 0 and not (folder / "image").exists(), "any file passes for a pack")
     context.run_vm([*link, pack]).require_success()
