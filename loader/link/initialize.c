@@ -179,7 +179,7 @@ bool class_initialize(Thread *t, Class *class)
 {
     if (class_is_initialized(class) || class_is_initializing_here(t, class))
         return true;
-    if (!class_check_depth(t, class) || !class_link(t, class))
+    if (!thread_check_visible_step(t) || !class_check_depth(t, class) || !class_link(t, class))
         return false;
     ClassState state = claim(t, class);
     if (state == CLASS_LINKED)

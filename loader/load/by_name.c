@@ -116,6 +116,8 @@ static bool try_load_class(Thread *t, Loader *loader, const char *text, size_t l
     }
     if (*class || length == 0 || length > UINT16_MAX)
         return true;
+    if (!thread_check_visible_step(t))
+        return false;
     AUTO_FREE char *copy = symbol ? NULL : xasprintf("%.*s", (int)length, text);
     const char *name = symbol ? symbol->text : copy;
     return loader == loader_boot() ? boot_load(t, name, class) : load_through_java(t, loader, name, class);
@@ -202,4 +204,10 @@ Class *loader_find_certain(Loader *loader, const Symbol *name)
     if (class || loader->kind > LOADER_APPLICATION || !text_after(name->text, "java/"))
         return class;
     return loader_find_loaded(loader_boot(), name);
+}
+
+bool loader_initiate_certain(Thread *t, Loader *loader, const Symbol *name)
+{
+    Class *class = loader_find_loaded(loader, name) ? NULL : loader_find_certain(loader, name);
+    return !class || record_initiation(t, loader, &class);
 }

@@ -9,6 +9,8 @@ Class *loader_find_loaded(Loader *loader, const Symbol *name);
  * it has loaded, or for the JDK's own loaders, a loaded class of the packages that only the boot loader may
  * define. Otherwise null. Does not collect. */
 Class *loader_find_certain(Loader *loader, const Symbol *name);
+/* If there is such a class, makes it one that `loader` has loaded, without asking its Java code. */
+MUST_USE bool loader_initiate_certain(Thread *t, Loader *loader, const Symbol *name);
 /* As Class.forName without initialising: throws ClassNotFoundException, or whatever the loader threw. */
 MUST_USE Class *loader_for_name(Thread *t, Loader *loader, const char *name);
 /* As resolution: an absent class is a NoClassDefFoundError. */

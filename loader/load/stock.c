@@ -78,10 +78,15 @@ static bool all_are_stock(Thread *t, const Module *platform_module, const char *
     return true;
 }
 
+bool stock_may_change(void)
+{
+    return base_is_changed || module_java_base()->patch || agents_are_present();
+}
+
 bool stock_covers(Thread *t, const char *names)
 {
-    bool may_change = base_is_changed || module_java_base()->patch || agents_are_present();
-    return likely(!may_change) || (all_are_stock(t, NULL, basic_classes) && all_are_stock(t, NULL, names));
+    return likely(!stock_may_change()) ||
+           (all_are_stock(t, NULL, basic_classes) && all_are_stock(t, NULL, names));
 }
 
 bool stock_covers_platform(Thread *t, const Class *class, const char *names)

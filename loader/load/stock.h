@@ -4,6 +4,8 @@
 
 #include "runtime/classes/class.h"
 
+/* Whether any class of java.base can differ from the image. */
+bool stock_may_change(void);
 /* Whether these classes of java.base are stock, and so are the basic ones that any code may call (String,
  * Math, Arrays and the like). `names` are separated by spaces, and may be null; one that this release lacks
  * counts as stock. Where classes can be changed at all it loads them to find out, so it may run Java and

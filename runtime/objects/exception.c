@@ -1,5 +1,6 @@
 #include "runtime/objects/exception.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 #include "gc/gc.h"
@@ -213,6 +214,27 @@ bool exception_preallocate(Thread *t)
 bool thread_check_native_stack(Thread *t)
 {
     return likely((uintptr_t)__builtin_frame_address(0) >= t->native_stack.limit) || throw_stack_overflow(t);
+}
+
+bool thread_begin_unseen(Thread *t)
+{
+    assert(!t->life->works_unseen);
+    t->life->works_unseen = shared_out_of_memory != NULL;
+    return t->life->works_unseen;
+}
+
+void thread_end_unseen(Thread *t)
+{
+    assert(t->life->works_unseen);
+    t->life->works_unseen = false;
+}
+
+bool thread_check_visible_step(Thread *t)
+{
+    if (likely(!t->life->works_unseen))
+        return true;
+    t->exception = gc_load(shared_out_of_memory);
+    return false;
 }
 
 bool exception_is(Thread *t, const char *class_name)

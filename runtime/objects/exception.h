@@ -24,6 +24,13 @@ bool throw_out_of_memory(Thread *t, const char *message) COLD;
 bool throw_stack_overflow(Thread *t) COLD;
 /* For C code that recurses: throws StackOverflowError when the native-method stack is nearly full. */
 MUST_USE bool thread_check_native_stack(Thread *t);
+/* A thread that works ahead of the program must take no step that the program could see: loading a class,
+ * initialising one, or running Java. Each of those checks first. The refusal is an OutOfMemoryError, since
+ * that needs no constructor, and no failure of that kind is remembered. Such work cannot begin before
+ * exception_preallocate. */
+MUST_USE bool thread_begin_unseen(Thread *t);
+void thread_end_unseen(Thread *t);
+MUST_USE bool thread_check_visible_step(Thread *t);
 /* For an entry point that is not written: an InternalError that names it. */
 bool throw_unimplemented(Thread *t, const char *what) COLD;
 

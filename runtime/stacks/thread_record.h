@@ -61,8 +61,8 @@ typedef struct ThreadLife {
     pid_t kernel_id;
     int64_t start_nanos;
     uint32_t hash_seed;
-    bool building_out_of_memory;
-    uint8_t unwatched_waits, watch_penalty; /* parking.c's. */
+    bool building_out_of_memory, works_unseen; /* exception.c's. */
+    uint8_t unwatched_waits, watch_penalty;    /* parking.c's. */
 
     /* thread.c's. */
     size_t stack_bytes;         /* Of the mapped Java stack; 0 if there is none. */

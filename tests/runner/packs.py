@@ -88,6 +88,14 @@ def dropped_assumption(context: Context) -> None:
                [r"Overriding\.waitAtLight", r"Overriding\.descend"], [r"Overriding\.descend"])
 
 
+def paths_not_taken(context: Context) -> None:
+    pack = pack_of_program(context, "Dormant")
+    methods = [rf"Burrow\$Work\.{name}" for name in ("creating", "prying", "loading")]
+    run_packed(pack, running(context, "Dormant"), methods)
+    for mode in "default", "hot":
+        running(context, "Dormant", "asleep")([*MODES[mode], f"-Xpack:{pack}"])
+
+
 def redefined_class(context: Context) -> None:
     options = ["-Djdk.attach.allowAttachSelf=true", *["-XX:+EnableDynamicAgentLoading"] * (context.release >= 21)]
     for moment in "waiting", "deep":
@@ -156,7 +164,7 @@ def tests(context: Context) -> Iterator[Test]:
     for name in ("Collecting", "Throwing"):
         for mode in ["stress", *context.engines[1:]]:
             yield Test(f"packs/{name.lower()}:{mode}", partial(program, context, name, context.modes[mode]))
-    for check in (no_executable_memory, dropped_assumption, redefined_class, loaders, awkward_names):
+    for check in (no_executable_memory, dropped_assumption, paths_not_taken, redefined_class, loaders, awkward_names):
         yield Test(f"packs/{check.__name__.replace('_', '-')}", partial(check, context))
     for in_folder in (changed_class, profile, secrets, every_instruction):
         yield Test(f"packs/{in_folder.__name__.replace('_', '-')}", partial(in_new_folder, context, in_folder))

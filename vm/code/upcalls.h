@@ -49,6 +49,8 @@ typedef struct {
  * (loader/load/stock.h). The answer for a method never changes. May collect, unless the method has been
  * decoded before. */
 const Intrinsic *intrinsic_find(const Method *method);
+/* Whether that might load classes to find out. */
+bool intrinsic_find_may_load(const Method *method);
 
 /* Method handles and invokedynamic. */
 
@@ -113,8 +115,8 @@ bool library_trusts_finals(const Class *class);
 /* Whether it is one of Unsafe's natives that hold nothing but handles while they touch memory. */
 bool library_is_raw_accessor(const Method *method);
 
-/* Resolves a site of first-level code before it runs, if that loads and initialises nothing. Otherwise, or if
- * it fails, it is left as it is. May collect, and throws nothing. */
+/* Resolves a site of first-level code before it runs, if that takes no step that the program could see.
+ * Otherwise, or if it fails, it is left as it is. May collect, and throws nothing. */
 void link_site_early(Thread *t, Code *code, uint32_t site);
 
 /* Native methods and continuations. */

@@ -403,7 +403,7 @@ bool decode_method_slow(Thread *t, Method *method)
         AUTO_FREE char *name = method_external_name(method);
         return throw_new(t, "java/lang/AbstractMethodError", "'%s'", name);
     }
-    if (!library_prepare_offsets(t))
+    if (!library_prepare_offsets(t) || (intrinsic_find_may_load(method) && !thread_check_visible_step(t)))
         return false;
     const uint8_t *attributes = method->attributes;
     Code *code = decoder_make_code(method);

@@ -125,7 +125,7 @@ static NOINLINE bool invoke_slow(Thread *t, Method *method, const Value *argumen
 bool engine_invoke(Thread *t, Method *method, const Value *arguments, Value *result)
 {
     assert(!t->exception);
-    return thread_check_native_stack(t) &&
+    return thread_check_visible_step(t) && thread_check_native_stack(t) &&
            (likely(method_entry(method)) ? invoke_decoded(t, method, arguments, result)
                                          : invoke_slow(t, method, arguments, result));
 }

@@ -321,14 +321,14 @@ Op link_site(Thread *t)
     return unlikely(passes.debuggable) && debug_divert_after_linking(t) ? OP_attend : op;
 }
 
-/* Whether the site's loader would find the class with no visible step. */
-static bool names_known_class(const Linking *l, uint32_t index)
+/* Spares the site's loader a question whose answer is certain. */
+static bool anticipate_class(Thread *t, const Linking *l, uint32_t index)
 {
-    const Symbol *name = pool_class_name(l->holder, index);
-    return resolve_class_if_done(l->holder, index) || loader_find_certain(l->holder->loader, name);
+    return loader_initiate_certain(t, l->holder->loader, pool_class_name(l->holder, index));
 }
 
-static bool may_link_early(const Linking *l)
+/* False for the kinds of site that only Java code can link. */
+static bool prepare_early_link(Thread *t, const Linking *l)
 {
     if (l->bytecode == BC_NEWARRAY)
         return true;
@@ -336,12 +336,12 @@ static bool may_link_early(const Linking *l)
     case POOL_STRING:
         return true;
     case POOL_CLASS:
-        return names_known_class(l, l->index);
+        return anticipate_class(t, l, l->index);
     case POOL_FIELDREF:
     case POOL_METHODREF:
     case POOL_INTERFACE_METHODREF:
-        return names_known_class(l, pool_member(l->holder, l->index).owner) &&
-               !library_takes_appendix(l->holder, l->index);
+        return !library_takes_appendix(l->holder, l->index) &&
+               anticipate_class(t, l, pool_member(l->holder, l->index).owner);
     default:
         return false;
     }
@@ -351,8 +351,11 @@ void link_site_early(Thread *t, Code *code, uint32_t site)
 {
     Linking l = linking_at(code->instructions + code->sites[site].offset);
     l.early = true;
-    if (may_link_early(&l) && link_by_bytecode(t, &l))
+    if (!thread_begin_unseen(t))
+        return;
+    if (prepare_early_link(t, &l) && link_by_bytecode(t, &l))
         patch(&l);
+    thread_end_unseen(t);
     exception_take(t);
 }
 

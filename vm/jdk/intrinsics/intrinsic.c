@@ -93,9 +93,9 @@ static bool is_stock(IndexEntry *entry, const Class *holder)
 }
 
 /* A native method has no code that could have been changed. */
-static bool may_replace(IndexEntry *entry, const Intrinsic *intrinsic, const Method *method)
+static bool needs_stock(const Intrinsic *intrinsic, const Method *method)
 {
-    return intrinsic->essential || method->access & ACC_NATIVE || is_stock(entry, method_version(method));
+    return !intrinsic->essential && !(method->access & ACC_NATIVE);
 }
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -107,7 +107,7 @@ static bool withdraw_table(const IndexEntry *entry, bool (*decode_again)(Method 
         return true;
     for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
         const Intrinsic *found = method->code ? find_in_table(entry->table->intrinsics, method) : NULL;
-        if (found && !found->essential && !(method->access & ACC_NATIVE) && !decode_again(method))
+        if (found && needs_stock(found, method) && !decode_again(method))
             return false;
     }
     return true;
@@ -157,20 +157,37 @@ static const Intrinsic *blackhole_for(const Method *method)
     }
 }
 
-const Intrinsic *intrinsic_find(const Method *method)
+/* Sets `*entry` to the table that has it. */
+static const Intrinsic *find_listed(const Method *method, IndexEntry **entry)
 {
-    if (hints_is_blackhole(method))
-        return blackhole_for(method);
     if (method->holder->loader != loader_boot() && !is_platform_class(method->holder))
         return NULL;
     pthread_once(&once, build_index);
     const Symbol *name = method->holder->name;
     for (HashProbe probe = hash_index_probe(&by_class_name, name->hash); hash_probe_next(&probe);) {
-        IndexEntry *entry = &entries.items[probe.position];
+        *entry = &entries.items[probe.position];
         const Intrinsic *found =
-            entry->class_name == name ? find_in_table(entry->table->intrinsics, method) : NULL;
+            (*entry)->class_name == name ? find_in_table((*entry)->table->intrinsics, method) : NULL;
         if (found)
-            return may_replace(entry, found, method) ? found : NULL;
+            return found;
     }
     return NULL;
+}
+
+const Intrinsic *intrinsic_find(const Method *method)
+{
+    if (hints_is_blackhole(method))
+        return blackhole_for(method);
+    IndexEntry *entry = NULL;
+    const Intrinsic *found = find_listed(method, &entry);
+    return found && (!needs_stock(found, method) || is_stock(entry, method_version(method))) ? found : NULL;
+}
+
+bool intrinsic_find_may_load(const Method *method)
+{
+    if (!is_platform_class(method->holder) && !stock_may_change())
+        return false;
+    IndexEntry *entry = NULL;
+    const Intrinsic *found = find_listed(method, &entry);
+    return found && needs_stock(found, method) && entry->helpers == HELPERS_UNKNOWN;
 }

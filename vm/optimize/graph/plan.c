@@ -52,6 +52,16 @@ bool plan_allows(Plan *plan, bool possible, const char *obstacle)
     return wanted && possible;
 }
 
+static bool decode_unseen(Thread *t, Method *method)
+{
+    if (!thread_begin_unseen(t))
+        return false;
+    bool decoded = decode_method(t, method);
+    thread_end_unseen(t);
+    exception_take(t);
+    return decoded;
+}
+
 bool plan_has_code(Plan *plan, Thread *t, Method *method)
 {
     bool has_code = method && method_entry(method);
@@ -62,9 +72,8 @@ bool plan_has_code(Plan *plan, Thread *t, Method *method)
     /* Only linking verifies the bytecode. */
     bool may_decode = method && !(method->access & ACC_ABSTRACT) && method->holder->state >= CLASS_LINKED &&
                       method->holder->state != CLASS_ERRONEOUS;
-    if (may_decode && decode_method(t, method))
+    if (may_decode && decode_unseen(t, method))
         return true;
-    exception_take(t);
     plan_fail(plan, "a method that it calls is not ready");
     return false;
 }
