@@ -27,6 +27,12 @@ static inline void cpu_await_volatile_stores(void)
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
+/* A sequentially consistent fence. */
+static inline __attribute__((always_inline)) void cpu_full_fence(void)
+{
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
 /* Idles for some tens of cycles, in a thread that is waiting for another. `yield` takes no time at all on a
  * core that runs one thread. */
 static inline void cpu_relax(void)

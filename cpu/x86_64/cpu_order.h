@@ -25,6 +25,17 @@ static inline void cpu_await_volatile_stores(void)
 {
 }
 
+/* A sequentially consistent fence. Clang would make it an mfence, which takes several times as long as the
+ * locked instruction that GCC uses. */
+static inline __attribute__((always_inline)) void cpu_full_fence(void)
+{
+#ifdef __clang__
+    __asm__ volatile("lock orq $0, (%%rsp)" ::: "memory", "cc");
+#else
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#endif
+}
+
 /* Idles for some tens of cycles, in a thread that is waiting for another. */
 static inline void cpu_relax(void)
 {

@@ -93,6 +93,13 @@ def functions_keep_order(context: Context) -> None:
     require_none(problems)
 
 
+def no_mfence(context: Context) -> None:
+    """A locked instruction orders as much in a fraction of the time."""
+    code = subprocess.run([context.objdump, "-d", "--no-show-raw-insn", context.build / "libjvm.so"],
+                          capture_output=True, text=True, check=True).stdout
+    require_none([line for line in code.splitlines() if "\tmfence" in line])
+
+
 def if_optimized(context: Context, test: Test) -> None:
     if context.has_assertions:
         raise Skipped("assertions add calls and loads of their own")
@@ -107,6 +114,8 @@ def tests(context: Context) -> Iterator[Test]:
     if context.cpu == "x86_64" and context.compiler == "gcc":
         engines = [engine for engine in engines if engine == "direct"]
     found = [Test(f"registers:{engine}", partial(commonest_handlers, context, engine)) for engine in engines]
+    if context.cpu == "x86_64":
+        found.append(Test("no-mfence", partial(no_mfence, context)))
     if context.cpu == "aarch64":
         found += [Test(f"order:{engine}", partial(handlers_keep_order, context, engine)) for engine in engines]
         found.append(Test("order-in-functions", partial(functions_keep_order, context)))

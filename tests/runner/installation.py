@@ -71,6 +71,7 @@ def clone(context: Context, folder: Path) -> None:
     """Everything that the build reads is committed. Compiling it again would prove no more than `moved_prefix`."""
     if not (ROOT / ".git").exists():
         raise Skipped("this is not a git checkout")
+    context.skip_if_emulated("has no Meson that configures for its CPU")
     quiet = {"LD_DEBUG": ""}
     context.run(["git", "clone", "--depth=1", ROOT.as_uri(), folder / "weft"], quiet).require_success()
     context.run(["meson", "setup", "--prefix", folder / "prefix", f"-Djdk={context.jdk}", folder / "build",

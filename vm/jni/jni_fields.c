@@ -22,7 +22,7 @@ static Ref base_of(Thread *t, jobject target, const Field *field)
 static void fence_if_volatile(const Field *field)
 {
     if (field->access & ACC_VOLATILE)
-        atomic_thread_fence(memory_order_seq_cst);
+        cpu_full_fence();
 }
 
 /* Comes before the plain load of a primitive field. */

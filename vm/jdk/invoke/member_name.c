@@ -335,7 +335,7 @@ BUILTIN(natives_get_member_info)
 BUILTIN(natives_set_call_site_target)
 {
     object_set_ref(t, args[0].ref, KNOWN_OFFSET("java/lang/invoke/CallSite", "target"), args[1].ref);
-    atomic_thread_fence(memory_order_seq_cst);
+    cpu_full_fence();
     return true;
 }
 
